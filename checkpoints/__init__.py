@@ -1,0 +1,1 @@
+"""The bundled checkpoints, a folder each."""

@@ -1,0 +1,25 @@
+"""The Transformer and everything that is computed from it. Nothing here imports Qt.
+
+To read the model itself, start at transformer.py.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import AttnscopeError
+
+if TYPE_CHECKING:
+    from .decoding import decode
+    from .formats.untrained import untrained
+    from .loading import load
+
+__all__ = ["AttnscopeError", "decode", "load", "untrained"]
+
+_HOMES = {"decode": ".decoding", "load": ".loading", "untrained": ".formats.untrained"}
+
+
+def __getattr__(name: str) -> Any:
+    # These import torch, which `attnscope --help` should not wait for.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -1,0 +1,41 @@
+"""A linear layer, y = x Wᵀ + b, that can lay its weights out for decoding on a CPU."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+PANEL = 16  # one cache line of float32
+
+
+class Dense(nn.Module):
+    def __init__(self, inputs: int, outputs: int, bias: bool) -> None:
+        super().__init__()
+        self.inputs, self.outputs = inputs, outputs
+        self.weight = nn.Parameter(torch.empty(outputs, inputs))
+        self.bias = nn.Parameter(torch.empty(outputs)) if bias else None
+        self.packed = False
+
+    def forward(self, x: Tensor) -> Tensor:
+        weight, bias = self.weight, self.bias
+        if not self.packed:
+            return F.linear(x, weight, bias)
+        rows = x.reshape(1, -1, self.inputs).expand(weight.shape[0], -1, -1)
+        y = torch.bmm(rows, weight).transpose(0, 1).reshape(*x.shape[:-1], -1)  # (..., panels * PANEL)
+        if self.outputs % PANEL:
+            y = y[..., : self.outputs]
+        return y if bias is None else y + bias
+
+    def rows(self, ids: Tensor) -> Tensor:
+        """Rows of W, which is how a matrix serves as an embedding: (...) -> (..., inputs)."""
+        return self.weight[ids // PANEL, :, ids % PANEL] if self.packed else F.embedding(ids, self.weight)
+
+    def pack(self) -> None:
+        """Replace W by narrow panels of Wᵀ: (outputs, inputs) -> (panels, inputs, PANEL).
+
+        A decoding step multiplies only a few rows, so its time goes into reading W. Panels are read once,
+        in order, by all cores; the plain layout is two to three times slower.
+        """
+        padded = F.pad(self.weight.detach(), (0, 0, 0, -self.outputs % PANEL))
+        panels = padded.view(-1, PANEL, self.inputs).transpose(1, 2).contiguous()
+        self.weight = nn.Parameter(panels, requires_grad=False)
+        self.packed = True

@@ -1,0 +1,2 @@
+class AttnscopeError(Exception):
+    """Something that the user can put right. The message is written for them, and shown as it is."""

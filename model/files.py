@@ -1,0 +1,47 @@
+"""Reading and writing files so that a failure says which file, and loses nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from .errors import AttnscopeError
+
+T = TypeVar("T")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever a library raises about `path` into a message that names it."""
+    try:
+        yield
+    except AttnscopeError:
+        raise
+    except Exception as error:  # tokenizers raises plain Exception
+        if not path.exists():
+            raise AttnscopeError(f"{path} is missing.") from error
+        raise AttnscopeError(f"Can't read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    with reading(path):
+        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Afterwards `path` holds either all of `data` or what it held before."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise AttnscopeError(f"Can't write {path}: {error.strerror}.") from error

@@ -1,0 +1,100 @@
+"""attnscope's own checkpoint folders. docs/checkpoints.md describes the format."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import torch
+from msgspec import Meta, Struct
+from safetensors.torch import save
+from tokenizers import Tokenizer
+
+from ..architecture import Architecture
+from ..checkpoint import About, Checkpoint, Index, Stage, Timeline
+from ..errors import AttnscopeError
+from ..files import reading
+from ..tokens import Vocabulary
+from .weights import Weights, build, read_weights, seeded_weights
+
+FORMAT, VERSION = "attnscope", 1
+CONFIG, WEIGHTS, TOKENIZER = FILES = "config.json", "model.safetensors", "tokenizer.json"
+SOURCE_TOKENIZER = "source_tokenizer.json"
+SPECIAL_TOKENS = ["<pad>", "<s>", "</s>", "<unk>"]  # ids 0 to 3
+
+Seed = Annotated[int, Meta(ge=0, lt=2**32)]
+
+
+class History(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    seed: Seed  # gives the untrained weights
+    step: Index  # of model.safetensors
+    snapshots: tuple[Index, ...] = ()
+    losses: tuple[tuple[int, float], ...] = ()
+
+
+class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: str = FORMAT
+    format_version: int = VERSION
+    architecture: Architecture
+    about: About = About()
+    training: History | None = None
+
+
+def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, device: torch.device) -> Checkpoint:
+    if (version := raw_config.get("format_version")) != VERSION:
+        raise AttnscopeError(
+            f"{folder} has format version {version}, and this attnscope reads version {VERSION}. Update attnscope."
+        )
+    with reading(folder / CONFIG):
+        config = msgspec.convert(raw_config, Config)
+    history, architecture = config.training, config.architecture
+    steps = sorted({0, *history.snapshots, history.step}) if history else []
+    if step is not None and step not in steps:
+        raise AttnscopeError(f"{name} has no snapshot at step {step}. It has: {', '.join(map(str, steps)) or 'none'}.")
+
+    path, timeline = folder / WEIGHTS, Timeline()
+    if history:
+        step = history.step if step is None else step
+        stages = tuple(Stage(each, name if each == history.step else f"{name}@{each}") for each in steps)
+        timeline = Timeline(stages, steps.index(step), history.losses)
+        name = stages[timeline.current].name
+        if step != history.step:
+            path = folder / snapshot_file(step)
+    weights = seeded_weights(architecture, history.seed) if history and step == 0 else read_weights(path)
+    model = build(architecture, weights, device, path)
+    return Checkpoint(name, model, *read_vocabularies(folder, architecture), config.about, timeline)
+
+
+def read_vocabularies(folder: Path, architecture: Architecture) -> tuple[Vocabulary, Vocabulary]:
+    """The source's and the target's."""
+    target = read_vocabulary(folder / TOKENIZER)
+    return read_vocabulary(folder / SOURCE_TOKENIZER) if architecture.source_vocabulary else target, target
+
+
+def read_vocabulary(path: Path) -> Vocabulary:
+    with reading(path):
+        tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
+    if [tokenizer.id_to_token(index) for index in range(len(SPECIAL_TOKENS))] != SPECIAL_TOKENS:
+        raise AttnscopeError(f"{path} must begin with the tokens {' '.join(SPECIAL_TOKENS)}.")
+    return vocabulary_of(tokenizer)
+
+
+def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
+    tokenizer.encode_special_tokens = True  # a typed "</s>" is text, and not the end token
+    return Vocabulary(tokenizer, pad_id=0, start_id=1, end_id=2, unknown_id=3)
+
+
+def snapshot_file(step: int) -> str:
+    return f"snapshots/step-{step}.safetensors"
+
+
+def serialize(
+    config: Config, source: Vocabulary, target: Vocabulary, stages: dict[int, Weights], dtype: torch.dtype
+) -> dict[str, bytes]:
+    """The files of a checkpoint whose latest stage is its model. The config, which lists the rest, comes last."""
+    files = {TOKENIZER: target.tokenizer.to_str().encode()}
+    if source is not target:
+        files[SOURCE_TOKENIZER] = source.tokenizer.to_str().encode()
+    for step, weights in stages.items():
+        stored = {name: weight.to("cpu", dtype) for name, weight in weights.items()}
+        files[WEIGHTS if step == max(stages) else snapshot_file(step)] = save(stored)
+    return files | {CONFIG: msgspec.json.format(msgspec.json.encode(config), indent=1) + b"\n"}

@@ -1,0 +1,59 @@
+"""A folder of checkpoints from one training, such as checkpoint-500, checkpoint-1000, read as a timeline."""
+
+import math
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..checkpoint import Stage, Timeline
+from ..errors import AttnscopeError
+from ..files import read_json, reading
+
+
+class _Logged(Struct):
+    step: int = 0
+    loss: float = math.nan
+
+
+class _TrainerState(Struct):
+    """What transformers' Trainer leaves in each checkpoint."""
+
+    log_history: list[_Logged] = []
+
+
+class _History(Struct):
+    losses: tuple[tuple[int, float], ...] = ()
+
+
+class _Config(Struct):
+    training: _History | None = None
+
+
+def members(folder: Path) -> dict[int, Path]:
+    """The checkpoints inside `folder`, by the last number in their names."""
+    found: dict[int, Path] = {}
+    with reading(folder):
+        configs = sorted(folder.glob("*/config.json"))
+    for config in configs:
+        if numbers := re.findall(r"\d+", config.parent.name):
+            if (other := found.setdefault(int(numbers[-1]), config.parent)) != config.parent:
+                raise AttnscopeError(f"{other} and {config.parent} end in the same number, so their order is unclear.")
+    return dict(sorted(found.items()))
+
+
+def pick(name: str, members: dict[int, Path], step: int | None) -> tuple[Path, Timeline]:
+    steps = list(members)
+    step = steps[-1] if step is None else step
+    if step not in members:
+        raise AttnscopeError(f"{name} has no snapshot at step {step}. It has: {', '.join(map(str, steps))}.")
+    stages = tuple(Stage(each, name if each == steps[-1] else f"{name}@{each}") for each in steps)
+    return members[step], Timeline(stages, steps.index(step), _losses(members[steps[-1]]))
+
+
+def _losses(folder: Path) -> tuple[tuple[int, float], ...]:
+    if (folder / "trainer_state.json").exists():
+        logged = read_json(folder / "trainer_state.json", _TrainerState).log_history
+        return tuple((entry.step, entry.loss) for entry in logged if math.isfinite(entry.loss))
+    training = read_json(folder / "config.json", _Config).training
+    return training.losses if training else ()

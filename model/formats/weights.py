@@ -1,0 +1,66 @@
+"""Filling a Transformer with weights, from a file or from a seed."""
+
+import math
+import os
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load
+from torch import Tensor
+
+from ..architecture import Architecture
+from ..errors import AttnscopeError
+from ..files import reading
+from ..transformer import Transformer
+
+Weights = dict[str, Tensor]
+MAX_SEEDED_PARAMETERS = 1_000_000_000
+
+
+def read_weights(path: Path) -> Weights:
+    # Not memory-mapped: training may replace the file while the model is open.
+    with reading(path):
+        return load(path.read_bytes())
+
+
+def shapes(config: Architecture) -> dict[str, torch.Size]:
+    """The name and shape of each weight. Takes no memory, so it can be checked before anything is built."""
+    with torch.device("meta"):
+        return {name: weight.shape for name, weight in Transformer(config).state_dict().items()}
+
+
+def build(config: Architecture, weights: Weights, device: torch.device, origin: str | os.PathLike[str]) -> Transformer:
+    """A model with exactly these weights, in float32. Empties `weights`, so that each is held only once."""
+    expected = shapes(config)
+    if missing := expected.keys() - weights.keys():
+        raise AttnscopeError(f"{origin} lacks the tensor {min(missing)}, which its config calls for.")
+    if extra := weights.keys() - expected.keys():
+        raise AttnscopeError(f"{origin} holds the tensor {min(extra)}, which its config doesn't explain.")
+    for name, shape in expected.items():
+        if weights[name].shape != shape or not weights[name].is_floating_point():
+            found = f"{weights[name].dtype} {tuple(weights[name].shape)}"
+            raise AttnscopeError(f"In {origin}, {name} is {found}, but the config calls for floats {tuple(shape)}.")
+    model = Transformer(config)
+    model.load_state_dict({name: weights.pop(name).float() for name in expected}, assign=True)
+    return model.to(device)
+
+
+def seeded_weights(config: Architecture, seed: int) -> Weights:
+    """The weights before any training.
+
+    Checkpoints store their untrained stage as just this seed, so the numbers must never change:
+    RandomState is the one generator whose stream numpy promises to keep.
+    """
+    expected = shapes(config)
+    if (count := sum(shape.numel() for shape in expected.values())) > MAX_SEEDED_PARAMETERS:
+        raise AttnscopeError(f"That model would have {count:,} parameters; the limit is {MAX_SEEDED_PARAMETERS:,}.")
+    random, weights = np.random.RandomState(seed), {}
+    for name, shape in sorted(expected.items()):
+        if len(shape) == 1:  # a norm's gain, or a bias
+            weights[name] = torch.full(shape, float(name.endswith("weight")))
+        else:
+            deviation = config.width**-0.5 if "embedding" in name else math.sqrt(1 / sum(shape))
+            reach = deviation * math.sqrt(3)
+            weights[name] = torch.from_numpy(random.uniform(-reach, reach, tuple(shape))).float()
+    return weights

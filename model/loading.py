@@ -1,0 +1,61 @@
+"""Opening a checkpoint by whatever the user calls it."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from .catalog import BUNDLED, PRESETS, bundled_folder, is_hub_id, split_stage
+from .checkpoint import Checkpoint
+from .devices import choose_device
+from .errors import AttnscopeError
+from .files import read_json
+from .formats import hub, native, series, t5
+from .formats.untrained import untrained_by_name
+
+
+def load(checkpoint: str | os.PathLike[str] = "en-de", device: str = "auto") -> Checkpoint:
+    """Open a bundled name, a folder, a Hugging Face id or an untrained preset. NAME@STEP opens a snapshot."""
+    chosen = choose_device(device)
+    name, step = split_stage(os.fspath(checkpoint))
+    if isinstance(checkpoint, str):  # a Path always means a folder
+        if name in BUNDLED:
+            return _load_folder(name, bundled_folder(name), step, chosen)
+        if name.partition(":")[0] in PRESETS:
+            return untrained_by_name(name, device)
+        if is_hub_id(name):
+            return _load_folder(name, hub.fetch(name), step, chosen)
+    path = Path(name).expanduser().absolute()
+    if path.is_file() and (path.parent / "config.json").is_file() and path.name in native.FILES:
+        path = path.parent
+    if path.is_file():
+        raise AttnscopeError(
+            f"{name} is a file. A checkpoint is a folder with config.json, model.safetensors and tokenizer.json."
+        )
+    if not name or not path.is_dir():
+        raise AttnscopeError(
+            f"There is no checkpoint “{name}”. Give a folder, a Hugging Face id such as google-t5/t5-small, "
+            f"or one of {', '.join([*BUNDLED, *PRESETS])}."
+        )
+    return _load_folder(str(path), path, step, chosen)
+
+
+def _load_folder(name: str, folder: Path, step: int | None, device: torch.device) -> Checkpoint:
+    config = read_json(folder / "config.json", dict[str, Any]) if (folder / "config.json").exists() else None
+    if config and config.get("format") == native.FORMAT:
+        return native.read(name, folder, config, step, device)
+    if config is None and (members := series.members(folder)):
+        member, timeline = series.pick(name, members, step)
+        loaded = _load_folder(str(member), member, None, device)
+        return replace(loaded, name=timeline.stages[timeline.current].name, timeline=timeline)
+    if config is None:
+        raise AttnscopeError(f"{folder} is not a checkpoint: it has no config.json.")
+    if step is not None:
+        raise AttnscopeError(f"{name} has no snapshots.")
+    if config.get("model_type") == "t5":
+        return t5.read(name, folder, config, device)
+    raise AttnscopeError(
+        f"{name} is a “{config.get('model_type', 'unknown')}” model. attnscope opens its own checkpoints and T5."
+    )

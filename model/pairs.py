@@ -1,0 +1,187 @@
+"""Files of sentence pairs, as people and spreadsheets save them. docs/training.md lists what is accepted."""
+
+import csv
+import gzip
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import AttnscopeError
+from .files import reading
+
+MAX_BYTES = 256 * 2**20
+
+_SOURCE_NAMES = "source src input original from question 源 原文"
+_TARGET_NAMES = "target tgt trg output translation reference ref to answer 目标 译文"
+_LANGUAGE_NAMES = (
+    "en eng english englisch de deu ger german deutsch zh cn cmn zho chinese mandarin fr fra french es spa spanish "
+    "it ita italian pt portuguese nl dutch ru russian ja japanese ko korean ar arabic hi hindi 中文 英文 英语 德语 "
+    "sentence text"
+)
+SOURCE_NAMES, TARGET_NAMES = set(_SOURCE_NAMES.split()), set(_TARGET_NAMES.split())
+COLUMN_NAMES = SOURCE_NAMES | TARGET_NAMES | set(_LANGUAGE_NAMES.split())
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class PairFile:
+    pairs: list[Pair]
+    notes: list[str]  # what was skipped, to tell the user
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_pairs(path: Path, target_path: Path | None = None) -> PairFile:
+    """One table with a source and a target column, or two parallel text files."""
+    result = _read_table(path) if target_path is None else _read_parallel(path, target_path)
+    if not result.pairs:
+        raise AttnscopeError(f"{path} holds no pairs. Each line needs a source, a tab and a target.")
+    return result
+
+
+def _read_text(path: Path) -> str:
+    with reading(path), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise AttnscopeError(f"{path} holds more than {MAX_BYTES >> 20} MiB of text, which is the limit.")
+    advice = "Save it as UTF-8 text (in a spreadsheet: CSV UTF-8)."
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise AttnscopeError(f"{path}, line {line}: this is not UTF-8. {advice}") from error
+    if "\0" in text:
+        raise AttnscopeError(f"{path} holds NUL bytes, so it is not UTF-8 text. {advice}")
+    return re.sub(r"\r+\n?", "\n", text)
+
+
+def _read_parallel(source_path: Path, target_path: Path) -> PairFile:
+    sources, targets = (_read_text(path).rstrip().split("\n") for path in (source_path, target_path))
+    if len(sources) != len(targets):
+        raise AttnscopeError(
+            f"{source_path} has {len(sources):,} lines and {target_path} has {len(targets):,}; they must be equal."
+        )
+    pairs = []
+    for line, (source, target) in enumerate(zip(map(str.strip, sources), map(str.strip, targets)), 1):
+        if source and target:
+            pairs.append((source, target))
+        elif source or target:
+            blank = target_path if source else source_path
+            raise AttnscopeError(f"{blank}, line {line}: this line is blank, but not in the other file.")
+    return PairFile(pairs, [])
+
+
+def _read_table(path: Path) -> PairFile:
+    text = _read_text(path)
+    delimiter = _delimiter(text, path)
+    rows, notes = _rows(text, delimiter, path), []
+    if rows and (len(rows[0].cells) == 1 or rows[0].cells[0].lower() == "sep="):
+        notes.append(f"Skipped line {rows[0].line} of {path.name} as a title: “{rows.pop(0).cells[0][:60]}”.")
+    if not rows:
+        return PairFile([], notes)
+
+    if columns := _named_columns(rows[0].cells):
+        header = rows.pop(0)
+        width = len(header.cells)
+        notes.append(f"Skipped line {header.line} of {path.name} as a header: “{', '.join(header.cells)[:60]}”.")
+    else:
+        width = max(2, Counter(len(row.cells) for row in rows).most_common(1)[0][0])
+        columns = _unnamed_columns(rows, width, delimiter, path)
+        if width > 2:
+            notes.append(f"Read columns {columns[0] + 1} and {columns[1] + 1} of the {width} in {path.name}.")
+
+    separator = {"\t": "tab", ",": "comma", ";": "semicolon"}[delimiter]
+    for line, cells in rows:
+        if len(cells) > width:
+            raise AttnscopeError(
+                f"{path}, line {line}: {len(cells)} fields instead of {width}. "
+                f"A sentence that holds a {separator} must be in double quotes."
+            )
+        for column, side in zip(columns, ["source", "target"]):
+            if column >= len(cells) or not cells[column]:
+                raise AttnscopeError(
+                    f"{path}, line {line}: no {side}. Each line needs a source, a {separator} and a target."
+                )
+    return PairFile([(cells[columns[0]], cells[columns[1]]) for _, cells in rows], notes)
+
+
+def _delimiter(text: str, path: Path) -> str:
+    """The separator that splits the first lines most evenly. Sentences hold commas, but hardly ever tabs."""
+    lines = [line for line in text[:200_000].split("\n") if line.strip()][:500]
+    if 2 * sum("\t" in line for line in lines) >= len(lines):
+        return "\t"
+
+    def evenness(delimiter: str) -> int:
+        with reading(path):
+            widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    return max("\t;,", key=evenness)
+
+
+def _rows(text: str, delimiter: str, path: Path) -> list[Row]:
+    quoting = csv.QUOTE_NONE if delimiter == "\t" and not _quoted_by_a_spreadsheet(text) else csv.QUOTE_MINIMAL
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            # Spreadsheets pad rows with empty cells, and Tatoeba adds its credit.
+            while cells and (not cells[-1] or (len(cells) > 2 and cells[-1].startswith("CC-BY"))):
+                cells.pop()
+            if cells:
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise AttnscopeError(
+            f"{path}, line {line}: {error}. In a CSV file, a sentence with quotation marks goes in double quotes, "
+            'with each of its own doubled ("").'
+        ) from error
+    return rows
+
+
+def _quoted_by_a_spreadsheet(text: str) -> bool:
+    """In plain TSV a quotation mark is part of the sentence; in a spreadsheet's TSV it wraps a cell."""
+    cell = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
+    quoted, bare = cell.findall(text), cell.sub("", text)
+    if not quoted or '"' in bare:
+        return False
+    if any('""' in each or "\n" in each for each in quoted):
+        return True
+    # Some programs quote every cell that is not a number, and some just those with a comma.
+    only_commas = "," not in bare and all("," in each for each in quoted)
+    return only_commas or not any(character.isalpha() for character in bare.partition("\n")[2])
+
+
+def _named_columns(cells: list[str]) -> tuple[int, int] | None:
+    """The source and target columns, if this row is a header."""
+    names = [set(re.findall(r"[^\W\d_]+", cell.lower())) for cell in cells]
+    # A header cell is names alone, as in "Source text" or "English (en)": "Text?" is a sentence.
+    known = [i for i, words in enumerate(names) if words and words <= COLUMN_NAMES and cells[i][-1] not in ".?!。"]
+    if len(known) < 2:
+        return None
+    source = next((i for i in known if names[i] & SOURCE_NAMES), None)
+    target = next((i for i in known if names[i] & TARGET_NAMES and i != source), None)
+    others = (i for i in known if i not in (source, target))
+    return next(others) if source is None else source, next(others) if target is None else target
+
+
+def _unnamed_columns(rows: list[Row], width: int, delimiter: str, path: Path) -> tuple[int, int]:
+    if width == 2:
+        return 0, 1
+    full = [row for row in rows if len(row.cells) == width]
+    # Row numbers, sentence ids and empty margins are not text.
+    worded = [i for i in range(width) if not all(row.cells[i].isdigit() or not row.cells[i] for row in full)]
+    if len(worded) == 2 or (len(worded) > 2 and delimiter == "\t"):
+        return worded[0], worded[1]
+    raise AttnscopeError(
+        f"{path}, line {full[0].line}: {width} fields, and no header to say which two are the pair. "
+        "Add a header with “source” and “target”, or put sentences that hold the separator in double quotes."
+    )

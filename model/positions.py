@@ -1,0 +1,56 @@
+"""Attention alone can't tell the order of its tokens. These are the ways of telling it."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from .architecture import Architecture
+
+
+def sinusoids(length: int, width: int) -> Tensor:
+    """PE(p, 2i) = sin(p / 10000^(2i / width)), and PE(p, 2i + 1) is the cosine: (length, width)."""
+    frequencies = 10_000.0 ** (-torch.arange(0, width, 2, dtype=torch.float64) / width)
+    angles = torch.arange(length, dtype=torch.float64)[:, None] * frequencies
+    return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)[:, :width].float()
+
+
+class AbsolutePositions(nn.Module):
+    """A vector for each position, added to the token's embedding."""
+
+    def __init__(self, config: Architecture) -> None:
+        super().__init__()
+        if config.positions == "learned":
+            self.table = nn.Parameter(torch.empty(config.max_positions, config.width))
+        else:
+            self.table = nn.Buffer(sinusoids(config.max_positions, config.width), persistent=False)
+
+    def forward(self, start: int, stop: int) -> Tensor:
+        return self.table[start:stop]  # (positions, width)
+
+
+class RelativePositions(nn.Module):
+    """T5's way: each head adds to each score a learned number for the distance from query to key."""
+
+    def __init__(self, config: Architecture, both_ways: bool) -> None:
+        super().__init__()
+        self.reach = config.relative_max_distance
+        self.table = nn.Parameter(torch.empty(config.relative_buckets, config.heads))
+        offsets = torch.arange(-self.reach, self.reach + 1)
+        self.buckets = nn.Buffer(_buckets(offsets, config.relative_buckets, self.reach, both_ways), persistent=False)
+
+    def forward(self, start: int, stop: int) -> Tensor:
+        keys = torch.arange(stop, device=self.table.device)
+        offsets = (keys - keys[start:, None]).clamp(-self.reach, self.reach)  # (queries, keys)
+        return self.table[self.buckets[offsets + self.reach]].permute(2, 0, 1)  # (heads, queries, keys)
+
+
+def _buckets(offsets: Tensor, count: int, reach: int, both_ways: bool) -> Tensor:
+    """Near distances get a bucket each; far ones share buckets that widen logarithmically."""
+    if both_ways:
+        half = count // 2
+        return _buckets(-offsets.abs(), half, reach, False) + half * (offsets > 0)
+    distance = (-offsets).clamp(min=0)
+    near = count // 2
+    far = near + ((distance.clamp(min=1) / near).log() / math.log(reach / near) * (count - near)).long()
+    return torch.where(distance < near, distance, far.clamp(max=count - 1))

@@ -1,0 +1,124 @@
+"""A run is a tree of steps. It only ever grows, so one thread can draw it while another decodes.
+
+A step is one decoder position of one hypothesis. Its choices are the edges that leave it. A hypothesis is
+named by its last choice, and its heatmaps are the attention rows of the steps along the way.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor
+
+from .checkpoint import Checkpoint
+from .settings import Settings
+from .tokens import Sentence
+
+Floats = NDArray[np.float32]
+TOP_TOKENS = 100
+
+
+class Fate(Enum):
+    KEPT = "kept"  # fed back to the decoder
+    PRUNED = "pruned"
+    FINISHED = "finished"  # the end token
+    CUT_OFF = "cut off"  # reached max_steps
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Record:
+    """What the model did at one step."""
+
+    self_attention: Floats  # (layers, heads, positions so far)
+    cross_attention: Floats  # (layers, heads, S)
+    top_ids: NDArray[np.int64]  # the TOP_TOKENS likeliest next tokens, likeliest first
+    top_log_probabilities: Floats
+    keys_values: Tensor  # what this step added to the cache: (layers, 2, heads, d_k)
+
+
+@dataclass(eq=False, repr=False)
+class Step:
+    parent: "Choice | None"  # the choice that this step reads; None for the start token
+    token: int  # the token read
+    number: int  # step n produces the nth token
+    record: Record
+    choices: list["Choice"] = field(default_factory=list)
+    draw_probabilities: Floats | None = None  # sampling: the top tokens' chances after temperature and cut-offs
+
+
+@dataclass(eq=False, repr=False)
+class Choice:
+    step: Step
+    token: int
+    log_probability: float  # the model's own, before any filter
+    fate: Fate
+    by_user: bool = False
+    draw_probability: float | None = None
+    child: Step | None = None
+    total: float = field(init=False)  # the sum of log-probabilities from the first step to here
+
+    def __post_init__(self) -> None:
+        self.total = self.log_probability + (self.step.parent.total if self.step.parent else 0.0)
+
+    @property
+    def probability(self) -> float:
+        return float(np.exp(self.log_probability))
+
+    def score(self, length_penalty: float) -> float:
+        """What beam search ranks ended hypotheses by. Without the division, short ones would always win."""
+        return self.total / self.step.number**length_penalty
+
+    def path(self) -> list["Choice"]:
+        """The choices from the first step to this one."""
+        path, choice = [], self
+        while choice is not None:
+            path.append(choice)
+            choice = choice.step.parent
+        return path[::-1]
+
+
+@dataclass(eq=False, repr=False)
+class Search:
+    """One application of the strategy: from the start, or from a token that the user took."""
+
+    origin: Choice | None
+    rounds: list[list[Choice]] = field(default_factory=list)  # the choices made at each step, best first
+    best: Choice | None = None  # the leading hypothesis; once done, the winner
+    done: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class Run:
+    checkpoint: Checkpoint
+    source: Sentence  # with the prefix
+    settings: Settings
+    cross_cache_bytes: int
+    searches: list[Search] = field(default_factory=list)  # the strategy's own, then the user's branches
+
+    def __repr__(self) -> str:
+        return f"<Run {self.source.text!r} -> {self.text!r}>"
+
+    @property
+    def path(self) -> list[Choice]:
+        """The winning hypothesis."""
+        best = self.searches[0].best
+        return best.path() if best else []
+
+    @property
+    def text(self) -> str:
+        return self.text_of(self.path)
+
+    @property
+    def output_tokens(self) -> list[str]:
+        return [self.label(choice.token) for choice in self.path]
+
+    @property
+    def hit_limit(self) -> bool:
+        return self.path[-1].fate is Fate.CUT_OFF
+
+    def text_of(self, path: list[Choice]) -> str:
+        return self.checkpoint.vocabulary.text([choice.token for choice in path])
+
+    def label(self, token: int) -> str:
+        return self.checkpoint.vocabulary.label(token)

@@ -1,0 +1,135 @@
+"""Strategies choose tokens from the model's log-probabilities. They never touch the model."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .errors import AttnscopeError
+from .run import Choice, Fate, Search, Step
+from .settings import Settings
+
+
+class Strategy:
+    """Grows one search, a round at a time."""
+
+    def __init__(self, settings: Settings, end_id: int, origin: Choice | None = None) -> None:
+        self.settings, self.end_id = settings, end_id
+        self.search = Search(origin, best=origin)
+        self.live: list[Choice | None] = [origin]  # what the decoder reads next; None is the start token
+
+    def advance(self, steps: list[Step], log_probabilities: Tensor) -> None:
+        """Choose from the live hypotheses' next tokens: (len(steps), V)."""
+        choices = self.choose(steps, log_probabilities, self._ban(steps, log_probabilities))
+        for choice in choices:
+            choice.step.choices.append(choice)
+        self.live = [choice for choice in choices if choice.fate is Fate.KEPT]
+        self.search.rounds.append(choices)
+        self.search.best = self.live[0] if self.live else self.winner(choices)
+        self.search.done = not self.live
+
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        """`allowed` is `log_probabilities` with −∞ for banned tokens."""
+        raise NotImplementedError
+
+    def winner(self, last_round: list[Choice]) -> Choice:
+        return last_round[0]
+
+    def _choice(self, step: Step, token: int, log_probability: float) -> Choice:
+        return Choice(step, token, log_probability, fate_of(step, token, self.end_id, self.settings))
+
+    def _ban(self, steps: list[Step], log_probabilities: Tensor) -> Tensor:
+        too_short, size = steps[0].number <= self.settings.min_steps, self.settings.no_repeat_ngram
+        if not (too_short or size):
+            return log_probabilities
+        allowed = log_probabilities.clone()
+        if too_short:
+            allowed[:, self.end_id] = -torch.inf
+        if size:
+            for row, step in enumerate(steps):
+                allowed[row, _would_repeat(step, size)] = -torch.inf
+        if allowed.max() == -torch.inf:
+            raise AttnscopeError(
+                f"No token is allowed at step {steps[0].number}. Lower min-steps or raise no-repeat-ngram."
+            )
+        return allowed
+
+
+class Greedy(Strategy):
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        token = int(allowed[0].numpy().argmax())
+        return [self._choice(steps[0], token, float(log_probabilities[0, token]))]
+
+
+class Sampling(Strategy):
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        (step,) = steps
+        chances = sampling_distribution(allowed[0], self.settings).numpy()
+        # A race of exponential waiting times, which token i wins with probability chances[i]. The times
+        # depend on the seed and the step alone, so neither branching nor stepping back can change a draw.
+        waits = np.random.default_rng([self.settings.seed, step.number]).standard_exponential(len(chances))
+        token = int((chances / waits).argmax())
+        step.draw_probabilities = chances[step.record.top_ids]
+        choice = self._choice(step, token, float(log_probabilities[0, token]))
+        choice.draw_probability = float(chances[token])
+        return [choice]
+
+
+class BeamSearch(Strategy):
+    """Gives the result that transformers gives with `early_stopping=False`."""
+
+    def __init__(self, settings: Settings, end_id: int, origin: Choice | None = None) -> None:
+        super().__init__(settings, end_id, origin)
+        self._ended: list[Choice] = []  # the best few, best first
+
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        width, penalty = self.settings.beams, self.settings.length_penalty
+        totals = allowed + torch.tensor([[step.parent.total if step.parent else 0.0] for step in steps])
+        # Twice the width, so that enough can go on even if every beam's best token is the end token.
+        best, places = totals.flatten().topk(min(2 * width, totals.numel()))
+        places = places[best > -torch.inf]
+        choices = [
+            self._choice(steps[place // totals.shape[1]], place % totals.shape[1], log_probability)
+            for place, log_probability in zip(places.tolist(), log_probabilities.flatten()[places].tolist())
+        ]
+        going_on = [choice for choice in choices if choice.fate is Fate.KEPT][:width]
+        ending = [choice for choice in choices[:width] if choice.fate is not Fate.KEPT]
+        self._ended = sorted(self._ended + ending, key=lambda choice: -choice.score(penalty))[:width]
+        if going_on and len(self._ended) == width and going_on[0].score(penalty) <= self._ended[-1].score(penalty):
+            going_on = []  # even the best live beam trails every ended one
+        for choice in choices:
+            if choice not in going_on and choice not in ending:
+                choice.fate = Fate.PRUNED
+        return choices
+
+    def winner(self, last_round: list[Choice]) -> Choice:
+        return self._ended[0]
+
+
+def make_strategy(settings: Settings, end_id: int, origin: Choice | None = None) -> Strategy:
+    kind = {"greedy": Greedy, "beam": BeamSearch, "sample": Sampling}[settings.strategy]
+    return kind(settings, end_id, origin)
+
+
+def fate_of(step: Step, token: int, end_id: int, settings: Settings) -> Fate:
+    if token == end_id:
+        return Fate.FINISHED
+    return Fate.CUT_OFF if step.number >= settings.max_steps else Fate.KEPT
+
+
+def sampling_distribution(log_probabilities: Tensor, settings: Settings) -> Tensor:
+    """Temperature, then top-k, then top-p: (V) -> probabilities (V)."""
+    scores = log_probabilities / settings.temperature
+    if 0 < settings.top_k < len(scores):
+        scores = scores.masked_fill(scores < scores.topk(settings.top_k).values[-1], -torch.inf)
+    if settings.top_p < 1:
+        ranked, order = scores.softmax(-1).sort(descending=True)
+        mass_before = ranked.cumsum(-1) - ranked
+        scores[order[mass_before >= settings.top_p]] = -torch.inf
+    return scores.softmax(-1)
+
+
+def _would_repeat(step: Step, size: int) -> list[int]:
+    """The tokens that would complete an n-gram that this hypothesis already holds."""
+    read = [choice.step.token for choice in (step.parent.path() if step.parent else [])] + [step.token]
+    ending = read[len(read) - size + 1 :]
+    return [read[i + size - 1] for i in range(len(read) - size + 1) if read[i : i + size - 1] == ending]

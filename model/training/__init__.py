@@ -1,0 +1,1 @@
+"""Training by teacher forcing, through the same Transformer that decodes."""

@@ -1,0 +1,83 @@
+"""A recipe: all the settings of a training, as a TOML file gives them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ..architecture import Activation, Architecture, Count, Positions, Size, head_width
+from ..errors import AttnscopeError
+from ..files import reading
+
+Share = Annotated[float, Meta(ge=0, lt=1)]
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+TokenKind = Literal["subwords", "characters"]
+
+
+class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    description: str = ""
+    examples: tuple[str, ...] = ()  # sources for the window to offer; never trained on as such
+
+    extra_pairs: tuple[str, ...] = ()  # more files of pairs, relative to the recipe
+    extra_repeats: Annotated[int, Meta(ge=1, le=1000)] = 1
+    casual: Share = 0.25  # how often a pair is shown in lower case or without its final stop
+    tokens: TokenKind = "subwords"
+    vocabulary: Annotated[int, Meta(ge=16, le=100_000)] = 6000
+    shared_vocabulary: bool = True
+
+    width: Annotated[int, Meta(ge=1, le=16_384)] = 192
+    heads: Count = 4
+    feed_forward: Size = 768
+    encoder_layers: Count = 3
+    decoder_layers: Count = 3
+    norm_first: bool = True
+    activation: Activation = "relu"
+    positions: Positions = "sinusoidal"
+
+    steps: Annotated[int, Meta(ge=1, le=100_000_000)] = 4000
+    batch: Annotated[int, Meta(ge=1, le=65_536)] = 128  # pairs
+    learning_rate: Annotated[float, Meta(gt=0, le=1e30)] = 2e-3
+    warmup: Share = 0.08  # of the steps; the rate then falls linearly to 0
+    weight_decay: Amount = 0.01
+    label_smoothing: Share = 0.1
+    dropout: Share = 0.0
+    inner_dropout: Share = 0.0  # on attention weights and feed-forward activations
+    consistency: Amount = 0.0  # R-Drop: how much two passes with different dropout must agree
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+
+    snapshots: tuple[Annotated[int, Meta(ge=1)], ...] | None = None  # steps; by default at 2%, 10% and 30%
+    store: Literal["float32", "float16"] = "float32"
+
+    def snapshot_steps(self) -> set[int]:
+        if self.snapshots is not None:
+            return set(self.snapshots)
+        return {round(self.steps * share) for share in (0.02, 0.1, 0.3)} - {0}
+
+    def architecture(self, source_vocabulary: int, vocabulary: int) -> Architecture:
+        return Architecture(
+            vocabulary=vocabulary,
+            source_vocabulary=None if self.shared_vocabulary else source_vocabulary,
+            width=self.width,
+            heads=self.heads,
+            head_width=head_width(self.width, self.heads),
+            feed_forward=self.feed_forward,
+            encoder_layers=self.encoder_layers,
+            decoder_layers=self.decoder_layers,
+            norm_first=self.norm_first,
+            activation=self.activation,
+            positions=self.positions,
+        )
+
+    def changed(self, **changes: Any) -> "Recipe":
+        """A checked copy. Values may be text, as a command line gives them."""
+        try:
+            return msgspec.convert(msgspec.structs.asdict(self) | changes, Recipe, strict=False)
+        except msgspec.ValidationError as error:
+            raise AttnscopeError(f"That is not a valid recipe: {error}") from error
+
+
+def read_recipe(path: Path) -> Recipe:
+    with reading(path):
+        recipe = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Recipe)
+    return recipe.changed(extra_pairs=[str(path.parent / name) for name in recipe.extra_pairs])

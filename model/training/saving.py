@@ -1,0 +1,156 @@
+"""Saving a training as a checkpoint folder, and resuming from one."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import torch
+from safetensors import safe_open
+from safetensors.torch import save
+
+from ..errors import AttnscopeError
+from ..files import read_json, reading, write_atomically
+from ..formats import native
+from ..formats.weights import read_weights
+from ..pairs import Pair
+from .recipe import Recipe
+from .trainer import Training
+
+RESUME = "resume.safetensors"  # all that an unfinished training needs, in one file so that it is never half new
+CARD = "README.md"
+OWN_FILES = {*native.FILES, native.SOURCE_TOKENIZER, RESUME, CARD, "snapshots"}
+
+
+class OccupiedError(AttnscopeError):
+    """The folder holds a checkpoint, which may be replaced if the user says so."""
+
+
+def check_free(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder whose contents saving would destroy."""
+    with reading(folder):
+        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+            return
+    config = folder / native.CONFIG
+    if not config.is_file() or read_json(config, dict[str, Any]).get("format") != native.FORMAT:
+        raise AttnscopeError(f"{folder} exists and is not an attnscope checkpoint. Choose a new or empty folder.")
+    if not overwrite:
+        raise OccupiedError(f"{folder} already holds a checkpoint. Choose another folder, or pass --overwrite.")
+
+
+def resume(folder: Path, pairs: Sequence[Pair], recipe: Recipe, device: torch.device) -> Training | None:
+    """The unfinished training in `folder`, if it has these pairs and this recipe."""
+    path = folder / RESUME
+    if not path.exists():
+        return None
+    with reading(path):
+        with safe_open(path, "pt") as file:
+            notes = file.metadata()
+        if notes["fingerprint"] != _fingerprint(pairs, recipe):
+            return None
+        architecture = read_json(folder / native.CONFIG, native.Config).architecture
+        training = Training(pairs, recipe, device, native.read_vocabularies(folder, architecture))
+        groups: dict[str, dict[str, torch.Tensor]] = {}
+        for key, tensor in read_weights(path).items():
+            group, _, name = key.partition("/")
+            groups.setdefault(group, {})[name] = tensor
+        training.restore(groups.pop("model"), groups.pop("log")["losses"].tolist(), float(notes["seconds"]))
+        moments = {int(key[9:]): groups.pop(key) for key in list(groups) if key.startswith("optimizer")}
+        training.optimizer.load_state_dict(training.optimizer.state_dict() | {"state": moments})
+        training.snapshots = {int(key.removeprefix("snapshot")): weights for key, weights in groups.items()}
+    return training
+
+
+def save_training(training: Training, folder: Path, *, replace: bool = False, resumable: bool = True) -> None:
+    """Write the checkpoint as it stands. The folder then holds the old one or the new one, never a mixture.
+
+    An existing checkpoint is replaced only with `replace`. Other files that the user put beside it stay.
+    """
+    folder = folder.resolve()
+    check_free(folder, replace)
+    recipe = training.recipe
+    history = native.History(
+        seed=recipe.seed,
+        step=training.step,
+        snapshots=tuple(sorted(set(training.snapshots) - {training.step})),
+        losses=training.curve(),
+    )
+    config = native.Config(architecture=training.model.config, about=training.about(), training=history)
+    stages = training.snapshots | {training.step: training.weights()}
+    dtype = getattr(torch, recipe.store)
+    files = native.serialize(config, training.source_vocabulary, training.vocabulary, stages, dtype)
+    files[CARD] = _card(training, folder.name).encode()
+    if resumable and not training.finished:
+        files[RESUME] = _resume_file(training)
+    try:
+        _swap_in(folder, files)
+    except OSError as error:
+        raise AttnscopeError(f"Can't save to {folder}: {error.strerror or error}.") from error
+
+
+def recover(folder: Path) -> None:
+    """Finish a save that was killed between its two renames."""
+    folder = folder.resolve()
+    if not folder.exists() and _beside(folder, "old").exists():
+        _beside(folder, "old").rename(folder)
+
+
+def _swap_in(folder: Path, files: dict[str, bytes]) -> None:
+    recover(folder)
+    if folder == Path.cwd() or folder in Path.cwd().parents:
+        raise AttnscopeError(f"{folder} is the working folder. Save the checkpoint to a folder of its own.")
+    new, old = _beside(folder, "new"), _beside(folder, "old")
+    for leftover in (new, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    try:
+        if folder.exists():
+            mine = lambda parent, names: OWN_FILES if Path(parent) == folder else ()  # noqa: E731
+            shutil.copytree(folder, new, symlinks=True, ignore=mine)
+        for name, data in files.items():
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(new / name, data)
+        if folder.exists():
+            folder.rename(old)
+        new.rename(folder)
+    finally:
+        recover(folder)
+        shutil.rmtree(new, ignore_errors=True)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def _beside(folder: Path, role: str) -> Path:
+    return folder.with_name(f".{folder.name}.attnscope-{role}")
+
+
+def _resume_file(training: Training) -> bytes:
+    groups = {"model": training.weights(), "log": {"losses": torch.tensor(training.losses)}}
+    groups |= {f"snapshot{step}": weights for step, weights in training.snapshots.items()}
+    groups |= {f"optimizer{index}": state for index, state in training.optimizer.state_dict()["state"].items()}
+    tensors = {f"{group}/{name}": tensor.cpu() for group, named in groups.items() for name, tensor in named.items()}
+    return save(
+        tensors, {"fingerprint": _fingerprint(training.pairs, training.recipe), "seconds": str(training.seconds)}
+    )
+
+
+def _fingerprint(pairs: Sequence[Pair], recipe: Recipe) -> str:
+    # The extra files' contents are in `pairs`; their paths depend on the working folder.
+    return hashlib.sha256(msgspec.json.encode([pairs, recipe.changed(extra_pairs=[])])).hexdigest()
+
+
+def _card(training: Training, name: str) -> str:
+    recipe = msgspec.structs.asdict(training.recipe)
+    recipe["extra_pairs"] = [Path(path).name for path in training.recipe.extra_pairs]
+    settings = [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in recipe.items() if value is not None]
+    parameters = sum(parameter.numel() for parameter in training.model.parameters())
+    lines = [
+        f"# {name}\n",
+        f"{training.model.config.summary()}, {parameters:,} parameters. Trained by `attnscope train` on "
+        f"{len(training.pairs):,} pairs for {training.step:,} steps, in {training.seconds:,.0f} s on "
+        f"{training.model.device.type.upper()}, with this recipe:\n",
+        "```toml",
+        *settings,
+        "```\n",
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,99 @@
+"""Tasks whose pairs are generated, so that there is something to train on with no data at hand."""
+
+import random
+import string
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from ..pairs import Pair
+from .recipe import Recipe
+
+# Spelled out, because strftime would follow the machine's language.
+_MONTHS = "January February March April May June July August September October November December"
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+MONTHS, WEEKDAYS = _MONTHS.split(), _WEEKDAYS.split()
+DATE_FORMS = {
+    "{day} {month} {year}": 8,
+    "{month} {day}, {year}": 4,
+    "{month} {day} {year}": 1,
+    "{day} {month}, {year}": 1,
+    "{day:02} {month} {year}": 1,
+    "{day}{th} {month} {year}": 1,
+    "{day}{th} of {month} {year}": 1,
+    "{month} {day}{th}, {year}": 1,
+    "{weekday}, {day} {month} {year}": 1,
+    "{weekday}, {month} {day}, {year}": 1,
+}
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2099, 12, 31)
+
+TEXTBOOK_SIZE = Recipe(
+    tokens="characters",
+    width=32,
+    heads=4,
+    feed_forward=128,
+    norm_first=False,
+    steps=1500,
+    batch=64,
+    learning_rate=6e-3,
+    label_smoothing=0.0,
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    make_pair: Callable[[random.Random], Pair]
+    recipe: Recipe
+    examples: dict[str, str]  # source to target; kept out of training
+
+    def pairs(self, count: int = 40_000, *, unseen: bool = False) -> list[Pair]:
+        """Pairs to train on or, with `unseen`, pairs whose targets training never meets in any spelling."""
+        generator, pairs = random.Random(unseen), []
+        while len(pairs) < count:
+            source, target = self.make_pair(generator)
+            if (zlib.crc32(target.encode()) % 10 == 0 or target in self.examples.values()) == unseen:
+                pairs.append((source, target))
+        return pairs
+
+
+def _date_pair(generator: random.Random) -> Pair:
+    day = FIRST_DAY + timedelta(generator.randint(0, (LAST_DAY - FIRST_DAY).days))
+    month = MONTHS[day.month - 1]
+    (form,) = generator.choices(list(DATE_FORMS), list(DATE_FORMS.values()))
+    text = form.format(
+        day=day.day,
+        th="th" if 4 <= day.day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th"),
+        weekday=WEEKDAYS[day.weekday()],
+        month=month[:3] if generator.random() < 0.2 else month,
+        year=day.year,
+    )
+    if generator.random() < 0.05:
+        text = text.upper()
+    return text + "." * (generator.random() < 0.05), day.isoformat()
+
+
+def _reversed_pair(generator: random.Random) -> Pair:
+    text = "".join(generator.choices(string.ascii_lowercase, k=generator.randint(2, 12)))
+    return text, text[::-1]
+
+
+DATE_EXAMPLES = {
+    "3 March 2021": "2021-03-03",
+    "July 20, 1969": "1969-07-20",
+    "12th of June 2017": "2017-06-12",
+    "Thursday, 9 November 1989": "1989-11-09",
+    "31 dec 2099": "2099-12-31",
+}
+REVERSE_EXAMPLES = {word: word[::-1] for word in ["attention", "stressed", "transformer", "drawer"]}
+
+
+def _task(make_pair: Callable[[random.Random], Pair], description: str, examples: dict[str, str]) -> Task:
+    recipe = TEXTBOOK_SIZE.changed(description=description, examples=list(examples))
+    return Task(make_pair, recipe, examples)
+
+
+TASKS = {
+    "dates": _task(_date_pair, "Dates to ISO form", DATE_EXAMPLES),
+    "reverse": _task(_reversed_pair, "Reverses a string", REVERSE_EXAMPLES),
+}

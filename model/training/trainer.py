@@ -1,0 +1,172 @@
+"""One training: teacher forcing, a step at a time."""
+
+import math
+import time
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ..analysis.heads import alignment_scores, best_head, look_back_scores
+from ..analysis.passes import attention_of
+from ..checkpoint import About, Checkpoint
+from ..errors import AttnscopeError
+from ..formats.weights import Weights, build, seeded_weights
+from ..pairs import Pair
+from ..tap import Site
+from ..tokens import Vocabulary, count_scripts
+from .batches import Batches
+from .recipe import Recipe
+from .vocabulary import learn_vocabulary
+
+CURVE_POINTS = 200
+
+
+class DivergedError(AttnscopeError):
+    """The loss stopped being a number. The training is back at its last good weights."""
+
+
+class Training:
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        recipe: Recipe,
+        device: torch.device,
+        vocabularies: tuple[Vocabulary, Vocabulary] | None = None,
+    ) -> None:
+        self.pairs, self.recipe = pairs, recipe
+        self.source_vocabulary, self.vocabulary = vocabularies or _learn_vocabularies(pairs, recipe)
+        config = recipe.architecture(len(self.source_vocabulary), len(self.vocabulary))
+        self._batches = Batches(pairs, self.source_vocabulary, self.vocabulary, recipe, config.max_positions)
+        self.model = build(config, seeded_weights(config, recipe.seed), device, "the recipe")
+        self._parameters = list(self.model.parameters())
+        self._last_good: Tensor | None = None  # all the weights, as they were before the latest update
+        groups = [
+            {"params": [each for each in self._parameters if each.ndim > 1], "weight_decay": recipe.weight_decay},
+            {"params": [each for each in self._parameters if each.ndim == 1], "weight_decay": 0.0},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.losses: list[float] = []  # of each step, in nats a token, without label smoothing
+        self.snapshots: dict[int, Weights] = {}
+        self.seconds = 0.0
+
+    @property
+    def step(self) -> int:
+        return len(self.losses)
+
+    @property
+    def finished(self) -> bool:
+        return self.step >= self.recipe.steps
+
+    def advance(self) -> None:
+        """Learn from one batch."""
+        began, recipe, device = time.perf_counter(), self.recipe, self.model.device
+        source, target = (torch.from_numpy(ids).to(device) for ids in self._batches.at(self.step))
+        if recipe.dropout or recipe.inner_dropout:
+            torch.manual_seed(recipe.seed * 2**32 + self.step)  # a resumed training drops the same units
+        with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()):
+            objective, loss = self._loss(source, target)
+        self.optimizer.zero_grad()
+        objective.backward()
+        norm = torch.nn.utils.clip_grad_norm_(self._parameters, 1.0, foreach=device.type != "mps")
+        loss, norm = torch.stack([loss, norm]).tolist()
+        if not math.isfinite(loss + norm):
+            self._retreat()
+        self._last_good = torch.nn.utils.parameters_to_vector(self._parameters).detach()
+
+        rising, falling = (self.step + 1) / max(1, recipe.warmup * recipe.steps), 1 - self.step / recipe.steps
+        for group in self.optimizer.param_groups:
+            group["lr"] = recipe.learning_rate * min(1, rising, falling / (1 - recipe.warmup))
+        self.optimizer.step()
+        self.losses.append(loss)
+        if self.step in recipe.snapshot_steps():
+            self.snapshots[self.step] = self.weights()
+        self.seconds += time.perf_counter() - began
+
+    def _loss(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+        """What is minimised, and the plain cross-entropy."""
+        recipe, pad_id = self.recipe, self.vocabulary.pad_id
+        if recipe.consistency:
+            source, target = source.repeat(2, 1), target.repeat(2, 1)
+        # Teacher forcing: the decoder reads the true target shifted right, and predicts it unshifted.
+        read = F.pad(target[:, :-1], (1, 0), value=self.vocabulary.start_id)
+        encoded = self.model.encode(source, source == self.source_vocabulary.pad_id, self._dropout)
+        predicted = self.model.decode(read, encoded, tap=self._dropout).log_softmax(-1, torch.float32)  # (B, T, V)
+
+        surprise = -predicted.gather(-1, target[..., None])[..., 0]  # (B, T)
+        objective = torch.lerp(surprise, -predicted.mean(-1), recipe.label_smoothing)
+        if recipe.consistency:
+            first, second = predicted.chunk(2)
+            disagreement = ((first.exp() - second.exp()) * (first - second)).sum(-1) / 2  # the mean of both KLs
+            objective = objective + recipe.consistency * disagreement.repeat(2, 1)
+        real = target != pad_id
+        return (objective * real).sum() / real.sum(), (surprise.detach() * real).sum() / real.sum()
+
+    def _dropout(self, site: Site, name: str, value: Any) -> Any:
+        if name == "output" or (name == "stream" and site.part == "input"):
+            return F.dropout(value, self.recipe.dropout)
+        return F.dropout(value, self.recipe.inner_dropout) if name in ("weights", "activated") else value
+
+    def _retreat(self) -> None:
+        """Undo the update that led to NaN."""
+        failed = self.step + 1
+        if self._last_good is not None:
+            torch.nn.utils.vector_to_parameters(self._last_good, self._parameters)
+            self._last_good = None
+            self.snapshots.pop(self.step, None)
+            self.losses.pop()
+        raise DivergedError(
+            f"The loss became NaN at step {failed:,}. The last good weights, from step {self.step:,}, are kept. "
+            "Try a lower learning rate."
+        )
+
+    def restore(self, weights: Weights, losses: list[float], seconds: float) -> None:
+        self.model.load_state_dict(weights)
+        self.losses, self.seconds = losses, seconds
+
+    def weights(self) -> Weights:
+        return {name: weight.to("cpu", copy=True) for name, weight in self.model.state_dict().items()}
+
+    def publish(self, name: str) -> Checkpoint:
+        """A copy of the model as it is now, which further training leaves alone."""
+        model = build(self.model.config, self.weights(), self.model.device, name)
+        return Checkpoint(name, model, self.source_vocabulary, self.vocabulary)
+
+    def curve(self) -> tuple[tuple[int, float], ...]:
+        """(steps done, mean loss) over stretches that widen with time, as the loss changes fastest at first."""
+        edges = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * self.step).round().astype(int)).tolist()
+        return tuple((b, round(sum(self.losses[a:b]) / (b - a), 5)) for a, b in pairwise(edges))
+
+    def about(self) -> About:
+        """What the checkpoint says of itself, with the heads to open on as a sample of the pairs shows them."""
+        sample = self.pairs[:: max(1, len(self.pairs) // 64)]
+        checkpoint, own, cross = self.publish("training"), [], []
+        for source, target in sample:
+            read = [self.vocabulary.start_id, *self.vocabulary.encode(target).ids[:-1]]
+            attention = attention_of(checkpoint, self.source_vocabulary.encode(source).ids, read)
+            own.append(look_back_scores(attention["self"]))
+            cross.append(alignment_scores(attention["cross"]))
+        scripts = count_scripts(source for source, _ in self.pairs[:: max(1, len(self.pairs) // 5000)])
+        return About(
+            description=self.recipe.description,
+            examples=self.examples(),
+            scripts=tuple(name for name, count in scripts.most_common() if count > scripts.total() / 10),
+            self_head=best_head(np.mean(own, axis=0)),
+            cross_head=best_head(np.mean(cross, axis=0)),
+        )
+
+    def examples(self) -> tuple[str, ...]:
+        return self.recipe.examples or tuple(source for source, _ in self.pairs[:: max(1, len(self.pairs) // 5)][:5])
+
+
+def _learn_vocabularies(pairs: Sequence[Pair], recipe: Recipe) -> tuple[Vocabulary, Vocabulary]:
+    sources, targets = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    if recipe.shared_vocabulary:
+        shared = learn_vocabulary(sources + targets, recipe.tokens, recipe.vocabulary)
+        return shared, shared
+    source, target = (learn_vocabulary(texts, recipe.tokens, recipe.vocabulary) for texts in (sources, targets))
+    return source, target

@@ -1,0 +1,1 @@
+"""Fonts and other files that the window needs."""

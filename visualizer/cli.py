@@ -1,0 +1,155 @@
+"""The command line. Parsing imports neither torch nor Qt, so help and usage errors come at once."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from dataclasses import fields
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..model.catalog import BUNDLED, PRESETS
+from ..model.errors import AttnscopeError
+from ..model.settings import STRATEGIES, Settings
+
+VIEWS = ("window", "self", "cross", "encoder", "grid", "next", "cache", "tree")
+COMMANDS = {
+    "decode": "print the output for a sentence",
+    "figure": "save a view as an image",
+    "train": "train a model on pairs of sentences",
+    "evaluate": "score a model on pairs of sentences",
+}
+SETTING_HELP = {
+    "beams": "hypotheses that beam search keeps",
+    "length_penalty": "a finished beam's score is divided by its length to this power",
+    "temperature": "sampling: below 1 sharpens the distribution, above 1 flattens it",
+    "top_k": "sampling: draw from the k likeliest tokens; 0 is off",
+    "top_p": "sampling: draw from the likeliest tokens that add up to p; 1 is off",
+    "seed": "sampling: the same seed gives the same run",
+    "min_steps": "ban the end token for this many steps",
+    "max_steps": "stop after this many steps",
+    "no_repeat_ngram": "never repeat a sequence of this many tokens; 0 is off",
+}
+MAX_FIGURE_SIDE = 8192
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is not UTF-8 by default
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    command = words[0] if words and words[0] in COMMANDS else "window"
+    arguments = _parser(command).parse_intermixed_args(words if command == "window" else words[1:])
+    try:
+        if command != "train":
+            Settings(**given_settings(arguments))  # refuses a bad value before torch is imported
+        import_module(f".commands.{command}", __package__).run(arguments)
+        sys.stdout.flush()
+    except AttnscopeError as error:
+        say(str(error))
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def say(message: str) -> None:
+    print(f"attnscope: {message}", file=sys.stderr)
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The decoding options that the user gave, as keywords for Settings."""
+    values = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _parser(command: str) -> Parser:
+    if command == "window":
+        listing = "\n".join(f"  attnscope {name:10}{purpose}" for name, purpose in COMMANDS.items())
+        parser = Parser(
+            prog="attnscope",
+            description="Watch a Transformer decode, one step at a time. With no command, opens the window.",
+            epilog=f"commands, each with its own --help:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("text", metavar="TEXT", nargs="?", help="the source sentence")
+    else:
+        parser = Parser(prog=f"attnscope {command}", description=COMMANDS[command].capitalize() + ".")
+
+    if command in ("decode", "figure"):
+        parser.add_argument("text", metavar="TEXT", help="the source sentence")
+    if command in ("train", "evaluate"):
+        parser.add_argument("pairs", metavar="PAIRS", help="a TSV or CSV file, or the generated dates or reverse")
+        parser.add_argument("targets", metavar="TARGETS", nargs="?", type=Path, help="makes PAIRS a file of sources")
+    if command in ("decode", "evaluate"):
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "decode":
+        parser.add_argument("--arrays", metavar="FILE.npz", type=Path, help="save the ids and all attention")
+    if command == "figure":
+        _add_figure_options(parser)
+    if command == "train":
+        _add_training_options(parser)
+    else:
+        _add_decoding_options(parser)
+    parser.add_argument(
+        "--device", choices=["auto", "cpu", "cuda", "mps"], default="auto", help="auto is CUDA, then MPS, then the CPU"
+    )
+    return parser
+
+
+def _add_decoding_options(parser: Parser) -> None:
+    names = ", ".join([*BUNDLED, *PRESETS])
+    parser.add_argument("-c", "--checkpoint", help=f"{names}, a folder or a Hugging Face id (default: en-de)")
+    parser.add_argument("--strategy", choices=STRATEGIES, help="how tokens are chosen (default: greedy)")
+    for name, purpose in SETTING_HELP.items():
+        default = getattr(Settings(), name)
+        flag, metavar = "--" + name.replace("_", "-"), "N" if isinstance(default, int) else "X"
+        parser.add_argument(flag, type=type(default), metavar=metavar, help=f"{purpose} (default: {default})")
+    parser.add_argument("--prefix", metavar="TEXT", help="goes before every source, for T5's tasks")
+
+
+def _add_figure_options(parser: Parser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="a .png file")
+    parser.add_argument("--view", choices=VIEWS, default="window", help="what to draw (default: window)")
+    parser.add_argument("--step", metavar="N", type=int, help="step n produces the nth token (default: the last)")
+    parser.add_argument("--layer", metavar="L", type=_index_or_mean, help="from 0, or mean")
+    parser.add_argument("--head", metavar="H", type=_index_or_mean, help="from 0, or mean")
+    parser.add_argument(
+        "--size", metavar="WxH", type=_size, help="in pixels (default: 1920x1080)", default=(1920, 1080)
+    )
+    parser.add_argument("--theme", choices=["light", "dark"], default="light")
+
+
+def _add_training_options(parser: Parser) -> None:
+    parser.add_argument("-o", "--output", metavar="FOLDER", type=Path, required=True, help="the checkpoint to write")
+    parser.add_argument("--recipe", metavar="FILE.toml", type=Path, help="the model's shape and training settings")
+    parser.add_argument("--steps", metavar="N", type=int, help="short for --set steps=N")
+    parser.add_argument("--seed", metavar="N", type=int, help="short for --set seed=N")
+    parser.add_argument(
+        "--set", metavar="KEY=VALUE", action="append", default=[], help="change a recipe setting; repeatable"
+    )
+    parser.add_argument("--save-every", metavar="SECONDS", type=float, default=60, help="(default: 60)")
+    parser.add_argument("--overwrite", action="store_true", help="start afresh, replacing the checkpoint in FOLDER")
+
+
+def _index_or_mean(text: str) -> int | str:
+    if text != "mean" and not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"“{text}” is neither a number from 0 nor “mean”")
+    return text if text == "mean" else int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)
+    if not match or not all(200 <= int(side) <= MAX_FIGURE_SIDE for side in match.groups()):
+        raise argparse.ArgumentTypeError(f"give a size such as 1280x720, each side from 200 to {MAX_FIGURE_SIDE}")
+    return int(match[1]), int(match[2])

@@ -1,0 +1,12 @@
+import json
+from argparse import Namespace
+
+from ...model.report import as_json, save_arrays
+from .shared import run_of
+
+
+def run(arguments: Namespace) -> None:
+    result = run_of(arguments)
+    if arguments.arrays:
+        save_arrays(result, arguments.arrays)
+    print(json.dumps(as_json(result), ensure_ascii=False) if arguments.json else result.text)

@@ -1,0 +1,19 @@
+import json
+from argparse import Namespace
+
+from tqdm import tqdm
+
+from ...model.analysis.scores import evaluate
+from ...model.settings import Settings
+from ..cli import given_settings
+from .shared import checkpoint_of, pairs_of
+
+
+def run(arguments: Namespace) -> None:
+    pairs, checkpoint = pairs_of(arguments, unseen=True), checkpoint_of(arguments)
+    with tqdm(total=len(pairs), unit="pair", leave=False, delay=1) as bar:
+        scores = evaluate(checkpoint, pairs, Settings(**given_settings(arguments)), bar.update)
+    if arguments.json:
+        print(json.dumps(scores))
+    else:
+        print("BLEU {bleu:.1f}  chrF {chrf:.1f}  exact {exact:.1f}%  ({pairs:,} pairs)".format(**scores))

@@ -1,0 +1,1 @@
+"""Views. Each draws what it is given, and emits what the user asked for."""
