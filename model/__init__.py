@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from .decoding import decode
     from .formats.untrained import untrained
     from .loading import load
+    from .probe.adapter import Adapter
 
-__all__ = ["AttnscopeError", "decode", "load", "untrained"]
+__all__ = ["Adapter", "AttnscopeError", "decode", "load", "untrained"]
 
-_HOMES = {"decode": ".decoding", "load": ".loading", "untrained": ".formats.untrained"}
+_HOMES = {"Adapter": ".probe.adapter", "decode": ".decoding", "load": ".loading", "untrained": ".formats.untrained"}
 
 
 def __getattr__(name: str) -> Any:

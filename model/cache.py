@@ -35,6 +35,10 @@ class SelfCache:
     def filled(self) -> Tensor:
         return self._store.narrow(4, 0, self.length)
 
+    @property
+    def hypotheses(self) -> int:
+        return self._store.shape[2]
+
     def grow(self, positions: int) -> None:
         """Make room for new positions, which each layer then fills with `extend`."""
         if self.length + positions > self._store.shape[4]:

@@ -1,12 +1,15 @@
 """A model that is ready to decode, with its vocabularies and what is known about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from .dense import Dense
 from .errors import AttnscopeError
+from .network import AbsentNetwork, Network, Traits
+from .settings import Settings
 from .tokens import Sentence, Vocabulary, count_scripts
 from .transformer import Transformer
 
@@ -42,13 +45,16 @@ class Timeline:
 @dataclass(frozen=True, eq=False, repr=False)
 class Checkpoint:
     name: str
-    model: Transformer
+    model: Network
     source_vocabulary: Vocabulary
     vocabulary: Vocabulary  # of the output
     about: About = field(default_factory=About)
     timeline: Timeline = field(default_factory=Timeline)
+    defaults: dict[str, Any] = field(default_factory=dict)  # the model's own generation settings, as Settings fields
 
     def __post_init__(self) -> None:
+        if not isinstance(self.model, Transformer):
+            return
         config = self.model.config
         for vocabulary, rows in [
             (self.vocabulary, config.vocabulary),
@@ -67,26 +73,61 @@ class Checkpoint:
                     module.pack()
 
     def __repr__(self) -> str:
-        return f"<Checkpoint {self.name}: {self.model.config.summary()} on {self.device}>"
+        return f"<Checkpoint {self.name}: {self.traits.summary} on {self.device}>"
 
     @property
     def device(self) -> str:
         return self.model.device.type
 
+    @property
+    def traits(self) -> Traits:
+        return self.model.traits
+
+    @property
+    def has_weights(self) -> bool:
+        """False for the stand-in that a saved run has while its checkpoint is absent."""
+        return not isinstance(self.model, AbsentNetwork)
+
+    def settings(self, **options: Any) -> Settings:
+        """The model's own defaults, changed by the user's options. A limit that the user sets beats a default one."""
+        merged = self.defaults | options
+        if "min_steps" not in options and "min_steps" in merged:
+            merged["min_steps"] = min(merged["min_steps"], merged.get("max_steps", Settings.max_steps))
+        if "max_steps" not in options and isinstance(merged.get("min_steps"), int):
+            merged["max_steps"] = min(1024, max(merged["min_steps"], merged.get("max_steps", Settings.max_steps)))
+        return Settings(**merged)
+
+    def lead(self, source: Sentence) -> tuple[int, ...]:
+        """What the decoder reads before it has chosen anything: the start token, or the prompt."""
+        return source.ids if self.traits.decoder_only else (self.vocabulary.start_id,)
+
+    def room(self, source: Sentence) -> int:
+        """The most steps that the decoder has positions for."""
+        return self.traits.max_positions - len(self.lead(source)) + 1
+
     def read(self, text: str) -> Sentence:
         """Tokenize a source, or say why the model can't take it."""
-        limit = self.model.config.max_positions
+        sentence = self._checked("sentence", text, self.source_vocabulary.encode, self.traits.max_source)
+        if not text.strip() or sentence.ids in [(), (self.source_vocabulary.end_id,)]:
+            raise AttnscopeError("The sentence is empty. Type something for the model to read.")
+        return sentence
+
+    def read_target(self, text: str, source: Sentence) -> Sentence:
+        """Tokenize a given output: the tokens to predict."""
+        if not text.strip():
+            raise AttnscopeError("The target is empty. Type the output that the model should follow.")
+        return self._checked("target", text, self.vocabulary.encode_target, self.room(source))
+
+    def _checked(self, role: str, text: str, encode: Callable[[str], Sentence], limit: int) -> Sentence:
         if len(text) > MAX_CHARACTERS:
             raise AttnscopeError(
-                f"The sentence has {len(text):,} characters; {self.name} takes {limit:,} tokens at most."
+                f"The {role} has {len(text):,} characters; {self.name} takes {limit:,} tokens at most."
             )
         if any("\ud800" <= character <= "\udfff" for character in text):
-            raise AttnscopeError("The sentence is not valid Unicode text. Check that your terminal uses UTF-8.")
-        sentence = self.source_vocabulary.encode(text)
-        if sentence.ids in [(), (self.source_vocabulary.end_id,)]:
-            raise AttnscopeError("The sentence is empty. Type something for the model to read.")
+            raise AttnscopeError(f"The {role} is not valid Unicode text. Check that your terminal uses UTF-8.")
+        sentence = encode(text)
         if len(sentence.ids) > limit:
-            raise AttnscopeError(f"The sentence has {len(sentence.ids):,} tokens; {self.name} takes {limit:,} at most.")
+            raise AttnscopeError(f"The {role} has {len(sentence.ids):,} tokens; {self.name} takes {limit:,} at most.")
         return sentence
 
     def hint(self, sentence: Sentence) -> str:

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import torch
-
+from . import what_if
+from .analysis.passes import log_probabilities_at
 from .checkpoint import Checkpoint
 from .errors import AttnscopeError
+from .rules import Rules
 from .run import Choice, Fate, Run, Search, Step
 from .settings import Settings
-from .stepper import Stepper
-from .strategies import Strategy, fate_of, make_strategy
+from .stepper import CachedStepper, Stepper, make_stepper, uses_cache
+from .strategies import Strategy, make_strategy
 from .tokens import Sentence
 
 BATCH_TOKENS = 2048  # source tokens times beams that `translate` decodes at once
@@ -19,50 +20,54 @@ BATCH_TOKENS = 2048  # source tokens times beams that `translate` decodes at onc
 
 def decode(checkpoint: Checkpoint, text: str, **options: Any) -> Run:
     """Decode `text` to the end. The keywords are the command line's options, such as `strategy` and `top_k`."""
-    decoder = Decoder.start(checkpoint, text, Settings(**options))
-    while decoder.advance():
-        pass
-    return decoder.run
+    return Decoder.start(checkpoint, text, checkpoint.settings(**options)).finish()
 
 
 class Decoder:
     """Grows a run one round at a time, so that the caller can stop, or do something else, in between."""
 
-    def __init__(self, run: Run, stepper: Stepper | None = None) -> None:
+    def __init__(self, run: Run) -> None:
         self.run = run
-        self._stepper = stepper or Stepper(run.checkpoint, [run.source])
+        self._stepper: Stepper = make_stepper(run.checkpoint, [run.source], run.settings)
+        self._rules = Rules(run.checkpoint, run.source, run.settings)
         self._unfinished: list[Strategy] = []
 
     @classmethod
     def start(cls, checkpoint: Checkpoint, text: str, settings: Settings) -> "Decoder":
         source, settings = prepare(checkpoint, text, settings)
-        stepper = Stepper(checkpoint, [source])
-        decoder = cls(Run(checkpoint, source, settings, stepper.cross_cache.nbytes), stepper)
-        decoder._begin(None)
+        decoder = cls(Run(checkpoint, text, source, settings, uses_cache(checkpoint, settings)))
+        if settings.target is None:
+            decoder._begin(None)
+        else:
+            decoder._follow(checkpoint.read_target(settings.target, source).ids)
         return decoder
 
     def advance(self) -> bool:
         """Decode one more round of the newest unfinished search. False once there is none left."""
         if self._unfinished:
             strategy = self._unfinished.pop()
-            strategy.advance(*self._stepper.step([strategy.live])[0])
+            prediction = self._stepper.step([strategy.live])[0]
+            self._note_first_pass()
+            strategy.advance(*prediction)
             if strategy.live:
                 self._unfinished.append(strategy)
         return bool(self._unfinished)
 
+    def finish(self) -> Run:
+        while self.advance():
+            pass
+        return self.run
+
     def take(self, step: Step, token: int) -> Search:
-        """Branch: take one of `step`'s listed tokens, whatever the strategy chose, and let it go on from there."""
+        """Branch: take `token` at `step`, whatever the strategy chose, and let the strategy go on from there."""
         listed = dict(zip(step.record.top_ids.tolist(), step.record.top_log_probabilities.tolist()))
-        listed |= {choice.token: choice.log_probability for choice in step.choices}
-        if token not in listed:
-            raise AttnscopeError(f"Token {token} is not among the candidates of step {step.number}.")
-        fate = fate_of(step, token, self.run.checkpoint.vocabulary.end_id, self.run.settings)
-        choice = Choice(step, token, listed[token], fate, by_user=True)
+        log_probability = listed[token] if token in listed else float(log_probabilities_at(self.run, step)[token])
+        choice = Choice(step, token, log_probability, self._rules.fate(step, token), by_user=True)
         step.choices.append(choice)
         return self._begin(choice)
 
     def _begin(self, origin: Choice | None) -> Search:
-        strategy = make_strategy(self.run.settings, self.run.checkpoint.vocabulary.end_id, origin)
+        strategy = make_strategy(self._rules, origin)
         if origin is None or origin.fate is Fate.KEPT:
             self._unfinished.append(strategy)
         else:
@@ -70,33 +75,57 @@ class Decoder:
         self.run.searches.append(strategy.search)
         return strategy.search
 
+    def _follow(self, tokens: Sequence[int]) -> None:
+        """A given target is no search: one pass computes all its steps."""
+        records, log_probabilities = self._stepper.whole_pass(tokens, self.run.causal)
+        self._note_first_pass()
+        search = Search(None, done=True)
+        for number, (token, record) in enumerate(zip(tokens, records), 1):
+            parent = search.best
+            step = Step(parent, parent.token if parent else self.run.lead[-1], number, record)
+            fate = Fate.FINISHED if number == len(tokens) else Fate.KEPT
+            search.best = Choice(step, token, float(log_probabilities[number - 1, token]), fate, forced=True)
+            step.choices.append(search.best)
+            search.rounds.append([search.best])
+            if parent:
+                parent.child = step
+        self.run.searches.append(search)
+
+    def _note_first_pass(self) -> None:
+        self.run.prefill, self.run.cross_cache_bytes = self._stepper.prefill, self._stepper.cross_cache_bytes
+
 
 def prepare(checkpoint: Checkpoint, text: str, settings: Settings) -> tuple[Sentence, Settings]:
     """The source as the model reads it, and settings that stay within the model's positions."""
     source = checkpoint.read(settings.with_prefix(text) if text.strip() else "")
-    limit = checkpoint.model.config.max_positions
-    return source, replace(settings, max_steps=min(settings.max_steps, limit))
+    what_if.check(checkpoint.model, settings, len(source.ids))
+    room = checkpoint.room(source)
+    if settings.min_steps > room:
+        raise AttnscopeError(f"{checkpoint.name} has room for {room:,} steps here, which is less than min-steps.")
+    return source, replace(settings, max_steps=min(settings.max_steps, room))
 
 
-@torch.inference_mode()
-def translate(checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> Iterator[dict[int, str]]:
-    """Decode many sources, batched by length. Yields each batch's outputs, keyed by the source's index."""
+def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) -> Iterator[dict[int, list[Choice]]]:
+    """Decode many sources, batched by length. Yields each batch's winning paths, keyed by the text's index."""
+    prepared = []
+    for number, text in enumerate(texts, 1):
+        try:
+            prepared.append(prepare(checkpoint, text, settings))
+        except AttnscopeError as error:
+            raise AttnscopeError(f"Sentence {number:,}: {error}") from error
     rows = settings.beams if settings.strategy == "beam" else 1
-    waiting = sorted(range(len(sources)), key=lambda index: -len(sources[index].ids))
+    batched = uses_cache(checkpoint, settings) and not checkpoint.traits.decoder_only
+    waiting = sorted(range(len(texts)), key=lambda index: len(prepared[index][0].ids))
     while waiting:
-        size = max(1, BATCH_TOKENS // (rows * max(16, len(sources[waiting[0]].ids))))
-        batch, waiting = waiting[:size], waiting[size:]
-        stepper = Stepper(checkpoint, [sources[index] for index in batch])
-        strategies = active = [make_strategy(settings, checkpoint.vocabulary.end_id) for _ in batch]
+        size = BATCH_TOKENS // (rows * max(16, len(prepared[waiting[-1]][0].ids))) if batched else 1
+        batch = [waiting.pop() for _ in range(min(len(waiting), max(1, size)))]
+        stepper = make_stepper(checkpoint, [prepared[index][0] for index in batch], settings)
+        strategies = active = [make_strategy(Rules(checkpoint, *prepared[index])) for index in batch]
         while active:
             for strategy, prediction in zip(active, stepper.step([strategy.live for strategy in active])):
                 strategy.advance(*prediction)
             going_on = [index for index, strategy in enumerate(active) if strategy.live]
-            if 0 < len(going_on) < len(active):
+            if isinstance(stepper, CachedStepper) and 0 < len(going_on) < len(active):
                 stepper.keep_sources(going_on)
             active = [active[index] for index in going_on]
-        yield {
-            index: checkpoint.vocabulary.text([choice.token for choice in best.path()])
-            for index, strategy in zip(batch, strategies)
-            if (best := strategy.search.best)
-        }
+        yield {index: best.path() for index, strategy in zip(batch, strategies) if (best := strategy.search.best)}

@@ -1,2 +1,18 @@
 class AttnscopeError(Exception):
     """Something that the user can put right. The message is written for them, and shown as it is."""
+
+
+class NeedsAdapterError(AttnscopeError):
+    """Bare weights, or a family that the engine doesn't run. An adapter can open either."""
+
+    def __init__(self, message: str, *, weights: str | None = None, hub_model: str | None = None) -> None:
+        super().__init__(message)
+        self.weights, self.hub_model = weights, hub_model
+
+
+class AdapterError(AttnscopeError):
+    """The user's own code raised an exception. `details` is their traceback."""
+
+    def __init__(self, message: str, details: str) -> None:
+        super().__init__(message)
+        self.details = details

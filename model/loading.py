@@ -16,7 +16,7 @@ from .formats import hub, native, series, t5
 from .formats.untrained import untrained_by_name
 
 
-def load(checkpoint: str | os.PathLike[str] = "en-de", device: str = "auto") -> Checkpoint:
+def load(checkpoint: str | os.PathLike[str] = "en-de", device: str = "auto", weights: str | None = None) -> Checkpoint:
     """Open a bundled name, a folder, a Hugging Face id or an untrained preset. NAME@STEP opens a snapshot."""
     chosen = choose_device(device)
     name, step = split_stage(os.fspath(checkpoint))

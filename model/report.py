@@ -7,23 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from .analysis.maps import stack_rows
-from .analysis.passes import attention_of
+from .analysis.maps import rows_along, stack
+from .analysis.passes import attention_at
 from .files import write_atomically
 from .run import Run
 
 
 def as_json(run: Run) -> dict[str, Any]:
-    steps, self_bytes = [], 0
-    for choice in run.path:
+    steps = []
+    for choice, label in zip(run.path, run.output_tokens):
         record = choice.step.record
-        self_bytes += record.keys_values.nbytes
+        self_bytes = 0 if run.settings.no_cache else run.self_cache_bytes(choice.step)
         top = zip(record.top_ids.tolist(), record.top_log_probabilities.tolist())
         steps.append(
             {
-                "token": run.label(choice.token),
-                "probability": choice.probability,
-                "top": [{"token": run.label(id_), "id": id_, "probability": math.exp(value)} for id_, value in top],
+                "token": label,
+                "probability": _number(choice.probability),
+                "forced": choice.forced,
+                "top": [
+                    {"token": run.label(id_), "id": id_, "probability": _number(math.exp(value))} for id_, value in top
+                ],
                 "cache_bytes": {"self": self_bytes, "cross": run.cross_cache_bytes},
             }
         )
@@ -37,15 +40,23 @@ def as_json(run: Run) -> dict[str, Any]:
     }
 
 
+def _number(value: float) -> float | None:
+    return None if math.isnan(value) else value  # JSON has no NaN
+
+
 def as_arrays(run: Run) -> dict[str, Any]:
-    path = run.path
-    return {
-        "source_ids": np.array(run.source.ids, np.int64),
-        "output_ids": np.array([path[0].step.token, *(choice.token for choice in path)], np.int64),
-        "self_attention": stack_rows(path, "self"),
-        "cross_attention": stack_rows(path, "cross"),
-        "encoder_attention": attention_of(run.checkpoint, run.source.ids)["encoder"],
-    }
+    path, kinds = run.path, run.checkpoint.traits.heads
+    arrays: dict[str, Any] = {"output_ids": np.array([*run.lead, *(choice.token for choice in path)], np.int64)}
+    if not run.checkpoint.traits.decoder_only:
+        arrays["source_ids"] = np.array(run.source.ids, np.int64)
+    leaks = run.needs_pass(path[-1].step)
+    passed = attention_at(run, path[-1].step) if run.checkpoint.has_weights and (leaks or "encoder" in kinds) else {}
+    for kind in kinds:
+        if kind in passed and (leaks or kind == "encoder"):
+            arrays[f"{kind}_attention"] = passed[kind]
+        elif kind != "encoder" and not leaks:
+            arrays[f"{kind}_attention"] = stack(rows_along(run, path, kind))
+    return arrays
 
 
 def save_arrays(run: Run, path: Path) -> None:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .checkpoint import Checkpoint
-from .settings import Settings
+from .network import Hidden
+from .settings import MASK_MISTAKES, Settings
 from .tokens import Sentence
 
 Floats = NDArray[np.float32]
@@ -24,17 +25,28 @@ class Fate(Enum):
     PRUNED = "pruned"
     FINISHED = "finished"  # the end token
     CUT_OFF = "cut off"  # reached max_steps
+    NOT_FINITE = "not finite"  # the model gave NaN
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Record:
     """What the model did at one step."""
 
-    self_attention: Floats  # (layers, heads, positions so far)
-    cross_attention: Floats  # (layers, heads, S)
+    self_attention: Floats  # (layers, heads, positions so far); all positions where a given target leaks
+    cross_attention: Floats  # (layers, heads, S); empty if the model has none
     top_ids: NDArray[np.int64]  # the TOP_TOKENS likeliest next tokens, likeliest first
     top_log_probabilities: Floats
-    keys_values: Tensor  # what this step added to the cache: (layers, 2, heads, d_k)
+    cache_bytes: int  # the size of keys_values
+    keys_values: Tensor | None  # what this step added to the cache: (layers, 2, heads, d_k); saved runs leave it out
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prefill:
+    """A prompt's positions before its last, which are all computed at once and predict nothing that is used."""
+
+    self_attention: list[Floats]  # for each position: (layers, heads, positions so far)
+    cache_bytes: int  # of one position
+    keys_values: Tensor | None  # (positions, layers, 2, heads, d_k)
 
 
 @dataclass(eq=False, repr=False)
@@ -54,6 +66,7 @@ class Choice:
     log_probability: float  # the model's own, before any filter
     fate: Fate
     by_user: bool = False
+    forced: bool = False  # by a given target, or by the model's own generation settings
     draw_probability: float | None = None
     child: Step | None = None
     total: float = field(init=False)  # the sum of log-probabilities from the first step to here
@@ -91,9 +104,12 @@ class Search:
 @dataclass(eq=False, repr=False)
 class Run:
     checkpoint: Checkpoint
-    source: Sentence  # with the prefix
+    typed: str  # the source as the user gave it
+    source: Sentence  # with the prefix; for a decoder-only model, the prompt
     settings: Settings
-    cross_cache_bytes: int
+    cached: bool  # whether a KV cache is really in use
+    cross_cache_bytes: int = 0
+    prefill: Prefill | None = None
     searches: list[Search] = field(default_factory=list)  # the strategy's own, then the user's branches
 
     def __repr__(self) -> str:
@@ -111,14 +127,47 @@ class Run:
 
     @property
     def output_tokens(self) -> list[str]:
-        return [self.label(choice.token) for choice in self.path]
+        return self.checkpoint.vocabulary.labels([choice.token for choice in self.path])
 
     @property
     def hit_limit(self) -> bool:
         return self.path[-1].fate is Fate.CUT_OFF
 
+    @property
+    def lead(self) -> tuple[int, ...]:
+        return self.checkpoint.lead(self.source)
+
+    @property
+    def self_mask(self) -> Hidden:
+        return MASK_MISTAKES.get(self.settings.mistake, self.checkpoint.traits.self_mask)
+
+    @property
+    def causal(self) -> bool:
+        return self.checkpoint.traits.causal and self.settings.mistake not in MASK_MISTAKES
+
+    def position(self, step: Step) -> int:
+        """Where in the decoder's input the step's token stands, from 0."""
+        return len(self.lead) + step.number - 2
+
+    def is_given(self, step: Step) -> bool:
+        """Whether the step belongs to the one pass over a given target."""
+        return self.settings.target is not None and step.choices[0].forced and step.choices[0] in self.path
+
+    def read_in_pass(self, step: Step) -> list[int]:
+        """All that the decoder read when it computed `step`. Under a given target, that includes the future."""
+        chosen = self.path[:-1] if self.is_given(step) else step.parent.path() if step.parent else []
+        return [*self.lead, *(choice.token for choice in chosen)]
+
+    def needs_pass(self, step: Step) -> bool:
+        """Without a causal mask, earlier rows change at each step, so stacking their old values would hide the leak."""
+        return not self.causal and not self.is_given(step)
+
+    def self_cache_bytes(self, step: Step) -> int:
+        """The size of one hypothesis's keys and values after `step`."""
+        return step.record.cache_bytes * (self.position(step) + 1)
+
     def text_of(self, path: list[Choice]) -> str:
-        return self.checkpoint.vocabulary.text([choice.token for choice in path])
+        return self.checkpoint.vocabulary.text([each.token for each in path if each.fate is not Fate.NOT_FINITE])
 
     def label(self, token: int) -> str:
         return self.checkpoint.vocabulary.label(token)

@@ -1,10 +1,12 @@
 """How a run chooses its tokens. A run's settings never change: a new setting is a new run."""
 
+import re
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from .errors import AttnscopeError
+from .network import Hidden
 
 StrategyName = Literal["greedy", "beam", "sample"]
 STRATEGIES: tuple[StrategyName, ...] = get_args(StrategyName)
@@ -22,6 +24,19 @@ RANGES: dict[str, tuple[float, float]] = {
     "no_repeat_ngram": (0, 64),
 }
 
+MISTAKES = {
+    "no-mask": "No causal mask",
+    "upside-down-mask": "The mask upside down",
+    "zero-mask": "Masking with 0 instead of −∞",
+    "no-scale": "No division by √d_k",
+    "no-positions": "No positions",
+    "early-encoder": "Cross-attention reads the encoder's first layer",
+    "cross-to-decoder": "Cross-attention reads the decoder itself",
+}
+# The mistakes that let a position see later ones, and what is still hidden under each.
+MASK_MISTAKES: dict[str | None, Hidden] = {"no-mask": "nothing", "zero-mask": "nothing", "upside-down-mask": "past"}
+WHAT_IFS: dict[str, Any] = {"ablate": (), "hide": (), "mistake": None}  # each with its value when off
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -36,8 +51,24 @@ class Settings:
     max_steps: int = 128
     no_repeat_ngram: int = 0  # 0 is off
     prefix: str = ""  # goes before the source, for T5's tasks
+    target: str | None = None  # follow this output instead of choosing one
+    no_cache: bool = False
+
+    ablate: tuple[str, ...] = ()  # heads to switch off, such as "cross:1:3" or "self:0:all"
+    hide: tuple[int, ...] = ()  # source positions to hide from cross-attention
+    mistake: str | None = None  # one of MISTAKES
 
     def __post_init__(self) -> None:
+        # Any sequence is welcome, and so is one head by itself.
+        ablate = [self.ablate] if isinstance(self.ablate, str) else self.ablate or ()
+        object.__setattr__(self, "ablate", tuple(dict.fromkeys(ablate)))
+        object.__setattr__(self, "hide", tuple(sorted(set(self.hide))))
+        for text in self.ablate:
+            parse_head(text)
+        if self.hide and self.hide[0] < 0:
+            raise AttnscopeError("Source positions count from 0.")
+        if self.mistake not in (None, *MISTAKES):
+            raise AttnscopeError(f"Unknown mistake “{self.mistake}”. Choose from {', '.join(MISTAKES)}.")
         if self.strategy not in STRATEGIES:
             raise AttnscopeError(f"Unknown strategy “{self.strategy}”. Choose greedy, beam or sample.")
         for name, (lowest, highest) in RANGES.items():
@@ -50,6 +81,21 @@ class Settings:
         if self.min_steps > self.max_steps:
             raise AttnscopeError(f"min-steps ({self.min_steps}) can't be more than max-steps ({self.max_steps}).")
 
+    @property
+    def what_ifs(self) -> bool:
+        return any(getattr(self, name) != off for name, off in WHAT_IFS.items())
+
     def with_prefix(self, text: str) -> str:
         gap = " " if self.prefix and not self.prefix[-1].isspace() else ""
         return self.prefix + gap + text
+
+
+def parse_head(text: str) -> tuple[Any, int | None, int | None]:
+    """The kind, layer and head in "cross:1:3". None stands for "all"."""
+    match = re.fullmatch(r"(self|cross|encoder):(\d{1,4}|all):(\d{1,4}|all)", text)
+    if not match:
+        raise AttnscopeError(
+            f"Can't read the head “{text}”. Write self, cross or encoder:LAYER:HEAD, as in cross:1:all."
+        )
+    layer, head = (None if part == "all" else int(part) for part in match.groups()[1:])
+    return match[1], layer, head

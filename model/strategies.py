@@ -1,10 +1,12 @@
 """Strategies choose tokens from the model's log-probabilities. They never touch the model."""
 
+import math
+
 import numpy as np
 import torch
 from torch import Tensor
 
-from .errors import AttnscopeError
+from .rules import Rules
 from .run import Choice, Fate, Search, Step
 from .settings import Settings
 
@@ -12,20 +14,25 @@ from .settings import Settings
 class Strategy:
     """Grows one search, a round at a time."""
 
-    def __init__(self, settings: Settings, end_id: int, origin: Choice | None = None) -> None:
-        self.settings, self.end_id = settings, end_id
+    def __init__(self, rules: Rules, origin: Choice | None = None) -> None:
+        self.rules, self.settings = rules, rules.settings
         self.search = Search(origin, best=origin)
         self.live: list[Choice | None] = [origin]  # what the decoder reads next; None is the start token
 
     def advance(self, steps: list[Step], log_probabilities: Tensor) -> None:
         """Choose from the live hypotheses' next tokens: (len(steps), V)."""
-        choices = self.choose(steps, log_probabilities, self._ban(steps, log_probabilities))
+        if any(math.isnan(step.record.top_log_probabilities[0]) for step in steps):
+            # There is nothing to choose by. The step stays, since its attention shows where the NaN began.
+            choices = [Choice(step, int(step.record.top_ids[0]), math.nan, Fate.NOT_FINITE) for step in steps]
+            best = choices[0]
+        else:
+            choices = self.choose(steps, log_probabilities, self.rules.allowed(steps, log_probabilities))
+            best = next((each for each in choices if each.fate is Fate.KEPT), None) or self.winner(choices)
         for choice in choices:
             choice.step.choices.append(choice)
         self.live = [choice for choice in choices if choice.fate is Fate.KEPT]
         self.search.rounds.append(choices)
-        self.search.best = self.live[0] if self.live else self.winner(choices)
-        self.search.done = not self.live
+        self.search.best, self.search.done = best, not self.live
 
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         """`allowed` is `log_probabilities` with −∞ for banned tokens."""
@@ -35,23 +42,7 @@ class Strategy:
         return last_round[0]
 
     def _choice(self, step: Step, token: int, log_probability: float) -> Choice:
-        return Choice(step, token, log_probability, fate_of(step, token, self.end_id, self.settings))
-
-    def _ban(self, steps: list[Step], log_probabilities: Tensor) -> Tensor:
-        too_short, size = steps[0].number <= self.settings.min_steps, self.settings.no_repeat_ngram
-        if not (too_short or size):
-            return log_probabilities
-        allowed = log_probabilities.clone()
-        if too_short:
-            allowed[:, self.end_id] = -torch.inf
-        if size:
-            for row, step in enumerate(steps):
-                allowed[row, _would_repeat(step, size)] = -torch.inf
-        if allowed.max() == -torch.inf:
-            raise AttnscopeError(
-                f"No token is allowed at step {steps[0].number}. Lower min-steps or raise no-repeat-ngram."
-            )
-        return allowed
+        return Choice(step, token, log_probability, self.rules.fate(step, token))
 
 
 class Greedy(Strategy):
@@ -77,8 +68,8 @@ class Sampling(Strategy):
 class BeamSearch(Strategy):
     """Gives the result that transformers gives with `early_stopping=False`."""
 
-    def __init__(self, settings: Settings, end_id: int, origin: Choice | None = None) -> None:
-        super().__init__(settings, end_id, origin)
+    def __init__(self, rules: Rules, origin: Choice | None = None) -> None:
+        super().__init__(rules, origin)
         self._ended: list[Choice] = []  # the best few, best first
 
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
@@ -105,15 +96,9 @@ class BeamSearch(Strategy):
         return self._ended[0]
 
 
-def make_strategy(settings: Settings, end_id: int, origin: Choice | None = None) -> Strategy:
-    kind = {"greedy": Greedy, "beam": BeamSearch, "sample": Sampling}[settings.strategy]
-    return kind(settings, end_id, origin)
-
-
-def fate_of(step: Step, token: int, end_id: int, settings: Settings) -> Fate:
-    if token == end_id:
-        return Fate.FINISHED
-    return Fate.CUT_OFF if step.number >= settings.max_steps else Fate.KEPT
+def make_strategy(rules: Rules, origin: Choice | None = None) -> Strategy:
+    kind = {"greedy": Greedy, "beam": BeamSearch, "sample": Sampling}[rules.settings.strategy]
+    return kind(rules, origin)
 
 
 def sampling_distribution(log_probabilities: Tensor, settings: Settings) -> Tensor:
@@ -126,10 +111,3 @@ def sampling_distribution(log_probabilities: Tensor, settings: Settings) -> Tens
         mass_before = ranked.cumsum(-1) - ranked
         scores[order[mass_before >= settings.top_p]] = -torch.inf
     return scores.softmax(-1)
-
-
-def _would_repeat(step: Step, size: int) -> list[int]:
-    """The tokens that would complete an n-gram that this hypothesis already holds."""
-    read = [choice.step.token for choice in (step.parent.path() if step.parent else [])] + [step.token]
-    ending = read[len(read) - size + 1 :]
-    return [read[i + size - 1] for i in range(len(read) - size + 1) if read[i : i + size - 1] == ending]

@@ -1,7 +1,7 @@
 """The one way to watch or change a forward pass.
 
 The Transformer hands every intermediate value to a tap, and carries on with whatever the tap returns.
-Recording attention and dropout in training are both taps, so the model holds no code for either.
+Recording attention, dropout in training and every what-if are taps, so the model holds no code for them.
 """
 
 from typing import Any, Literal, NamedTuple, Protocol
@@ -22,6 +22,11 @@ class Tap(Protocol):
     def __call__(self, site: Site, name: str, value: Any, /) -> Any: ...
 
 
+def kind_at(site: Site) -> str:
+    """The kind of attention at an attention site: "self", "cross" or "encoder"."""
+    return "encoder" if site.stack == "encoder" else site.part
+
+
 def untapped(site: Site, name: str, value: Any) -> Any:
     return value
 
@@ -29,8 +34,8 @@ def untapped(site: Site, name: str, value: Any) -> Any:
 def chain(*taps: Tap) -> Tap:
     """One tap that passes each value through `taps` in order."""
     taps = tuple(tap for tap in taps if tap is not untapped)
-    if len(taps) == 1:
-        return taps[0]
+    if len(taps) <= 1:
+        return taps[0] if taps else untapped
 
     def chained(site: Site, name: str, value: Any) -> Any:
         for tap in taps:
@@ -48,5 +53,5 @@ class AttentionRecorder:
 
     def __call__(self, site: Site, name: str, value: Any) -> Any:
         if name == "weights":
-            self.weights["encoder" if site.stack == "encoder" else site.part].append(value)
+            self.weights[kind_at(site)].append(value)
         return value

@@ -47,8 +47,23 @@ class Vocabulary:
                 labels.append(self.label(token))
         return Sentence(text, tuple(encoding.ids), tuple(labels), tuple(unknown))
 
+    def encode_target(self, text: str) -> Sentence:
+        """The tokens that a decoder would have to predict to write `text`."""
+        return self.encode(text)
+
     def text(self, ids: Sequence[int]) -> str:
         return self.tokenizer.decode(list(ids), skip_special_tokens=True)
+
+    def labels(self, ids: Sequence[int]) -> list[str]:
+        """The labels of a sequence, in which a token's label may depend on its neighbours."""
+        return [self.label(token) for token in ids]
+
+    def tokens_for(self, text: str) -> list[int]:
+        """The tokens that are shown as `text`, or failing that, those that begin with it."""
+        labels = [self.label(token) for token in range(len(self))]
+        wanted = _visible(text.strip() or " ")
+        exact = [token for form in (wanted, CONTINUES + wanted) for token, label in enumerate(labels) if label == form]
+        return exact or [token for token, label in enumerate(labels) if label.startswith(wanted)]
 
     def label(self, token: int) -> str:
         if token in self._special_labels:

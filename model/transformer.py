@@ -21,6 +21,7 @@ from .architecture import Architecture
 from .attention import CrossAttention, SelfAttention, causal_mask
 from .cache import CrossCache, SelfCache
 from .dense import Dense
+from .network import Traits
 from .positions import AbsolutePositions, RelativePositions
 from .tap import Site, Stack, Tap, untapped
 
@@ -38,6 +39,17 @@ class Transformer(nn.Module):
     def __init__(self, config: Architecture) -> None:
         super().__init__()
         self.config = config
+        self.traits = Traits(
+            summary=config.summary(),
+            heads={
+                "self": (config.decoder_layers, config.heads),
+                "cross": (config.decoder_layers, config.heads),
+                "encoder": (config.encoder_layers, config.heads),
+            },
+            key_value_heads=config.heads,
+            max_source=config.max_positions,
+            max_positions=config.max_positions,
+        )
         self.embedding = Dense(config.width, config.vocabulary, bias=False)
         self.source_embedding = (
             Dense(config.width, config.source_vocabulary, bias=False) if config.source_vocabulary else None

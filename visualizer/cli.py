@@ -12,14 +12,15 @@ from typing import Any, NoReturn
 
 from ..model.catalog import BUNDLED, PRESETS
 from ..model.errors import AttnscopeError
-from ..model.settings import STRATEGIES, Settings
+from ..model.settings import MISTAKES, STRATEGIES, Settings
 
-VIEWS = ("window", "self", "cross", "encoder", "grid", "next", "cache", "tree")
+VIEWS = ("window", "self", "cross", "encoder", "grid", "next", "cache", "tree", "inside")
 COMMANDS = {
     "decode": "print the output for a sentence",
     "figure": "save a view as an image",
     "train": "train a model on pairs of sentences",
     "evaluate": "score a model on pairs of sentences",
+    "inspect": "report which heads do what, and what is wrong with a checkpoint",
 }
 SETTING_HELP = {
     "beams": "hypotheses that beam search keeps",
@@ -49,10 +50,11 @@ def main(argv: list[str] | None = None) -> int:
     arguments = _parser(command).parse_intermixed_args(words if command == "window" else words[1:])
     try:
         if command != "train":
-            Settings(**given_settings(arguments))  # refuses a bad value before torch is imported
+            Settings(**{"max_steps": 1024} | given_settings(arguments))  # refuses a bad value before torch is imported
         import_module(f".commands.{command}", __package__).run(arguments)
         sys.stdout.flush()
     except AttnscopeError as error:
+        print(getattr(error, "details", ""), end="", file=sys.stderr)
         say(str(error))
         return 1
     except BrokenPipeError:  # the reader, such as `head`, has had enough
@@ -69,7 +71,7 @@ def say(message: str) -> None:
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The decoding options that the user gave, as keywords for Settings."""
-    values = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
+    values = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -91,7 +93,13 @@ def _parser(command: str) -> Parser:
     if command in ("train", "evaluate"):
         parser.add_argument("pairs", metavar="PAIRS", help="a TSV or CSV file, or the generated dates or reverse")
         parser.add_argument("targets", metavar="TARGETS", nargs="?", type=Path, help="makes PAIRS a file of sources")
-    if command in ("decode", "evaluate"):
+    if command == "inspect":
+        parser.add_argument(
+            "pairs", metavar="PAIRS", nargs="?", help="a file of pairs or of sentences (default: examples)"
+        )
+        parser.add_argument("targets", metavar="TARGETS", nargs="?", type=Path, help="makes PAIRS a file of sources")
+        parser.add_argument("--csv", metavar="FILE", type=Path, help="write a row for each checkpoint")
+    if command in ("decode", "evaluate", "inspect"):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command == "decode":
         parser.add_argument("--arrays", metavar="FILE.npz", type=Path, help="save the ids and all attention")
@@ -100,6 +108,7 @@ def _parser(command: str) -> Parser:
     if command == "train":
         _add_training_options(parser)
     else:
+        _add_checkpoint_options(parser, many=command == "inspect")
         _add_decoding_options(parser)
     parser.add_argument(
         "--device", choices=["auto", "cpu", "cuda", "mps"], default="auto", help="auto is CUDA, then MPS, then the CPU"
@@ -107,15 +116,31 @@ def _parser(command: str) -> Parser:
     return parser
 
 
-def _add_decoding_options(parser: Parser) -> None:
+def _add_checkpoint_options(parser: Parser, many: bool) -> None:
+    several: dict[str, Any] = {"action": "extend", "nargs": "+"} if many else {}
     names = ", ".join([*BUNDLED, *PRESETS])
-    parser.add_argument("-c", "--checkpoint", help=f"{names}, a folder or a Hugging Face id (default: en-de)")
+    parser.add_argument(
+        "-c", "--checkpoint", **several, help=f"{names}, a folder, a Hugging Face id or an adapter.py (default: en-de)"
+    )
+    parser.add_argument("--weights", metavar="FILE", **several, help="given to the adapter's load()")
+
+
+def _add_decoding_options(parser: Parser) -> None:
     parser.add_argument("--strategy", choices=STRATEGIES, help="how tokens are chosen (default: greedy)")
     for name, purpose in SETTING_HELP.items():
         default = getattr(Settings(), name)
         flag, metavar = "--" + name.replace("_", "-"), "N" if isinstance(default, int) else "X"
         parser.add_argument(flag, type=type(default), metavar=metavar, help=f"{purpose} (default: {default})")
     parser.add_argument("--prefix", metavar="TEXT", help="goes before every source, for T5's tasks")
+    parser.add_argument("--target", metavar="TEXT", help="follow this output, all positions at once, as training does")
+    parser.add_argument("--no-cache", action="store_true", default=None, help="recompute the whole prefix at each step")
+    parser.add_argument(
+        "--ablate", metavar="KIND:LAYER:HEAD", action="append", help="switch off a head, as in cross:1:3 or self:0:all"
+    )
+    parser.add_argument(
+        "--hide", metavar="N", type=int, action="append", help="hide source position N from cross-attention"
+    )
+    parser.add_argument("--mistake", choices=MISTAKES, help="make a classic mistake on purpose")
 
 
 def _add_figure_options(parser: Parser) -> None:

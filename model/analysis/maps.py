@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from ..run import Choice, Floats, Step
-
-Kind = Literal["self", "cross", "encoder"]
+from ..network import Kind
+from ..run import Choice, Floats, Run
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,16 @@ class Head:
         return f"{layer}, " + ("mean of heads" if self.head is None else f"head {self.head}")
 
 
-def rows_of(step: Step, kind: Kind) -> Floats:
-    """The step's row in every head: (layers, heads, keys)."""
-    return step.record.self_attention if kind == "self" else step.record.cross_attention
+def rows_along(run: Run, path: Sequence[Choice], kind: Kind) -> list[Floats]:
+    """The recorded rows of a hypothesis, a prompt's included: each (layers, heads, keys)."""
+    if kind == "cross":
+        return [choice.step.record.cross_attention for choice in path]
+    return [*(run.prefill.self_attention if run.prefill else []), *(each.step.record.self_attention for each in path)]
 
 
-def stack_rows(path: Sequence[Choice], kind: Kind, head: Head | None = None) -> Floats:
-    """(T, keys) for one map, or (layers, heads, T, keys) for all. The future of self-attention is 0."""
-    rows = [rows_of(choice.step, kind) for choice in path]
-    if head is not None:
-        rows = [head.pick(row) for row in rows]
-    matrix = np.zeros((*rows[-1].shape[:-1], len(rows), rows[-1].shape[-1]), np.float32)
+def stack(rows: Sequence[Floats]) -> Floats:
+    """Rows (..., keys) of growing length -> (..., T, keys), with 0 for the keys that a row didn't have yet."""
+    matrix = np.zeros((*rows[-1].shape[:-1], len(rows), max(row.shape[-1] for row in rows)), np.float32)
     for index, row in enumerate(rows):
         matrix[..., index, : row.shape[-1]] = row
     return matrix

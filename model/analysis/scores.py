@@ -6,8 +6,7 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
 from ..checkpoint import Checkpoint
-from ..decoding import prepare, translate
-from ..errors import AttnscopeError
+from ..decoding import translate
 from ..pairs import Pair
 from ..settings import Settings
 from ..tokens import count_scripts
@@ -17,16 +16,9 @@ def evaluate(
     checkpoint: Checkpoint, pairs: Sequence[Pair], settings: Settings, progress: Callable[[int], object]
 ) -> dict[str, float]:
     """BLEU and chrF as sacrebleu computes them, and the share of exact outputs, all from 0 to 100."""
-    sources = []
-    for number, (text, _) in enumerate(pairs, 1):
-        try:
-            source, settings = prepare(checkpoint, text, settings)
-        except AttnscopeError as error:
-            raise AttnscopeError(f"Pair {number:,}: {error}") from error
-        sources.append(source)
     by_index: dict[int, str] = {}
-    for batch in translate(checkpoint, sources, settings):
-        by_index |= batch
+    for batch in translate(checkpoint, [source for source, _ in pairs], settings):
+        by_index |= {index: checkpoint.vocabulary.text([each.token for each in path]) for index, path in batch.items()}
         progress(len(batch))
     outputs, references = [by_index[index] for index in range(len(pairs))], [target for _, target in pairs]
     # Chinese has no spaces to find words by, so sacrebleu has a tokenizer for it.

@@ -27,6 +27,7 @@ Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 class History(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     seed: Seed  # gives the untrained weights
     step: Index  # of model.safetensors
+    mistake: str | None = None  # that it was trained with, and so decodes with
     snapshots: tuple[Index, ...] = ()
     losses: tuple[tuple[int, float], ...] = ()
 
@@ -60,8 +61,9 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
         if step != history.step:
             path = folder / snapshot_file(step)
     weights = seeded_weights(architecture, history.seed) if history and step == 0 else read_weights(path)
+    defaults = {"mistake": history.mistake} if history and history.mistake else {}
     model = build(architecture, weights, device, path)
-    return Checkpoint(name, model, *read_vocabularies(folder, architecture), config.about, timeline)
+    return Checkpoint(name, model, *read_vocabularies(folder, architecture), config.about, timeline, defaults)
 
 
 def read_vocabularies(folder: Path, architecture: Architecture) -> tuple[Vocabulary, Vocabulary]:

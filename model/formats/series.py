@@ -36,9 +36,9 @@ def members(folder: Path) -> dict[int, Path]:
     with reading(folder):
         configs = sorted(folder.glob("*/config.json"))
     for config in configs:
-        if numbers := re.findall(r"\d+", config.parent.name):
-            if (other := found.setdefault(int(numbers[-1]), config.parent)) != config.parent:
-                raise AttnscopeError(f"{other} and {config.parent} end in the same number, so their order is unclear.")
+        numbers = re.findall(r"\d+", config.parent.name)
+        if numbers and (other := found.setdefault(int(numbers[-1]), config.parent)) != config.parent:
+            raise AttnscopeError(f"{other} and {config.parent} end in the same number, so their order is unclear.")
     return dict(sorted(found.items()))
 
 

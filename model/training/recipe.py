@@ -44,6 +44,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dropout: Share = 0.0
     inner_dropout: Share = 0.0  # on attention weights and feed-forward activations
     consistency: Amount = 0.0  # R-Drop: how much two passes with different dropout must agree
+    mistake: str | None = None  # train it broken: one of settings.MISTAKES
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 
     snapshots: tuple[Annotated[int, Meta(ge=1)], ...] | None = None  # steps; by default at 2%, 10% and 30%

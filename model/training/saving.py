@@ -74,6 +74,7 @@ def save_training(training: Training, folder: Path, *, replace: bool = False, re
     history = native.History(
         seed=recipe.seed,
         step=training.step,
+        mistake=recipe.mistake,
         snapshots=tuple(sorted(set(training.snapshots) - {training.step})),
         losses=training.curve(),
     )

@@ -11,13 +11,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from .. import what_if
 from ..analysis.heads import alignment_scores, best_head, look_back_scores
 from ..analysis.passes import attention_of
 from ..checkpoint import About, Checkpoint
 from ..errors import AttnscopeError
 from ..formats.weights import Weights, build, seeded_weights
 from ..pairs import Pair
-from ..tap import Site
+from ..settings import Settings
+from ..tap import Site, chain
 from ..tokens import Vocabulary, count_scripts
 from .batches import Batches
 from .recipe import Recipe
@@ -43,6 +45,9 @@ class Training:
         config = recipe.architecture(len(self.source_vocabulary), len(self.vocabulary))
         self._batches = Batches(pairs, self.source_vocabulary, self.vocabulary, recipe, config.max_positions)
         self.model = build(config, seeded_weights(config, recipe.seed), device, "the recipe")
+        settings = Settings(mistake=recipe.mistake)
+        what_if.check(self.model, settings, 0)
+        self._tap = chain(what_if.what_if_tap(self.model, settings), self._dropout)
         self._parameters = list(self.model.parameters())
         self._last_good: Tensor | None = None  # all the weights, as they were before the latest update
         groups = [
@@ -94,8 +99,8 @@ class Training:
             source, target = source.repeat(2, 1), target.repeat(2, 1)
         # Teacher forcing: the decoder reads the true target shifted right, and predicts it unshifted.
         read = F.pad(target[:, :-1], (1, 0), value=self.vocabulary.start_id)
-        encoded = self.model.encode(source, source == self.source_vocabulary.pad_id, self._dropout)
-        predicted = self.model.decode(read, encoded, tap=self._dropout).log_softmax(-1, torch.float32)  # (B, T, V)
+        encoded = self.model.encode(source, source == self.source_vocabulary.pad_id, self._tap)
+        predicted = self.model.decode(read, encoded, tap=self._tap).log_softmax(-1, torch.float32)  # (B, T, V)
 
         surprise = -predicted.gather(-1, target[..., None])[..., 0]  # (B, T)
         objective = torch.lerp(surprise, -predicted.mean(-1), recipe.label_smoothing)
@@ -134,7 +139,8 @@ class Training:
     def publish(self, name: str) -> Checkpoint:
         """A copy of the model as it is now, which further training leaves alone."""
         model = build(self.model.config, self.weights(), self.model.device, name)
-        return Checkpoint(name, model, self.source_vocabulary, self.vocabulary)
+        defaults = {"mistake": self.recipe.mistake}  # a model that was trained broken must run broken
+        return Checkpoint(name, model, self.source_vocabulary, self.vocabulary, defaults=defaults)
 
     def curve(self) -> tuple[tuple[int, float], ...]:
         """(steps done, mean loss) over stretches that widen with time, as the loss changes fastest at first."""

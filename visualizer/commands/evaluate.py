@@ -4,7 +4,6 @@ from argparse import Namespace
 from tqdm import tqdm
 
 from ...model.analysis.scores import evaluate
-from ...model.settings import Settings
 from ..cli import given_settings
 from .shared import checkpoint_of, pairs_of
 
@@ -12,7 +11,7 @@ from .shared import checkpoint_of, pairs_of
 def run(arguments: Namespace) -> None:
     pairs, checkpoint = pairs_of(arguments, unseen=True), checkpoint_of(arguments)
     with tqdm(total=len(pairs), unit="pair", leave=False, delay=1) as bar:
-        scores = evaluate(checkpoint, pairs, Settings(**given_settings(arguments)), bar.update)
+        scores = evaluate(checkpoint, pairs, checkpoint.settings(**given_settings(arguments)), bar.update)
     if arguments.json:
         print(json.dumps(scores))
     else:

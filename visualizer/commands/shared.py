@@ -13,7 +13,7 @@ from ..cli import given_settings, say
 
 
 def checkpoint_of(arguments: Namespace) -> Checkpoint:
-    return load("en-de" if arguments.checkpoint is None else arguments.checkpoint, arguments.device)
+    return load("en-de" if arguments.checkpoint is None else arguments.checkpoint, arguments.device, arguments.weights)
 
 
 def run_of(arguments: Namespace) -> Run:

@@ -1,0 +1,59 @@
+"""What the rest of the program needs from a model, whether it is our Transformer or a user's own module."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from msgspec import Struct
+
+from .errors import AttnscopeError
+from .tap import Tap, untapped
+
+if TYPE_CHECKING:
+    import torch
+    from torch import Tensor
+
+Kind = Literal["self", "cross", "encoder"]
+Hidden = Literal["future", "past", "nothing"]
+
+
+class Traits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    summary: str  # such as "6 layers · 8 heads · d = 512"
+    heads: dict[Kind, tuple[int, int]]  # (layers, heads) of each kind of attention that the model has
+    key_value_heads: int  # fewer than the self heads where queries are grouped
+    max_source: int
+    max_positions: int  # of the decoder, the start token or prompt included
+    decoder_only: bool = False
+    self_mask: Hidden = "future"  # what self-attention really can't see
+    causal: bool = True  # whether no prediction depends on a later token
+    engine: bool = True  # False for a probed module: no cache, no batches, and taps only inside attention
+    warnings: tuple[str, ...] = ()
+
+
+class Network(Protocol):
+    @property
+    def traits(self) -> Traits: ...
+
+    @property
+    def device(self) -> "torch.device": ...
+
+    def encode(self, source: "Tensor", padding: "Tensor | None" = None, tap: Tap = untapped) -> Any:
+        """Source ids (B, S) -> whatever `decode` needs of them. Not called for a decoder-only model."""
+        ...
+
+    def decode(self, target: "Tensor", source: Any, cache: Any = None, tap: Tap = untapped) -> "Tensor":
+        """Target ids (B, T) -> logits (B, T, V)."""
+        ...
+
+
+@dataclass(frozen=True)
+class AbsentNetwork:
+    """Stands in for the model of a saved run whose checkpoint is not at hand."""
+
+    traits: Traits
+    device: "torch.device"
+
+    def encode(self, source: "Tensor", padding: "Tensor | None" = None, tap: Tap = untapped) -> Any:
+        raise AttnscopeError("This needs the checkpoint's weights, and the saved run was opened without them.")
+
+    def decode(self, target: "Tensor", source: Any, cache: Any = None, tap: Tap = untapped) -> "Tensor":
+        return self.encode(target)

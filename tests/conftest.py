@@ -1,0 +1,29 @@
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+
+from attnscope.model import load
+
+
+@pytest.fixture(scope="session")
+def en_de():
+    return load("en-de", "cpu")
+
+
+@pytest.fixture(scope="session")
+def dates():
+    return load("dates", "cpu")
+
+
+@pytest.fixture(scope="session")
+def t5():
+    return load("google-t5/t5-small", "cpu")
+
+
+@pytest.fixture(scope="session")
+def t5_oracle():
+    from transformers import T5ForConditionalGeneration
+
+    return T5ForConditionalGeneration.from_pretrained("google-t5/t5-small", attn_implementation="eager").eval()
