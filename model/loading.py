@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -15,9 +15,23 @@ from .files import read_json
 from .formats import hub, native, series, t5
 from .formats.untrained import untrained_by_name
 
+if TYPE_CHECKING:
+    from .probe.adapter import Adapter
 
-def load(checkpoint: str | os.PathLike[str] = "en-de", device: str = "auto", weights: str | None = None) -> Checkpoint:
-    """Open a bundled name, a folder, a Hugging Face id or an untrained preset. NAME@STEP opens a snapshot."""
+
+def load(
+    checkpoint: "str | os.PathLike[str] | Adapter" = "en-de", device: str = "auto", weights: str | None = None
+) -> Checkpoint:
+    """Open a bundled name, a folder, a Hugging Face id, an untrained preset or an adapter.
+
+    NAME@STEP opens a snapshot. `weights` is the file that an adapter's `load` is given.
+    """
+    if not isinstance(checkpoint, str | os.PathLike) or os.fspath(checkpoint).endswith(".py"):
+        from .probe.loading import load_adapter
+
+        return load_adapter(checkpoint, weights, device)
+    if weights is not None:
+        raise AttnscopeError(f"--weights goes with an adapter (a .py file), and {os.fspath(checkpoint)} is not one.")
     chosen = choose_device(device)
     name, step = split_stage(os.fspath(checkpoint))
     if isinstance(checkpoint, str):  # a Path always means a folder
