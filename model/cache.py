@@ -1,10 +1,12 @@
 """The KV cache: keys and values that a decoder would otherwise compute again at every step.
 
-Shapes: L layers, 2 for keys and values, B hypotheses, H heads, T and S positions, d_k a head's width.
+Shapes: L layers, 2 for keys and values, B hypotheses, H key-value heads, T and S positions,
+d_k a head's width.
 """
 
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor
 
 
@@ -48,10 +50,10 @@ class SelfCache:
             self.filled.copy_(old)
         self.length += positions
 
-    def extend(self, layer: int, new: Tensor) -> Tensor:
+    def extend(self, layer: int, keys: Tensor, values: Tensor) -> Tensor:
         """Store a layer's newest keys and values, and return all of them: (2, B, H, T, d_k)."""
         everything = self._store[layer].narrow(3, 0, self.length)
-        everything.narrow(3, self.length - new.shape[3], new.shape[3]).copy_(new)
+        everything.narrow(3, self.length - keys.shape[2], keys.shape[2]).copy_(torch.stack([keys, values]))
         return everything
 
     def select(self, hypotheses: Tensor) -> None:

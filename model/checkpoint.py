@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -60,7 +61,7 @@ class Checkpoint:
             (self.vocabulary, config.vocabulary),
             (self.source_vocabulary, config.source_vocabulary or config.vocabulary),
         ]:
-            if max(len(vocabulary) - 1, vocabulary.start_id, vocabulary.end_id, vocabulary.pad_id) >= rows:
+            if max(len(vocabulary) - 1, vocabulary.start_id, *vocabulary.end_ids, vocabulary.pad_id) >= rows:
                 raise AttnscopeError(f"The tokenizer of {self.name} has tokens beyond the model's {rows} embeddings.")
         for head in filter(None, [self.about.self_head, self.about.cross_head]):
             if head[0] >= config.decoder_layers or head[1] >= config.heads:
@@ -88,9 +89,38 @@ class Checkpoint:
         """False for the stand-in that a saved run has while its checkpoint is absent."""
         return not isinstance(self.model, AbsentNetwork)
 
+    @property
+    def output_size(self) -> int:
+        """The number of logits, which can be more than there are tokens."""
+        return self.model.config.vocabulary if isinstance(self.model, Transformer) else len(self.vocabulary)
+
+    def own_settings(self) -> list[str]:
+        """The model's own generation settings, as short phrases."""
+        own, label = self.settings(), self.vocabulary.label
+        banned = [" ".join(map(label, tokens)) for tokens in own.banned[:3]] + ["…"] * (len(own.banned) > 3)
+        phrases = {
+            "forced_first": own.forced_first is not None and f"first token forced: {label(own.forced_first)}",
+            "forced_last": own.forced_last is not None and f"last token forced at the limit: {label(own.forced_last)}",
+            "banned": f"banned: {', '.join(banned)}",
+            "min_steps": f"at least {own.min_steps:,} tokens before the end",
+            "max_steps": not own.max_length and f"at most {own.max_steps:,} steps",
+            "min_length": f"at least {own.min_length:,} tokens, with the prompt",
+            "max_length": f"at most {own.max_length:,} tokens, with the prompt",
+            "no_repeat_ngram": f"no {own.no_repeat_ngram}-gram twice",
+            "beams": f"{own.beams} beams",
+            "length_penalty": f"length penalty {own.length_penalty:g}",
+            "early_stopping": "beams never stop early" if own.early_stopping == "never" else "beams stop early",
+            "renormalize": "beam scores renormalised after bans",
+            "temperature": f"temperature {own.temperature:g}",
+            "top_k": f"top-k {own.top_k}",
+            "top_p": f"top-p {own.top_p:g}",
+        }
+        return [phrase for name, phrase in phrases.items() if phrase and name in self.defaults]
+
     def settings(self, **options: Any) -> Settings:
         """The model's own defaults, changed by the user's options. A limit that the user sets beats a default one."""
-        merged = self.defaults | options
+        overruled = {f"{end}_length": 0 for end in ("min", "max") if f"{end}_steps" in options}
+        merged = self.defaults | overruled | options
         if "min_steps" not in options and "min_steps" in merged:
             merged["min_steps"] = min(merged["min_steps"], merged.get("max_steps", Settings.max_steps))
         if "max_steps" not in options and isinstance(merged.get("min_steps"), int):
@@ -108,7 +138,8 @@ class Checkpoint:
     def read(self, text: str) -> Sentence:
         """Tokenize a source, or say why the model can't take it."""
         sentence = self._checked("sentence", text, self.source_vocabulary.encode, self.traits.max_source)
-        if not text.strip() or sentence.ids in [(), (self.source_vocabulary.end_id,)]:
+        only_end = sentence.ids == (self.source_vocabulary.end_id,) and not self.traits.decoder_only
+        if not text.strip() or not sentence.ids or only_end:
             raise AttnscopeError("The sentence is empty. Type something for the model to read.")
         return sentence
 
@@ -116,7 +147,9 @@ class Checkpoint:
         """Tokenize a given output: the tokens to predict."""
         if not text.strip():
             raise AttnscopeError("The target is empty. Type the output that the model should follow.")
-        return self._checked("target", text, self.vocabulary.encode_target, self.room(source))
+        continued = partial(self.vocabulary.encode_continuation, source)
+        encode = continued if self.traits.decoder_only else self.vocabulary.encode_target
+        return self._checked("target", text, encode, self.room(source))
 
     def _checked(self, role: str, text: str, encode: Callable[[str], Sentence], limit: int) -> Sentence:
         if len(text) > MAX_CHARACTERS:

@@ -99,10 +99,25 @@ def prepare(checkpoint: Checkpoint, text: str, settings: Settings) -> tuple[Sent
     """The source as the model reads it, and settings that stay within the model's positions."""
     source = checkpoint.read(settings.with_prefix(text) if text.strip() else "")
     what_if.check(checkpoint.model, settings, len(source.ids))
+    if unknown := [token for token in settings.named_tokens if not 0 <= token < checkpoint.output_size]:
+        raise AttnscopeError(f"{checkpoint.name} has no token {min(unknown)} to force or ban.")
+    settings = _count_prompt(settings, len(checkpoint.lead(source)))
     room = checkpoint.room(source)
     if settings.min_steps > room:
         raise AttnscopeError(f"{checkpoint.name} has room for {room:,} steps here, which is less than min-steps.")
     return source, replace(settings, max_steps=min(settings.max_steps, room))
+
+
+def _count_prompt(settings: Settings, prompt: int) -> Settings:
+    """Turn the lengths that include the prompt into steps."""
+    if 0 < settings.max_length <= prompt:
+        raise AttnscopeError(
+            f"The prompt has {prompt:,} tokens, and this model's own settings stop at {settings.max_length:,} in all. "
+            "Set max-steps to go further."
+        )
+    most = min(settings.max_steps, settings.max_length - prompt) if settings.max_length else settings.max_steps
+    least = min(most, max(settings.min_steps, settings.min_length - prompt))
+    return replace(settings, min_steps=least, max_steps=most, min_length=0, max_length=0)
 
 
 def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) -> Iterator[dict[int, list[Choice]]]:

@@ -35,7 +35,11 @@ class Dense(nn.Module):
         A decoding step multiplies only a few rows, so its time goes into reading W. Panels are read once,
         in order, by all cores; the plain layout is two to three times slower.
         """
-        padded = F.pad(self.weight.detach(), (0, 0, 0, -self.outputs % PANEL))
-        panels = padded.view(-1, PANEL, self.inputs).transpose(1, 2).contiguous()
+        weight = self.weight.detach()
+        whole, left = divmod(self.outputs, PANEL)
+        panels = weight.new_empty(whole + bool(left), self.inputs, PANEL, dtype=torch.float32)
+        panels[:whole] = weight[: whole * PANEL].unflatten(0, (whole, PANEL)).mT
+        if left:
+            panels[whole] = F.pad(weight[-left:].T.float(), (0, PANEL - left))
         self.weight = nn.Parameter(panels, requires_grad=False)
         self.packed = True

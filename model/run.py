@@ -69,10 +69,12 @@ class Choice:
     forced: bool = False  # by a given target, or by the model's own generation settings
     draw_probability: float | None = None
     child: Step | None = None
+    counted: float | None = None  # replaces log_probability in `total`: 0 if the settings force it, or renormalised
     total: float = field(init=False)  # the sum of log-probabilities from the first step to here
 
     def __post_init__(self) -> None:
-        self.total = self.log_probability + (self.step.parent.total if self.step.parent else 0.0)
+        own = self.log_probability if self.counted is None else self.counted
+        self.total = own + (self.step.parent.total if self.step.parent else 0.0)
 
     @property
     def probability(self) -> float:
@@ -127,7 +129,7 @@ class Run:
 
     @property
     def output_tokens(self) -> list[str]:
-        return self.checkpoint.vocabulary.labels([choice.token for choice in self.path])
+        return self.labels_of(self.path)
 
     @property
     def hit_limit(self) -> bool:
@@ -168,6 +170,10 @@ class Run:
 
     def text_of(self, path: list[Choice]) -> str:
         return self.checkpoint.vocabulary.text([each.token for each in path if each.fate is not Fate.NOT_FINITE])
+
+    def labels_of(self, path: list[Choice]) -> list[str]:
+        """The labels of the chosen tokens, which depend on what came before them."""
+        return self.checkpoint.vocabulary.labels([*self.lead, *(each.token for each in path)])[len(self.lead) :]
 
     def label(self, token: int) -> str:
         return self.checkpoint.vocabulary.label(token)

@@ -50,6 +50,15 @@ class Settings:
     min_steps: int = 0  # the end token is banned for this many steps
     max_steps: int = 128
     no_repeat_ngram: int = 0  # 0 is off
+    # Once as many beams have ended as there are beams: True stops; False goes on while a live one leads at its
+    # present length; "never" goes on while it could still lead at any length.
+    early_stopping: bool | Literal["never"] = False
+    forced_first: int | None = None  # the token that follows the start token, whatever the model predicts
+    forced_last: int | None = None  # the token that is taken at step max_steps
+    banned: tuple[tuple[int, ...], ...] = ()  # sequences of tokens that may not be completed
+    renormalize: bool = False  # beams are scored as if the banned tokens didn't exist
+    min_length: int = 0  # a decoder-only model's own limits, which count the prompt; 0 is off
+    max_length: int = 0
     prefix: str = ""  # goes before the source, for T5's tasks
     target: str | None = None  # follow this output instead of choosing one
     no_cache: bool = False
@@ -63,6 +72,9 @@ class Settings:
         ablate = [self.ablate] if isinstance(self.ablate, str) else self.ablate or ()
         object.__setattr__(self, "ablate", tuple(dict.fromkeys(ablate)))
         object.__setattr__(self, "hide", tuple(sorted(set(self.hide))))
+        object.__setattr__(self, "banned", tuple(tuple(tokens) for tokens in self.banned if tokens))
+        if self.early_stopping not in (True, False, "never"):
+            raise AttnscopeError(f"early-stopping must be true, false or “never”, not {self.early_stopping}.")
         for text in self.ablate:
             parse_head(text)
         if self.hide and self.hide[0] < 0:
@@ -84,6 +96,12 @@ class Settings:
     @property
     def what_ifs(self) -> bool:
         return any(getattr(self, name) != off for name, off in WHAT_IFS.items())
+
+    @property
+    def named_tokens(self) -> set[int]:
+        """The ids that are forced or banned."""
+        forced = {token for token in (self.forced_first, self.forced_last) if token is not None}
+        return forced.union(*self.banned)
 
     def with_prefix(self, text: str) -> str:
         gap = " " if self.prefix and not self.prefix[-1].isspace() else ""

@@ -41,14 +41,15 @@ class Strategy:
     def winner(self, last_round: list[Choice]) -> Choice:
         return last_round[0]
 
-    def _choice(self, step: Step, token: int, log_probability: float) -> Choice:
-        return Choice(step, token, log_probability, self.rules.fate(step, token))
+    def _choice(self, step: Step, token: int, log_probability: float, allowed: float) -> Choice:
+        forced, counted = token == self.rules.forced(step), None if allowed == log_probability else allowed
+        return Choice(step, token, log_probability, self.rules.fate(step, token), forced=forced, counted=counted)
 
 
 class Greedy(Strategy):
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         token = int(allowed[0].numpy().argmax())
-        return [self._choice(steps[0], token, float(log_probabilities[0, token]))]
+        return [self._choice(steps[0], token, float(log_probabilities[0, token]), float(allowed[0, token]))]
 
 
 class Sampling(Strategy):
@@ -60,13 +61,13 @@ class Sampling(Strategy):
         waits = np.random.default_rng([self.settings.seed, step.number]).standard_exponential(len(chances))
         token = int((chances / waits).argmax())
         step.draw_probabilities = chances[step.record.top_ids]
-        choice = self._choice(step, token, float(log_probabilities[0, token]))
+        choice = self._choice(step, token, float(log_probabilities[0, token]), float(allowed[0, token]))
         choice.draw_probability = float(chances[token])
         return [choice]
 
 
 class BeamSearch(Strategy):
-    """Gives the result that transformers gives with `early_stopping=False`."""
+    """Gives the result that transformers gives."""
 
     def __init__(self, rules: Rules, origin: Choice | None = None) -> None:
         super().__init__(rules, origin)
@@ -75,22 +76,30 @@ class BeamSearch(Strategy):
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         width, penalty = self.settings.beams, self.settings.length_penalty
         totals = allowed + torch.tensor([[step.parent.total if step.parent else 0.0] for step in steps])
-        # Twice the width, so that enough can go on even if every beam's best token is the end token.
-        best, places = totals.flatten().topk(min(2 * width, totals.numel()))
+        # More than the width, so that enough can go on even if every beam's best tokens are end tokens.
+        candidates = width * max(2, 1 + len(self.rules.end_ids))
+        best, places = totals.flatten().topk(min(candidates, totals.numel()))
         places = places[best > -torch.inf]
+        own, counted = (each.flatten()[places].tolist() for each in (log_probabilities, allowed))
         choices = [
-            self._choice(steps[place // totals.shape[1]], place % totals.shape[1], log_probability)
-            for place, log_probability in zip(places.tolist(), log_probabilities.flatten()[places].tolist())
+            self._choice(steps[place // totals.shape[1]], place % totals.shape[1], *scores)
+            for place, *scores in zip(places.tolist(), own, counted)
         ]
         going_on = [choice for choice in choices if choice.fate is Fate.KEPT][:width]
         ending = [choice for choice in choices[:width] if choice.fate is not Fate.KEPT]
         self._ended = sorted(self._ended + ending, key=lambda choice: -choice.score(penalty))[:width]
-        if going_on and len(self._ended) == width and going_on[0].score(penalty) <= self._ended[-1].score(penalty):
-            going_on = []  # even the best live beam trails every ended one
+        if going_on and len(self._ended) == width and not self._has_hope(going_on[0]):
+            going_on = []
         for choice in choices:
             if choice not in going_on and choice not in ending:
                 choice.fate = Fate.PRUNED
         return choices
+
+    def _has_hope(self, leader: Choice) -> bool:
+        """Whether the best live beam is worth following, now that enough beams have ended."""
+        stopping, penalty = self.settings.early_stopping, self.settings.length_penalty
+        length = self.settings.max_steps if stopping == "never" and penalty > 0 else leader.step.number
+        return stopping is not True and leader.total / length**penalty > self._ended[-1].score(penalty)
 
     def winner(self, last_round: list[Choice]) -> Choice:
         return self._ended[0]

@@ -10,6 +10,8 @@ from tokenizers import Tokenizer
 WORD_START = "▁"  # how tokenizers spell a space
 SPACE = "␣"
 CONTINUES = "·"
+NEWLINE = "↵"
+NO_TOKEN = -1  # the id of a start, end or padding token that a model lacks
 START, END, UNKNOWN, PADDING = "⟨start⟩", "⟨end⟩", "⟨unk⟩", "⟨pad⟩"
 
 
@@ -22,6 +24,8 @@ class Sentence:
 
 
 class Vocabulary:
+    other_end_ids: tuple[int, ...] = ()  # a chat model may end a turn and a text with different tokens
+
     def __init__(
         self, tokenizer: Tokenizer, *, start_id: int, end_id: int, pad_id: int, unknown_id: int | None
     ) -> None:
@@ -36,20 +40,34 @@ class Vocabulary:
     def __len__(self) -> int:
         return self.tokenizer.get_vocab_size()
 
+    @property
+    def end_ids(self) -> list[int]:
+        return [token for token in (self.end_id, *self.other_end_ids) if token != NO_TOKEN]
+
     def encode(self, text: str) -> Sentence:
-        encoding = self.tokenizer.encode(text)
-        labels, unknown = [], []
-        for token, (start, stop) in zip(encoding.ids, encoding.offsets):
+        return self._sentence(text, self._split(text))
+
+    def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
+        """Each token, and the piece of text that it stands for."""
+        encoding = self.tokenizer.encode(text, add_special_tokens=add_special_tokens)
+        return [(token, text[start:stop]) for token, (start, stop) in zip(encoding.ids, encoding.offsets)]
+
+    def _sentence(self, text: str, tokens: list[tuple[int, str]]) -> Sentence:
+        ids = tuple(token for token, _ in tokens)
+        labels, unknown = self.labels(ids), []
+        for index, (token, piece) in enumerate(tokens):
             if token == self.unknown_id:
-                unknown.append(text[start:stop].strip())
-                labels.append(f"⟨unk {_visible(unknown[-1])}⟩")
-            else:
-                labels.append(self.label(token))
-        return Sentence(text, tuple(encoding.ids), tuple(labels), tuple(unknown))
+                unknown.append(piece.strip())
+                labels[index] = f"⟨unk {visible(unknown[-1])}⟩"
+        return Sentence(text, ids, tuple(labels), tuple(unknown))
 
     def encode_target(self, text: str) -> Sentence:
         """The tokens that a decoder would have to predict to write `text`."""
         return self.encode(text)
+
+    def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
+        """The same, for a decoder-only model that has read `prompt`."""
+        return self.encode_target(text)
 
     def text(self, ids: Sequence[int]) -> str:
         return self.tokenizer.decode(list(ids), skip_special_tokens=True)
@@ -61,7 +79,7 @@ class Vocabulary:
     def tokens_for(self, text: str) -> list[int]:
         """The tokens that are shown as `text`, or failing that, those that begin with it."""
         labels = [self.label(token) for token in range(len(self))]
-        wanted = _visible(text.strip() or " ")
+        wanted = visible(text.strip() or " ")
         exact = [token for form in (wanted, CONTINUES + wanted) for token, label in enumerate(labels) if label == form]
         return exact or [token for token, label in enumerate(labels) if label.startswith(wanted)]
 
@@ -72,9 +90,13 @@ class Vocabulary:
         if piece is None:  # T5 has more output rows than tokens
             return f"⟨unused {token}⟩"
         if piece.startswith(WORD_START):
-            return _visible(piece[1:].replace(WORD_START, " ") or " ")
-        continues = self._marks_words and piece[:1].isalnum() and script(piece[0]) != "Chinese"
-        return CONTINUES * continues + _visible(piece)
+            return visible(piece[1:].replace(WORD_START, " ") or " ")
+        return CONTINUES * (self._marks_words and is_word_character(piece[:1])) + visible(piece)
+
+
+def is_word_character(character: str) -> bool:
+    """A letter or digit of a script that puts spaces between its words."""
+    return character.isalnum() and script(character) != "Chinese"
 
 
 def script(character: str) -> str:
@@ -91,5 +113,6 @@ def count_scripts(texts: Iterable[str]) -> Counter[str]:
     return counts
 
 
-def _visible(text: str) -> str:
-    return "".join(SPACE if c == " " else c if c.isprintable() else ascii(c)[1:-1] for c in text)
+def visible(text: str) -> str:
+    shown = text.replace(" ", SPACE).replace("\n", NEWLINE)
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)

@@ -4,6 +4,7 @@
                                                                           ▼
     target ids ─► embed ─► [masked self-attention ─► cross-attention ─► feed-forward] × layers ─► logits
 
+Drop the encoder and the cross-attention, and what is left is GPT: the prompt is the start of the target.
 The same code trains (all positions at once) and decodes (one position at a time, with a cache).
 Shapes: B batch, S source positions, T target positions, D width, V vocabulary.
 `tap(site, name, value)` returns `value` unless somebody is watching or intervening: see tap.py.
@@ -18,11 +19,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .architecture import Architecture
-from .attention import CrossAttention, SelfAttention, causal_mask
+from .attention import CrossAttention, Order, SelfAttention, causal_mask
 from .cache import CrossCache, SelfCache
 from .dense import Dense
-from .network import Traits
-from .positions import AbsolutePositions, RelativePositions
+from .network import Kind, Traits
+from .positions import AbsolutePositions, RelativePositions, RotaryPositions
 from .tap import Site, Stack, Tap, untapped
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
@@ -39,33 +40,27 @@ class Transformer(nn.Module):
     def __init__(self, config: Architecture) -> None:
         super().__init__()
         self.config = config
-        self.traits = Traits(
-            summary=config.summary(),
-            heads={
-                "self": (config.decoder_layers, config.heads),
-                "cross": (config.decoder_layers, config.heads),
-                "encoder": (config.encoder_layers, config.heads),
-            },
-            key_value_heads=config.heads,
-            max_source=config.max_positions,
-            max_positions=config.max_positions,
-        )
+        self.traits = _traits(config)
         self.embedding = Dense(config.width, config.vocabulary, bias=False)
         self.source_embedding = (
             Dense(config.width, config.source_vocabulary, bias=False) if config.source_vocabulary else None
         )
-        self.encoder = LayerStack(config, "encoder", config.encoder_layers)
+        self.encoder = LayerStack(config, "encoder", config.encoder_layers) if config.encoder_layers else None
         self.decoder = LayerStack(config, "decoder", config.decoder_layers)
         self.unembedding = None if config.tied_output else Dense(config.width, config.vocabulary, bias=False)
+        self.output_bias = nn.Parameter(torch.empty(config.vocabulary)) if config.output_bias else None
 
     def encode(self, source: Tensor, padding: Tensor | None = None, tap: Tap = untapped) -> CrossCache:
         """Read the source (B, S), once, and prepare what each decoder layer will ask of it."""
+        assert self.encoder is not None, "a decoder-only model has no source"
         mask = None if padding is None else padding[:, None, None, :]
         embedded = (self.source_embedding or self.embedding).rows(source)  # (B, S, D)
         memory = self.encoder(embedded, mask, None, None, tap)
         return CrossCache([attention.keys_values(memory) for attention in self.cross_attentions()], mask)
 
-    def decode(self, target: Tensor, source: CrossCache, cache: SelfCache | None = None, tap: Tap = untapped) -> Tensor:
+    def decode(
+        self, target: Tensor, source: CrossCache | None, cache: SelfCache | None = None, tap: Tap = untapped
+    ) -> Tensor:
         """Read target ids (B, T) and return, for each position, logits for the token after it: (B, T, V).
 
         With a cache, `target` holds only the tokens that the cache has not seen.
@@ -80,14 +75,15 @@ class Transformer(nn.Module):
     def logits(self, x: Tensor) -> Tensor:
         if self.config.scale_output:
             x = x * self.config.width**-0.5
-        return (self.unembedding or self.embedding)(x)
+        logits = (self.unembedding or self.embedding)(x)
+        return logits if self.output_bias is None else logits + self.output_bias
 
     def cross_attentions(self) -> list[CrossAttention]:
         return [module for module in self.decoder.modules() if isinstance(module, CrossAttention)]
 
     def empty_cache(self, hypotheses: int) -> SelfCache:
         config = self.config
-        shape = (config.decoder_layers, 2, hypotheses, config.heads, 0, config.head_width)
+        shape = (config.decoder_layers, 2, hypotheses, config.key_heads, 0, config.head_width)
         return SelfCache(self.embedding.weight.new_empty(shape))
 
     @property
@@ -102,8 +98,8 @@ class LayerStack(nn.Module):
         super().__init__()
         self.entry, self.exit = Site(stack, "input"), Site(stack, "output")
         self.scale = config.width**0.5 if config.scale_embedding else None
-        self.relative = config.positions == "relative"
-        self.positions = RelativePositions(config, stack == "encoder") if self.relative else AbsolutePositions(config)
+        self.positions = _positions(config, stack)
+        self.embedding_norm = _norm(config) if config.embedding_norm else None
         self.layers = nn.ModuleList(Layer(config, stack, index) for index in range(layers))
         self.norm = _norm(config) if config.norm_first else None
 
@@ -116,10 +112,18 @@ class LayerStack(nn.Module):
             cache.grow(new)
         x = tap(self.entry, "embedding", x if self.scale is None else x * self.scale)
         positions = tap(self.entry, "positions", self.positions(start, start + new))
-        bias = positions if self.relative else None  # relative positions go into the scores, not the vectors
-        x = tap(self.entry, "stream", x if self.relative else x + positions)
+        match self.positions:
+            case RelativePositions():  # they go into the scores
+                order = Order(bias=positions)
+            case RotaryPositions():  # they turn the queries and keys
+                order = Order(rotation=(positions.cos(), positions.sin()))
+            case _:  # they go into the vectors
+                order, x = Order(), x + positions
+        if self.embedding_norm is not None:
+            x = self.embedding_norm(tap(self.entry, "positioned", x))
+        x = tap(self.entry, "stream", x)
         for layer in self.layers:
-            x = layer(x, mask, bias, source, cache, tap)
+            x = layer(x, mask, order, source, cache, tap)
         return tap(self.exit, "stream", x if self.norm is None else self.norm(x))
 
 
@@ -130,8 +134,9 @@ class Layer(nn.Module):
         super().__init__()
         self.index = index
         self.self_attention = Residual(config, SelfAttention(config, Site(stack, "self", index)))
+        crosses = stack == "decoder" and config.encoder_layers > 0
         self.cross_attention = (
-            Residual(config, CrossAttention(config, Site(stack, "cross", index))) if stack == "decoder" else None
+            Residual(config, CrossAttention(config, Site(stack, "cross", index))) if crosses else None
         )
         self.feed_forward = Residual(config, FeedForward(config, Site(stack, "feed-forward", index)))
 
@@ -139,12 +144,12 @@ class Layer(nn.Module):
         self,
         x: Tensor,
         mask: Tensor | None,
-        bias: Tensor | None,
+        order: Order,
         source: CrossCache | None,
         cache: SelfCache | None,
         tap: Tap,
     ) -> Tensor:
-        x = self.self_attention(x, tap, mask, bias, cache)
+        x = self.self_attention(x, tap, mask, order, cache)
         if self.cross_attention is not None and source is not None:
             x = self.cross_attention(x, tap, source.keys_values[self.index], source.padding)
         return self.feed_forward(x, tap)
@@ -174,9 +179,10 @@ class FeedForward(nn.Module):
         super().__init__()
         self.site = site
         self.activation = ACTIVATIONS[config.activation]
-        self.up = Dense(config.width, config.feed_forward, config.bias)
-        self.gated = Dense(config.width, config.feed_forward, config.bias) if config.gated else None
-        self.down = Dense(config.feed_forward, config.width, config.bias)
+        bias = config.bias if config.feed_forward_bias is None else config.feed_forward_bias
+        self.up = Dense(config.width, config.feed_forward, bias)
+        self.gated = Dense(config.width, config.feed_forward, bias) if config.gated else None
+        self.down = Dense(config.feed_forward, config.width, bias)
 
     def forward(self, x: Tensor, tap: Tap) -> Tensor:
         hidden = self.activation(tap(self.site, "up", self.up(x)))  # (B, T, feed_forward)
@@ -189,3 +195,23 @@ def _norm(config: Architecture) -> nn.Module:
     if config.norm == "rms":
         return nn.RMSNorm(config.width, config.norm_epsilon)
     return nn.LayerNorm(config.width, config.norm_epsilon, bias=config.bias)
+
+
+def _positions(config: Architecture, stack: Stack) -> nn.Module:
+    if config.positions == "relative":
+        return RelativePositions(config, both_ways=stack == "encoder")
+    return RotaryPositions(config) if config.positions == "rotary" else AbsolutePositions(config)
+
+
+def _traits(config: Architecture) -> Traits:
+    heads: dict[Kind, tuple[int, int]] = {"self": (config.decoder_layers, config.heads)}
+    if config.encoder_layers:
+        heads["cross"], heads["encoder"] = heads["self"], (config.encoder_layers, config.heads)
+    return Traits(
+        summary=config.summary(),
+        heads=heads,
+        key_value_heads=config.key_heads,
+        max_source=config.max_positions,
+        max_positions=config.max_positions,
+        decoder_only=not config.encoder_layers,
+    )
