@@ -1,0 +1,254 @@
+"""What is found out on opening an adapter: whether listening works, and what the model is really like."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from ..errors import AdapterError, AttnscopeError
+from ..network import Hidden, Kind, Traits
+from ..settings import RANGES, Settings
+from .listener import Listener
+from .network import Probe
+from .runner import Ids, Runner
+from .vocabulary import AdapterVocabulary
+from .wiring import Experiments, Sample, Wiring, differs
+
+SOURCE_LENGTH, TARGET_LENGTH = 5, 6  # of the made-up sentences
+ASSUMED_LIMIT = int(RANGES["max_steps"][1])
+
+_ODDITIES = {
+    "dropout": "Dropout stays on in evaluation mode, as F.dropout does without training=self.training. "
+    "It is switched off here.",
+    "changed weights": "The attention weights are changed after the softmax. Those that multiply the values are drawn.",
+    "used twice": "The attention weights multiply more than one set of values. "
+    "Switching off a head zeroes only the first product.",
+    "no values": "A softmax over dot products could not be followed to a product with values. It is not drawn.",
+    "not followed": "A softmax weighs values, but not by a product of queries and keys over the tokens. "
+    "It is not drawn.",
+}
+
+
+def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: AdapterVocabulary) -> Probe:
+    adapter = runner.adapter
+    source_tokens, target_tokens = source_vocabulary.ordinary(), vocabulary.ordinary()
+
+    def sentences(source_length: int, target_length: int) -> tuple[Ids | None, Ids]:
+        source, target = (source_tokens * source_length)[:source_length], target_tokens * target_length
+        if adapter.decoder_only:
+            return None, target[:target_length]
+        return source, [vocabulary.start_id, *target[: target_length - 1]]
+
+    source_length = min(SOURCE_LENGTH, adapter.max_source or SOURCE_LENGTH)
+    stated = adapter.max_source if adapter.decoder_only else adapter.max_steps
+    target_length = max(2, min(TARGET_LENGTH, stated or TARGET_LENGTH))
+    source, target = sentences(source_length, target_length)
+    warnings: list[str] = []
+    first = _check_listening(runner, source, target, warnings)
+    not_finite = _not_finite(adapter.module, first)
+    trials = Experiments(runner, source, target, (source_tokens, target_tokens), heal=bool(not_finite))
+    wiring, base = trials.wiring(), trials.base
+    vocabulary.size = base.output.shape[1]
+    if vocabulary.end_id >= vocabulary.size:
+        raise AttnscopeError(f"end_id is {vocabulary.end_id}, but the model scores only {vocabulary.size:,} tokens.")
+
+    weights = {kind: _weights(wiring, base, kind) for kind in wiring.layers}
+    future, past = bool(weights["self"].triu(1).any()), bool(weights["self"].tril(-1).any())
+    self_mask: Hidden = "future" if not future else "nothing" if past else "past"
+    rows = wiring.target.of(len(base.output), target_length)
+    leaks = differs(base.output[rows][:-1], trials.last_changed.output[rows][:-1], _rounding(adapter.module, 1e-5))
+    if future:
+        warnings.append("Self-attention looks at later tokens: the causal mask is missing or wrong.")
+    elif leaks:
+        warnings.append("Predictions depend on later tokens, though not through the attention that is drawn.")
+    warnings += not_finite + _faults(trials, wiring, weights, len(adapter.target_vocab))
+
+    def limit(side: str, run: Callable[[int], Any]) -> int | None:
+        return _measured_limit(side, run, warnings) if runner.device.type == "cpu" else None
+
+    max_positions = wiring.target.room
+    if not (adapter.max_steps and stated):
+        max_positions = max_positions or limit("target", lambda size: runner(*sentences(source_length, size)))
+    if adapter.decoder_only:
+        both = adapter.max_source and adapter.max_steps and adapter.max_source + adapter.max_steps - 1
+        max_positions = max_positions or both or max(ASSUMED_LIMIT, adapter.max_source or 0)
+        max_source = _least(adapter.max_source or max_positions, max_positions)
+    else:
+        max_positions = _least(max_positions, adapter.max_steps)
+        known = wiring.source.room or adapter.max_source
+        max_source = _least(adapter.max_source, known or limit("source", lambda size: runner(*sentences(size, 2))))
+
+    heads: dict[Kind, tuple[int, int]] = {kind: (len(each), each.shape[1]) for kind, each in weights.items()}
+    own = [[base.heard[call] for call in layer] for layer in wiring.layers["self"]]
+    cached = [torch.cat([getattr(call, name) for call in layer]) for layer in own for name in ("keys", "values")]
+    widths = {each.shape[-1] for each in cached}
+    if len(widths) > 1:
+        warnings.append(
+            f"Keys and values have different widths. All are padded with zeros to {max(widths)}, "
+            "so the size of the cache is overstated."
+        )
+    layers, count = heads["self"]
+    traits = Traits(
+        summary=f"{layers} layer{'s' * (layers > 1)} · {count} head{'s' * (count > 1)} · "
+        f"{sum(each.numel() for each in adapter.module.parameters()):,} parameters",
+        heads=heads,
+        key_value_heads=_distinct_heads(cached),
+        max_source=max_source,
+        max_positions=max_positions,
+        decoder_only=adapter.decoder_only,
+        self_mask=self_mask,
+        causal=not (leaks or future),
+        engine=False,
+        warnings=tuple(warnings),
+    )
+    probabilities = bool((base.output >= 0).all() and ((base.output[rows].sum(-1) - 1).abs() < 1e-2).all())
+    return Probe(runner, wiring, traits, probabilities, max(widths))
+
+
+def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: list[str]) -> Sample:
+    """Refuse a module whose attention can't be heard, or not without changing what it does."""
+    module = runner.adapter.module
+    plain = runner(source, target)
+    listener = Listener()
+    output = runner(source, target, unheard := _Unheard(listener), listener)
+    if unheard.found:
+        raise AttnscopeError(
+            "This model's attention runs inside TorchScript, where it can't be listened to. "
+            "Give the adapter the Python module, from before torch.jit.script or torch.jit.trace."
+        )
+    if "hand-written" in listener.oddities:
+        raise AttnscopeError(
+            "This model's attention has a hand-written softmax, made with exp, which can't be listened to. "
+            "Use torch.softmax there: it computes the same."
+        )
+    if not listener.heard:
+        raise AttnscopeError(
+            "No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax between two "
+            "matrix products. A hand-written softmax, a custom kernel or work on another thread can't be listened to."
+        )
+
+    def repeats() -> bool:
+        return not differs(output, runner(source, target, Listener()), _rounding(module, 1e-5))
+
+    if not repeats():
+        runner.seeded = True
+        plain, output = runner(source, target), runner(source, target, Listener())
+        if not repeats():
+            raise AttnscopeError(
+                "The model gives different outputs for the same input, even with dropout off and torch's seed fixed, "
+                "so its attention calls can't be told apart. Does forward keep a cache, or other state, between calls?"
+            )
+        warnings.append("The model draws random numbers as it runs. Every pass here uses the same seed.")
+    if "dropout" not in listener.oddities and differs(plain, output, _rounding(module, 1e-3)):
+        if not any(getattr(each, "use_nested_tensor", False) for each in module.modules()):
+            raise AttnscopeError("Listening changes this model's output, so what was heard is not what it does.")
+        warnings.append(
+            "torch's fused path gives other outputs than the ordinary one, which training uses and which is drawn. "
+            "Check that cross-attention is given memory_key_padding_mask."
+        )
+    if any(each.training and isinstance(each, nn.Dropout) and each.p for each in module.modules()):
+        warnings.append("The module was left in training mode, with dropout on. It runs in evaluation mode here.")
+    return Sample(source, target, output, listener.heard)
+
+
+class _Unheard(TorchDispatchMode):
+    """Notices attention kernels that run without the listener being told, as those of TorchScript do."""
+
+    def __init__(self, listener: Listener) -> None:
+        super().__init__()
+        self._listener, self._multiplied, self.found = listener, False, False
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # spares importing the compiler
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if self._listener.busy:
+            return func(*args, **kwargs or {})
+        name = func.__name__
+        self._multiplied |= "bmm" in name
+        self.found |= "attention" in name or "transformer" in name or (self._multiplied and "softmax" in name)
+        with torch._C.DisableTorchFunction():
+            return func(*args, **kwargs or {})
+
+
+def _rounding(module: nn.Module, least: float) -> float:
+    """How far apart two computations of the same thing may be."""
+    return max([least, *(4 * torch.finfo(each.dtype).eps for each in module.parameters() if each.is_floating_point())])
+
+
+def _not_finite(module: nn.Module, sample: Sample) -> list[str]:
+    """A warning, if there is cause for one."""
+    for name, parameter in module.named_parameters():
+        if not parameter.isfinite().all():
+            return [f"The parameter {name} holds NaN or infinity."]
+    if any(call.masked.isneginf().all(-1).any() and call.weights.isnan().any() for call in sample.heard.values()):
+        return ["A mask hides every key from some query, so the softmax gives NaN."]
+    return ["The model's output holds NaN."] if sample.output.isnan().any() else []
+
+
+def _weights(wiring: Wiring, sample: Sample, kind: Kind) -> Tensor:
+    """Among the real tokens: (layers, heads, queries, keys)."""
+
+    def cropped(number: int) -> Tensor:
+        call = sample.heard[number]
+        return call.weights[:, *wiring.spans(kind, call, len(sample.source or []), len(sample.target))]
+
+    return torch.stack([torch.cat([cropped(number) for number in layer]) for layer in wiring.layers[kind]])
+
+
+def _faults(trials: Experiments, wiring: Wiring, weights: dict[Kind, Tensor], labels: int) -> list[str]:
+    base = trials.base
+    faults = [message for oddity, message in _ODDITIES.items() if oddity in trials.oddities]
+    if base.source is not None and "cross" not in weights:
+        reads = differs(base.output, trials.with_last_source_changed(base).output)
+        faults.append(
+            "No cross-attention was found. "
+            + ("The source reaches the decoder some other way." if reads else "The output ignores the source.")
+        )
+    for kind, cropped in weights.items():
+        padded = base.heard[wiring.layers[kind][0][0]].weights.shape[-1] > cropped.shape[-1]
+        if padded and (cropped.sum(-1) < 0.99).any():
+            faults.append(
+                f"The {kind} attention gives weight to padding or other added positions, which are not drawn, "
+                "so its rows add up to less than 1."
+            )
+    if base.output.shape[1] != labels:
+        faults.append(f"The model scores {base.output.shape[1]:,} tokens, but target_vocab has {labels:,}.")
+    return faults
+
+
+def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[str]) -> int | None:
+    """Where a short table of positions ends. Not for a GPU, on which an index out of range is fatal."""
+    works, fails, reason = TARGET_LENGTH, Settings.max_steps + 1, None
+    size = Settings.max_steps
+    while fails - works > 1:
+        try:
+            run(size)
+            works = size
+        except AdapterError as error:
+            fails, reason = size, error
+        size = (works + fails) // 2
+    # Any other failure is no table running out, and is shown when it happens.
+    if not reason or not isinstance(reason.__cause__, IndexError | RuntimeError | AssertionError):
+        return None
+    if works == TARGET_LENGTH:
+        return None
+    warnings.append(f"The {side} is limited to {works} tokens. {reason}")
+    return works
+
+
+def _least(*limits: int | None) -> int:
+    return min(filter(None, limits), default=ASSUMED_LIMIT)
+
+
+def _distinct_heads(cached: list[Tensor]) -> int:
+    """Grouped queries show as neighbouring heads with the very same keys and values, each (H, T, d)."""
+    heads = len(cached[0])
+    for count in range(1, heads):
+        group = heads // count
+        if heads % count == 0 and all(each[::group].repeat_interleave(group, 0).equal(each) for each in cached):
+            return count
+    return heads

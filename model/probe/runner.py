@@ -1,0 +1,62 @@
+"""One forward pass of a user's module, made repeatable and left as it was found."""
+
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..errors import AttnscopeError
+from .adapter import Adapter
+from .user_code import UserCode
+
+Ids = list[int]
+
+
+@dataclass
+class Runner:
+    adapter: Adapter
+    code: UserCode
+    device: torch.device
+    seeded: bool = False  # for a module that draws random numbers
+
+    def __call__(self, source: Ids | None, target: Ids, *modes: Any) -> Tensor:
+        """What `forward` gives, under these torch modes: (rows, V) in float32."""
+        training = [module for module in self.adapter.module.modules() if module.training]
+        sizes = f"{len(source)} source and " if source else ""
+        with ExitStack() as stack:
+            # Tensors that a module kept from inference mode would break its training afterwards.
+            stack.enter_context(torch.inference_mode(False))
+            stack.enter_context(torch.no_grad())
+            if "torch._dynamo" in sys.modules:  # otherwise nothing is compiled, and the import is slow
+                stack.enter_context(torch.compiler.set_stance("force_eager"))
+            if self.seeded:
+                devices = [] if self.device.type == "cpu" else [self.device]
+                stack.enter_context(torch.random.fork_rng(devices, device_type=self.device.type))
+                torch.manual_seed(0)
+            for module in training:
+                module.training = False
+                stack.callback(setattr, module, "training", True)
+            source_ids = None if source is None else torch.tensor([source], device=self.device)
+            target_ids = torch.tensor([target], device=self.device)
+            stack.enter_context(self.code.doing(f"Given {sizes}{len(target)} target tokens, the adapter's forward"))
+            for mode in modes:
+                stack.enter_context(mode)
+            output = self.adapter.forward(source_ids, target_ids)
+        return _rows(output, len(target))
+
+
+def _rows(output: Any, length: int) -> Tensor:
+    output = getattr(output, "logits", output)
+    if isinstance(output, tuple | list) and output:
+        output = output[0]
+    if isinstance(output, Tensor) and output.is_floating_point():
+        rows = output.flatten(0, 1) if output.ndim == 3 and 1 in output.shape[:2] else output
+        if rows.ndim == 2 and len(rows) >= length:
+            return rows.detach().float().clone()
+    gave = f"{output.dtype} of shape {tuple(output.shape)}" if isinstance(output, Tensor) else type(output).__name__
+    raise AttnscopeError(
+        f"The adapter's forward must give scores for every target position, (1, {length}, V) here, but gave {gave}."
+    )

@@ -1,0 +1,138 @@
+"""An adapter's list of tokens, with the labels and text of any other vocabulary."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+from tokenizers import decoders
+
+from ..errors import AttnscopeError
+from ..tokens import (
+    CONTINUES,
+    END,
+    NO_TOKEN,
+    PADDING,
+    START,
+    UNKNOWN,
+    WORD_START,
+    Sentence,
+    Vocabulary,
+    _visible,
+    is_word_character,
+)
+from .adapter import Adapter
+from .user_code import UserCode
+
+_SPECIAL = re.compile(r"<[^<>\s]+>|\[[A-Z]+\]|⟨.+⟩")
+_USUAL_NAMES = {PADDING: ("<pad>", "[pad]", "<blank>"), UNKNOWN: ("<unk>", "[unk]")}
+
+
+class AdapterVocabulary(Vocabulary):
+    def __init__(self, adapter: Adapter, code: UserCode, side: Literal["source", "target"]) -> None:
+        self._adapter, self._code, self._side = adapter, code, side
+        self._pieces = pieces = (adapter.source_vocab if side == "source" else None) or adapter.target_vocab
+        self.size = len(pieces)  # calibration changes the target's to the number of tokens that the model scores
+
+        def on_this_side(token: int | None) -> int:
+            if token is None or side == "target":
+                return NO_TOKEN if token is None else token
+            return pieces.index(piece) if (piece := adapter.target_vocab[token]) in pieces else NO_TOKEN
+
+        def named(label: str) -> int:
+            return next((at for at, piece in enumerate(pieces) if piece.lower() in _USUAL_NAMES[label]), NO_TOKEN)
+
+        self.start_id, self.end_id = on_this_side(adapter.start_id), on_this_side(adapter.end_id)
+        self.pad_id, self.unknown_id = named(PADDING), named(UNKNOWN)
+        names = {self.pad_id: PADDING, self.unknown_id: UNKNOWN, self.start_id: START, self.end_id: END}
+        # A newline or a full stop can serve as a start or end token, and is still text in a prompt.
+        self._special_labels = {
+            token: name
+            for token, name in names.items()
+            if token != NO_TOKEN and (not adapter.decoder_only or len(pieces[token]) > 1)
+        }
+        self._spaced, self._marks_words = _spelling(pieces)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def ordinary(self) -> list[int]:
+        """At least two tokens that a sentence could hold. The lowest ids come last: they are often special."""
+        tokens = [*range(4, min(len(self), 200)), *range(min(len(self), 4))[::-1]]
+        plain = [at for at in tokens if at not in self._special_labels and not _SPECIAL.fullmatch(self._pieces[at])]
+        return plain if len(plain) > 1 else tokens
+
+    def encode(self, text: str) -> Sentence:
+        return self._sentence_of(text, self._ids("encode", text))
+
+    def encode_target(self, text: str) -> Sentence:
+        if self._adapter.encode_target is None:
+            raise AttnscopeError("To follow a given target, the adapter needs encode_target: target text -> ids.")
+        ids = self._ids("encode_target", text)
+        if len(ids) > 1 and ids[0] == self.start_id and self.start_id in self._special_labels:
+            del ids[0]  # the decoder reads it, but never predicts it
+        if not self._adapter.decoder_only and self.end_ids and ids[-1:] != self.end_ids:
+            ids += self.end_ids
+        if not ids:
+            raise AttnscopeError("The adapter's encode_target gave no tokens for this target.")
+        return self._sentence_of(text, ids)
+
+    def text(self, ids: Sequence[int]) -> str:
+        ids = [token for token in ids if token not in (self.start_id, self.end_id) or token not in self._special_labels]
+        if self._adapter.detokenize is not None and self._side == "target":
+            with self._code.doing("The adapter's detokenize"):
+                text = self._adapter.detokenize(ids)
+            if not isinstance(text, str):
+                raise AttnscopeError(f"The adapter's detokenize must give a string, not {type(text).__name__}.")
+            return text
+        known = [token for token in ids if token < len(self._pieces) and token != self.pad_id]
+        text = self._spaced([self._pieces[token] for token in known])
+        return text.strip(" ") if self._marks_words else text
+
+    def label(self, token: int) -> str:
+        if token in self._special_labels:
+            return self._special_labels[token]
+        if token >= len(self._pieces):
+            return f"⟨unused {token}⟩"
+        piece = self._pieces[token]
+        if _SPECIAL.fullmatch(piece):
+            return _visible(piece)
+        text = self._spaced([piece])
+        if "\ufffd" in text:  # part of a character
+            return _visible(piece)
+        if text.startswith(" "):
+            return _visible(text[1:] or " ")
+        return CONTINUES * (self._marks_words and is_word_character(text[:1])) + _visible(text)
+
+    def _ids(self, function: str, text: str) -> list[int]:
+        with self._code.doing(f"The adapter's {function}"):
+            given: Any = getattr(self._adapter, function)(text)
+        try:
+            ids = [operator.index(token) for token in (given.reshape(-1) if hasattr(given, "reshape") else given)]
+        except TypeError:
+            raise AttnscopeError(f"The adapter's {function} must give a list of ids, not {given!r:.60}.") from None
+        if outside := [token for token in ids if not 0 <= token < len(self)]:
+            raise AttnscopeError(
+                f"The adapter's {function} gave the id {outside[0]}, but the {self._side} has only {len(self):,} tokens."
+            )
+        return ids
+
+    def _sentence_of(self, text: str, ids: list[int]) -> Sentence:
+        """An adapter doesn't say which text became which token, so unknown pieces can't be named."""
+        return Sentence(text, tuple(ids), tuple(self.labels(ids)), ())
+
+
+def _spelling(pieces: Sequence[str]) -> tuple[Callable[[list[str]], str], bool]:
+    """How pieces become text, and whether a piece with no space before it continues a word."""
+    if any(piece.startswith(WORD_START) for piece in pieces):
+        return decoders.Sequence([decoders.Replace(WORD_START, " "), decoders.ByteFallback()]).decode, True
+    if "Ġ" in pieces:
+        return decoders.ByteLevel().decode, True
+    if " " in pieces or any(piece.startswith(" ") for piece in pieces):
+        return "".join, any(len(piece) > 1 and piece.startswith(" ") for piece in pieces)
+    return _words, True
+
+
+def _words(pieces: list[str]) -> str:
+    """Whole words, or parts of words marked as WordPiece ("##ing") or subword-nmt ("walk@@") does."""
+    return re.sub(r" ##(?=\w)|@@ ", "", "".join(f" {piece}" for piece in pieces))
