@@ -46,6 +46,37 @@ def read_pairs(path: Path, target_path: Path | None = None) -> PairFile:
     return result
 
 
+def read_sentences(path: Path) -> list[str]:
+    """A sentence on each line that is not blank. A .csv file's cells may be quoted."""
+    text = _read_text(path)
+    rows = _rows(text, ",", path) if ".csv" in map(str.lower, path.suffixes) else []
+    if rows and all(len(row.cells) == 1 for row in rows):
+        return [row.cells[0] for row in rows]
+    if sentences := [line.strip() for line in text.split("\n") if line.strip()]:
+        return sentences
+    raise AttnscopeError(f"{path} holds no sentences.")
+
+
+def read_pairs_or_sentences(path: Path) -> tuple[list[Pair] | list[str], list[str]]:
+    """Whichever the file holds, and the notes. Sentences hold commas too, so those alone don't make a table."""
+    text = _read_text(path)
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    tabbed = sum("\t" in line for line in lines)
+    if tabbed or any(_named_columns(re.split("[,;]", line)) for line in lines[:2] if len(line) < 200):
+        paired = True
+    elif ".csv" in map(str.lower, path.suffixes):
+        paired = any(len(row.cells) > 1 for row in _rows(text, _delimiter(text, path), path))
+    else:
+        paired = False
+    if paired:
+        file = read_pairs(path)
+        return file.pairs, file.notes
+    sentences, notes = read_sentences(path), []
+    if len(sentences) > 1 and _column_name(sentences[0]):
+        notes.append(f"Skipped the first line of {path.name} as a header: “{sentences.pop(0)[:60]}”.")
+    return sentences, [*notes, f"Read {path.name} as sentences with no targets, one on each line."]
+
+
 def _read_text(path: Path) -> str:
     with reading(path), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
         data = file.read(MAX_BYTES + 1)
@@ -59,7 +90,8 @@ def _read_text(path: Path) -> str:
         raise AttnscopeError(f"{path}, line {line}: this is not UTF-8. {advice}") from error
     if "\0" in text:
         raise AttnscopeError(f"{path} holds NUL bytes, so it is not UTF-8 text. {advice}")
-    return re.sub(r"\r+\n?", "\n", text)
+    # Word processors and web pages put in no-break spaces, which a model would read as unknown tokens.
+    return re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
 
 
 def _read_parallel(source_path: Path, target_path: Path) -> PairFile:
@@ -82,6 +114,11 @@ def _read_table(path: Path) -> PairFile:
     text = _read_text(path)
     delimiter = _delimiter(text, path)
     rows, notes = _rows(text, delimiter, path), []
+    if len(rows) > 1 and all(len(row.cells) == 1 for row in rows[:2]):
+        raise AttnscopeError(
+            f"{path}, line {rows[1].line}: one field, as on line {rows[0].line}, and only one title line is skipped. "
+            "Each other line needs a source and a target, with a tab, a comma or a semicolon between them."
+        )
     if rows and (len(rows[0].cells) == 1 or rows[0].cells[0].lower() == "sep="):
         notes.append(f"Skipped line {rows[0].line} of {path.name} as a title: “{rows.pop(0).cells[0][:60]}”.")
     if not rows:
@@ -160,11 +197,16 @@ def _quoted_by_a_spreadsheet(text: str) -> bool:
     return only_commas or not any(character.isalpha() for character in bare.partition("\n")[2])
 
 
+def _column_name(cell: str) -> set[str]:
+    """A header cell is names alone, as in "Source text" or "English (en)": "Text?" is a sentence."""
+    words = set(re.findall(r"[^\W\d_]+", cell.lower()))
+    return words if words and words <= COLUMN_NAMES and cell[-1] not in ".?!。" else set()
+
+
 def _named_columns(cells: list[str]) -> tuple[int, int] | None:
     """The source and target columns, if this row is a header."""
-    names = [set(re.findall(r"[^\W\d_]+", cell.lower())) for cell in cells]
-    # A header cell is names alone, as in "Source text" or "English (en)": "Text?" is a sentence.
-    known = [i for i, words in enumerate(names) if words and words <= COLUMN_NAMES and cells[i][-1] not in ".?!。"]
+    names = [_column_name(cell) for cell in cells]
+    known = [i for i, words in enumerate(names) if words]
     if len(known) < 2:
         return None
     source = next((i for i in known if names[i] & SOURCE_NAMES), None)

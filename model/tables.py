@@ -19,6 +19,8 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _cell(value: object) -> str:
     if isinstance(value, Real):
-        return "" if math.isnan(value) else "'" * (value == -math.inf) + str(value)
+        if math.isfinite(value):
+            return str(value)
+        value = None if math.isnan(value) else str(value)  # "-inf" is no number to a spreadsheet
     text = "" if value is None else str(value)
     return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r")) else text

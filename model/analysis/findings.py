@@ -1,0 +1,29 @@
+"""What a health check finds."""
+
+from dataclasses import dataclass
+
+from .corpus import Link
+
+KINDS = (
+    "not-finite",
+    "future-leak",
+    "ignores-source",
+    "labels-not-shifted",
+    "padding-matters",
+    "rows-not-normalised",
+    "flat-attention",
+    "unknown-tokens",
+    "repeats",
+    "ends-early",
+    "never-ends",
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # one of KINDS, which go from causes to symptoms
+    message: str
+    evidence: str
+    cause: str
+    link: Link
+    variant: str = ""  # which fault of that kind, where they can be told apart
