@@ -54,7 +54,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     if vocabulary.end_id >= vocabulary.size:
         raise AttnscopeError(f"end_id is {vocabulary.end_id}, but the model scores only {vocabulary.size:,} tokens.")
 
-    weights = {kind: _weights(wiring, base, kind) for kind in wiring.layers}
+    weights: dict[Kind, Tensor] = {kind: _weights(wiring, base, kind) for kind in wiring.layers}
     future, past = bool(weights["self"].triu(1).any()), bool(weights["self"].tril(-1).any())
     self_mask: Hidden = "future" if not future else "nothing" if past else "past"
     rows = wiring.target.of(len(base.output), target_length)

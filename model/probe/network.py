@@ -42,7 +42,9 @@ class Probe:
             output = self.runner(source, ids, Listener(notes=False))
         else:
             heard, layers = _Pass(self, source, ids), self.wiring.layers
-            order = [(calls[0], kind, layer) for kind in layers for layer, calls in enumerate(layers[kind])]
+            order: list[tuple[int, Kind, int]] = [
+                (calls[0], kind, layer) for kind in layers for layer, calls in enumerate(layers[kind])
+            ]
             for _, kind, layer in sorted(order):
                 heard.show(kind, layer, tap)
             output = heard.output

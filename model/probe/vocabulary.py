@@ -2,33 +2,23 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
-from tokenizers import decoders
-
 from ..errors import AttnscopeError
-from ..tokens import (
-    CONTINUES,
-    END,
-    NO_TOKEN,
-    PADDING,
-    START,
-    UNKNOWN,
-    WORD_START,
-    Sentence,
-    Vocabulary,
-    _visible,
-    is_word_character,
-)
+from ..formats.pieces import BYTE_OF, START_AND_END, PieceVocabulary
+from ..tokens import CONTINUES, END, NO_TOKEN, PADDING, START, UNKNOWN, WORD_START, Sentence, visible
 from .adapter import Adapter
 from .user_code import UserCode
 
-_SPECIAL = re.compile(r"<[^<>\s]+>|\[[A-Z]+\]|⟨.+⟩")
+_BYTE = re.compile(r"<0x[0-9A-F]{2}>")
+_SPECIAL = re.compile(r"<(?!0x)[^<>\s]+>|\[[A-Z]+\]|⟨.+⟩")
 _USUAL_NAMES = {PADDING: ("<pad>", "[pad]", "<blank>"), UNKNOWN: ("<unk>", "[unk]")}
 
 
-class AdapterVocabulary(Vocabulary):
+class AdapterVocabulary(PieceVocabulary):
+    """There is no tokenizer here, only the pieces and the adapter's own functions."""
+
     def __init__(self, adapter: Adapter, code: UserCode, side: Literal["source", "target"]) -> None:
         self._adapter, self._code, self._side = adapter, code, side
         self._pieces = pieces = (adapter.source_vocab if side == "source" else None) or adapter.target_vocab
@@ -51,7 +41,13 @@ class AdapterVocabulary(Vocabulary):
             for token, name in names.items()
             if token != NO_TOKEN and (not adapter.decoder_only or len(pieces[token]) > 1)
         }
-        self._spaced, self._marks_words = _spelling(pieces)
+        if self.start_id == self.end_id and side == "target" and not adapter.decoder_only:
+            self._special_labels[self.end_id] = START_AND_END
+        # How the pieces spell a space. A list of whole words may have a lone space in it too, as spaCy's do.
+        self._byte_level = "Ġ" in pieces and " " not in pieces
+        self._marks_words = self._byte_level or any(re.match(rf"[ {WORD_START}]\w", piece) for piece in pieces)
+        letters = sum(len(piece) == 1 for piece in pieces) > len(pieces) / 2 and {" ", WORD_START} & set(pieces)
+        self._whole_words = not (self._marks_words or letters)
 
     def __len__(self) -> int:
         return self.size
@@ -77,6 +73,9 @@ class AdapterVocabulary(Vocabulary):
             raise AttnscopeError("The adapter's encode_target gave no tokens for this target.")
         return self._sentence_of(text, ids)
 
+    def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
+        return self.encode_target(text)
+
     def text(self, ids: Sequence[int]) -> str:
         ids = [token for token in ids if token not in (self.start_id, self.end_id) or token not in self._special_labels]
         if self._adapter.detokenize is not None and self._side == "target":
@@ -86,23 +85,26 @@ class AdapterVocabulary(Vocabulary):
                 raise AttnscopeError(f"The adapter's detokenize must give a string, not {type(text).__name__}.")
             return text
         known = [token for token in ids if token < len(self._pieces) and token != self.pad_id]
-        text = self._spaced([self._pieces[token] for token in known])
-        return text.strip(" ") if self._marks_words else text
+        if self._whole_words:  # or parts of words, marked as WordPiece ("##ing") or subword-nmt ("walk@@") does
+            return re.sub(r" ##(?=\w)|@@ ", "", " ".join(self._pieces[token] for token in known))
+        text = b"".join(map(self._bytes, known)).decode(errors="replace")
+        return text.removeprefix(" ") if self._marks_words and not self._adapter.decoder_only else text
 
-    def label(self, token: int) -> str:
+    def _name(self, token: int) -> str:
         if token in self._special_labels:
             return self._special_labels[token]
         if token >= len(self._pieces):
             return f"⟨unused {token}⟩"
         piece = self._pieces[token]
-        if _SPECIAL.fullmatch(piece):
-            return _visible(piece)
-        text = self._spaced([piece])
-        if "\ufffd" in text:  # part of a character
-            return _visible(piece)
-        if text.startswith(" "):
-            return _visible(text[1:] or " ")
-        return CONTINUES * (self._marks_words and is_word_character(text[:1])) + _visible(text)
+        if self._whole_words:
+            return visible(re.sub(r"^##(?=\w)", CONTINUES, piece))
+        return visible(piece) if _SPECIAL.fullmatch(piece) else ""
+
+    def _bytes(self, token: int) -> bytes:
+        piece = self._pieces[token]
+        if self._byte_level and set(piece) <= BYTE_OF.keys():
+            return bytes(BYTE_OF[letter] for letter in piece)
+        return bytes.fromhex(piece[3:5]) if _BYTE.fullmatch(piece) else piece.replace(WORD_START, " ").encode()
 
     def _ids(self, function: str, text: str) -> list[int]:
         with self._code.doing(f"The adapter's {function}"):
@@ -113,26 +115,10 @@ class AdapterVocabulary(Vocabulary):
             raise AttnscopeError(f"The adapter's {function} must give a list of ids, not {given!r:.60}.") from None
         if outside := [token for token in ids if not 0 <= token < len(self)]:
             raise AttnscopeError(
-                f"The adapter's {function} gave the id {outside[0]}, but the {self._side} has only {len(self):,} tokens."
+                f"The adapter's {function} gave the id {outside[0]}, but the {self._side} has {len(self):,} tokens."
             )
         return ids
 
     def _sentence_of(self, text: str, ids: list[int]) -> Sentence:
         """An adapter doesn't say which text became which token, so unknown pieces can't be named."""
         return Sentence(text, tuple(ids), tuple(self.labels(ids)), ())
-
-
-def _spelling(pieces: Sequence[str]) -> tuple[Callable[[list[str]], str], bool]:
-    """How pieces become text, and whether a piece with no space before it continues a word."""
-    if any(piece.startswith(WORD_START) for piece in pieces):
-        return decoders.Sequence([decoders.Replace(WORD_START, " "), decoders.ByteFallback()]).decode, True
-    if "Ġ" in pieces:
-        return decoders.ByteLevel().decode, True
-    if " " in pieces or any(piece.startswith(" ") for piece in pieces):
-        return "".join, any(len(piece) > 1 and piece.startswith(" ") for piece in pieces)
-    return _words, True
-
-
-def _words(pieces: list[str]) -> str:
-    """Whole words, or parts of words marked as WordPiece ("##ing") or subword-nmt ("walk@@") does."""
-    return re.sub(r" ##(?=\w)|@@ ", "", "".join(f" {piece}" for piece in pieces))

@@ -9,11 +9,17 @@ from attnscope.model.errors import AdapterError
     ("pieces", "labels", "text"),
     [
         (["the", "cat", "."], ["the", "cat", "."], "the cat ."),
+        (
+            ["a", "cat", "sat", "on", "the", "mat", " "],
+            ["a", "cat", "sat", "on", "the", "mat", "␣"],
+            "a cat sat on the mat  ",
+        ),
         (["a", " ", "b", "\n"], ["a", "␣", "b", "↵"], "a b\n"),
         (["▁walk", "ing", "▁home"], ["walk", "·ing", "home"], "walking home"),
         (["walk", "##ing", "home"], ["walk", "·ing", "home"], "walking home"),
         (["walk@@", "ing", "home"], ["walk@@", "ing", "home"], "walking home"),
-        (["ĠSe", "Ã¡n", "Ġ", "Ċ"], ["Se", "·án", "␣", "↵"], "Seán \n"),
+        (["ĠSe", "Ã", "¡", "n", "Ġ", "Ċ"], ["Se", "·á[1/2]", "·á[2/2]", "·n", "␣", "↵"], "Seán \n"),
+        (["▁Se", "<0xC3>", "<0xA1>"], ["Se", "·á[1/2]", "·á[2/2]"], "Seá"),
     ],
 )
 def test_labels_and_text(make, pieces, labels, text):
@@ -35,7 +41,7 @@ def test_a_target_may_come_with_or_without_start_and_end(make, ids):
     [
         ({"encode_target": None}, "needs encode_target"),
         ({"encode": str.split}, "encode must give a list of ids"),
-        ({"encode": lambda _: [4, 16]}, "id 16, but the source has only 16"),
+        ({"encode": lambda _: [4, 16]}, "id 16, but the source has 16"),
         ({"encode": lambda _: []}, "empty"),
         ({"encode": lambda _: [4] * 13}, "takes 12 at most"),
         ({"detokenize": len}, "must give a string"),
