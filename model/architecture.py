@@ -85,6 +85,6 @@ class Architecture(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 def head_width(width: int, heads: int) -> int:
-    if width % heads:
+    if heads < 1 or width % heads:
         raise AttnscopeError(f"A width of {width} can't be split evenly among {heads} heads.")
     return width // heads

@@ -11,7 +11,7 @@ from .dense import Dense
 from .errors import AttnscopeError
 from .network import AbsentNetwork, Network, Traits
 from .settings import Settings
-from .tokens import Sentence, Vocabulary, count_scripts
+from .tokens import END, Sentence, Vocabulary, count_scripts
 from .transformer import Transformer
 
 MAX_CHARACTERS = 100_000  # checked before tokenizing, so that a pasted book is refused at once
@@ -96,7 +96,11 @@ class Checkpoint:
 
     def own_settings(self) -> list[str]:
         """The model's own generation settings, as short phrases."""
-        own, label = self.settings(), self.vocabulary.label
+        own = self.settings()
+
+        def label(token: int) -> str:
+            return END if token == self.vocabulary.end_id else self.vocabulary.label(token)
+
         banned = [" ".join(map(label, tokens)) for tokens in own.banned[:3]] + ["…"] * (len(own.banned) > 3)
         phrases = {
             "forced_first": own.forced_first is not None and f"first token forced: {label(own.forced_first)}",

@@ -10,13 +10,15 @@ import torch
 from .catalog import BUNDLED, PRESETS, bundled_folder, is_hub_id, split_stage
 from .checkpoint import Checkpoint
 from .devices import choose_device
-from .errors import AttnscopeError
+from .errors import AttnscopeError, NeedsAdapterError
 from .files import read_json
-from .formats import hub, native, series, t5
+from .formats import hub, layout, native, pretrained, series
 from .formats.untrained import untrained_by_name
 
 if TYPE_CHECKING:
     from .probe.adapter import Adapter
+
+BARE_WEIGHTS = (".pt", ".pth", ".ckpt", ".bin", ".safetensors")
 
 
 def load(
@@ -42,8 +44,15 @@ def load(
         if is_hub_id(name):
             return _load_folder(name, hub.fetch(name), step, chosen)
     path = Path(name).expanduser().absolute()
-    if path.is_file() and (path.parent / "config.json").is_file() and path.name in native.FILES:
+    if path.is_file() and (path.parent / "config.json").is_file() and path.name in (*native.FILES, *layout.WEIGHTS):
         path = path.parent
+    if path.is_file() and path.suffix.lower() in BARE_WEIGHTS:
+        raise NeedsAdapterError(
+            f"{path.name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
+            "tensors often compute different attention. An adapter, a short Python file that builds your model, "
+            "lets attnscope run your own code: give it with -c, and this file with --weights.",
+            weights=str(path),
+        )
     if path.is_file():
         raise AttnscopeError(
             f"{name} is a file. A checkpoint is a folder with config.json, model.safetensors and tokenizer.json."
@@ -68,8 +77,4 @@ def _load_folder(name: str, folder: Path, step: int | None, device: torch.device
         raise AttnscopeError(f"{folder} is not a checkpoint: it has no config.json.")
     if step is not None:
         raise AttnscopeError(f"{name} has no snapshots.")
-    if config.get("model_type") == "t5":
-        return t5.read(name, folder, config, device)
-    raise AttnscopeError(
-        f"{name} is a “{config.get('model_type', 'unknown')}” model. attnscope opens its own checkpoints and T5."
-    )
+    return pretrained.read(name, folder, config, device)

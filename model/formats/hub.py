@@ -1,35 +1,182 @@
-"""Fetching a model from the Hugging Face Hub."""
+"""Fetching a model from the Hugging Face Hub. Importing this needs no torch."""
 
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import read_json
+from . import layout
+from .families import identify
+from .family import Family
+from .memory import check_fits
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+Progress = Callable[[int, int], None]  # bytes done, and bytes in all
+CONFIG = "config.json"
+TIMEOUT = 10  # seconds to wait for the Hub's first answer
 
 
-def fetch(model_id: str) -> Path:
-    """The folder of a model's files. One that is already cached opens without any network."""
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+def is_cached(model_id: str) -> bool:
+    """Whether the model would open with no network. Uses none itself."""
+    return _cached_folder(model_id) is not None
 
+
+def fetch(model_id: str, progress: Progress | None = None) -> Path:
+    """The folder of a model's files. An exception that `progress` raises cancels the download, and comes out as it is.
+
+    A model that the engine can't run, or that would not fit in memory, is refused before its weights are fetched.
+    """
+    if folder := _cached_folder(model_id):
+        return folder
     try:
-        cached = [try_to_load_from_cache(model_id, name) for name in FILES]
-        if all(isinstance(path, str) for path in cached):
-            return Path(str(cached[0])).parent
-        config = Path(hf_hub_download(model_id, FILES[0]))
-        if read_json(config, dict[str, Any]).get("model_type") == "t5":  # others are refused before their weights
-            for name in FILES[1:]:
-                hf_hub_download(model_id, name)
-        return config.parent
+        with _quiet_and_interruptible(), _bar_unless(progress, model_id) as report:
+            return _download(model_id, report)
+    except _Cancelled as cancelled:
+        error = cancelled.args[0]
     except AttnscopeError:
         raise
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise AttnscopeError(f"“{model_id}” is neither a folder nor a public model on Hugging Face.") from error
-    except errors.RemoteEntryNotFoundError as error:
-        raise AttnscopeError(f"{model_id} lacks one of the files that attnscope needs: {', '.join(FILES)}.") from error
-    except Exception as error:  # the HTTP client's errors share no base class with the hub's
-        raise AttnscopeError(
-            f"Can't download {model_id}. Check the name, the network connection and the free disk space. "
-            "The bundled models need no network."
-        ) from error
+    except Exception as failure:  # the HTTP client's errors share no base class with the hub's
+        raise AttnscopeError(_explain(model_id, failure)) from failure
+    raise error
+
+
+class _Cancelled(BaseException):
+    """Carries the caller's exception past the library, which would take some kinds for its own and retry."""
+
+
+def _identify(model_id: str, folder: Path) -> tuple[Family, Architecture]:
+    return identify(model_id, folder, read_json(folder / CONFIG, dict[str, Any]))
+
+
+def _cached_folder(model_id: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        if not isinstance(config := try_to_load_from_cache(model_id, CONFIG), str):
+            return None
+        folder = Path(config).parent
+        layout.tokenizer_files(model_id, _identify(model_id, folder)[0], layout.exists_in(folder))
+        layout.weight_files(model_id, layout.exists_in(folder), folder.joinpath)
+    except (AttnscopeError, ValueError):  # ValueError: not a valid id
+        return None
+    return folder
+
+
+def _download(model_id: str, progress: Progress) -> Path:
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    @cache
+    def size(file: str, revision: str | None) -> int | None:
+        try:
+            return get_hf_file_metadata(hf_hub_url(model_id, file, revision=revision), timeout=TIMEOUT).size or 0
+        except errors.RemoteEntryNotFoundError:
+            return None
+
+    def get(file: str, revision: str | None, received: Callable[[int], None] = lambda count: None) -> Path:
+        return Path(hf_hub_download(model_id, file, revision=revision, tqdm_class=_counter(received)))
+
+    # Asked first because it fails at once with no network, where a download would retry.
+    if size(CONFIG, None) is None:
+        raise AttnscopeError(f"{model_id} has no {CONFIG}, so it is not a transformers model.")
+    folder = get(CONFIG, None).parent
+    commit = folder.name  # all files come from the same one
+    family, architecture = _identify(model_id, folder)
+    check_fits(model_id, architecture)
+
+    def exists(file: str) -> bool:
+        return size(file, commit) is not None
+
+    # The weights come last, so that a folder that has them is complete.
+    files = [
+        *filter(exists, (layout.GENERATION, *family.TOKENIZER_EXTRAS)),
+        *layout.tokenizer_files(model_id, family, exists),
+        *layout.weight_files(model_id, exists, lambda index: get(index, commit)),
+    ]
+    sizes = {file: size(file, commit) or 0 for file in files if not (folder / file).is_file()}
+    done, total = 0, sum(sizes.values())
+
+    def report(count: int) -> None:
+        try:
+            progress(min(done + count, total), total)
+        except Exception as error:
+            raise _Cancelled(error) from None
+
+    report(0)
+    for file, count in sizes.items():
+        get(file, commit, report)
+        done += count
+        report(0)
+    return folder
+
+
+def _counter(received: Callable[[int], None]) -> Any:
+    """A class that huggingface_hub takes for a progress bar, and that passes on one file's bytes so far."""
+
+    class Counter:
+        def __init__(self, initial: int = 0, **_: Any) -> None:
+            self.count = initial
+
+        def __enter__(self) -> Self:
+            return self
+
+        def __exit__(self, *_: Any) -> None:
+            pass
+
+        def update(self, count: int) -> None:
+            self.count += count
+            received(self.count)
+
+    return Counter
+
+
+@contextmanager
+def _bar_unless(progress: Progress | None, model_id: str) -> Iterator[Progress]:
+    from tqdm import tqdm
+
+    bars: list[tqdm] = []  # made at the first report, so that a refusal is all that is printed
+
+    def draw(done: int, total: int) -> None:
+        if not bars:
+            bars.append(tqdm(desc=f"Downloading {model_id}", total=total, unit="B", unit_scale=True))
+        bars[0].update(done - bars[0].n)
+
+    try:
+        yield progress or draw
+    finally:
+        for bar in bars:
+            bar.close()
+
+
+@contextmanager
+def _quiet_and_interruptible() -> Iterator[None]:
+    """Plain HTTP in small chunks: Xet reports from threads of its own, where an exception cancels nothing."""
+    from huggingface_hub import constants
+    from huggingface_hub.utils.logging import get_logger
+
+    logger = get_logger()
+    before = logger.level, constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE
+    logger.setLevel(logging.CRITICAL)
+    constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = True, 2**18
+    try:
+        yield
+    finally:
+        level, constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = before
+        logger.setLevel(level)
+
+
+def _explain(model_id: str, failure: Exception) -> str:
+    from huggingface_hub import errors
+
+    if isinstance(failure, errors.GatedRepoError):
+        return f"{model_id} is gated. Accept its licence on huggingface.co, then sign in with `hf auth login`."
+    if isinstance(failure, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return f"“{model_id}” is neither a folder nor a public model on Hugging Face."
+    if isinstance(failure, errors.HfHubHTTPError):
+        return f"Can't download {model_id}: the server answered {failure.response.status_code}. Check the name."
+    if isinstance(failure, OSError) and failure.strerror:
+        return f"Can't download {model_id}: {failure.strerror}."
+    return f"Can't download {model_id}. Check the network connection. The bundled models need no network."

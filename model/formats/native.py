@@ -14,7 +14,7 @@ from ..checkpoint import About, Checkpoint, Index, Stage, Timeline
 from ..errors import AttnscopeError
 from ..files import reading
 from ..tokens import Vocabulary
-from .weights import Weights, build, read_weights, seeded_weights
+from .weights import Weights, build, check_fits_on, read_weights, seeded_weights
 
 FORMAT, VERSION = "attnscope", 1
 CONFIG, WEIGHTS, TOKENIZER = FILES = "config.json", "model.safetensors", "tokenizer.json"
@@ -60,6 +60,7 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
         name = stages[timeline.current].name
         if step != history.step:
             path = folder / snapshot_file(step)
+    check_fits_on(device, name, architecture)
     weights = seeded_weights(architecture, history.seed) if history and step == 0 else read_weights(path)
     defaults = {"mistake": history.mistake} if history and history.mistake else {}
     model = build(architecture, weights, device, path)

@@ -1,40 +1,36 @@
-"""T5, as Hugging Face stores it: its config and a table of weight names."""
+"""T5 and Flan-T5: relative positions, RMS norm, no biases, and no division by √d_k."""
 
-from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-import msgspec
-import torch
 from msgspec import Struct
-from tokenizers import Tokenizer
 
-from ..architecture import Architecture
-from ..checkpoint import About, Checkpoint, Index
-from ..errors import AttnscopeError
-from ..files import reading
-from ..tokens import Vocabulary
-from .weights import Weights, build, read_weights
-
-ACTIVATIONS = {"relu": "relu", "gelu": "gelu", "gelu_new": "gelu-tanh", "silu": "silu"}
-EXAMPLES = (
-    "I have read the book that you gave me.",
-    "The cat sat.",
-    "The house is wonderful.",
-    "She did not want to leave before the rain had stopped.",
-)
-# Copies of shared.weight, and a table that the original release stored but never used.
-REDUNDANT = (
-    "encoder.embed_tokens.weight",
-    "decoder.embed_tokens.weight",
-    "decoder.block.0.layer.1.EncDecAttention.relative_attention_bias.weight",
-)
+from .family import MAX_POSITIONS, SENTENCES, Family, activation
 
 
 class Task(Struct):
-    prefix: str = ""
+    prefix: str | None = None
 
 
-class T5Config(Struct):
+class T5(Family, kw_only=True):
+    TITLE = "T5"
+    NAMES: ClassVar = {
+        "*.positions": ["*.block.0.layer.0.SelfAttention.relative_attention_bias"],
+        "*.layers.#.self_attention.norm": ["*.block.#.layer.0.layer_norm"],
+        "*.layers.#.self_attention.block.query_key_value": [f"*.block.#.layer.0.SelfAttention.{x}" for x in "qkv"],
+        "*.layers.#.self_attention.block.output": ["*.block.#.layer.0.SelfAttention.o"],
+        "*.layers.#.cross_attention.norm": ["*.block.#.layer.1.layer_norm"],
+        "*.layers.#.cross_attention.block.query": ["*.block.#.layer.1.EncDecAttention.q"],
+        "*.layers.#.cross_attention.block.key_value": [f"*.block.#.layer.1.EncDecAttention.{x}" for x in "kv"],
+        "*.layers.#.cross_attention.block.output": ["*.block.#.layer.1.EncDecAttention.o"],
+        "*.layers.#.feed_forward.norm": ["*.block.#.layer.2.layer_norm"],
+        "*.layers.#.feed_forward.block.up": ["*.block.#.layer.2.DenseReluDense.wi"],
+        "*.layers.#.feed_forward.block.gated": ["*.block.#.layer.2.DenseReluDense.wi_1"],
+        "*.layers.#.feed_forward.block.down": ["*.block.#.layer.2.DenseReluDense.wo"],
+        "*.norm": ["*.final_layer_norm"],
+    }
+    UNUSED = r"decoder\.block\.0\.layer\.1\.EncDecAttention\.relative_attention_bias\.weight"
+    TOKENIZERS: ClassVar = [("tokenizer.json",)]
+
     vocab_size: int = 32128
     d_model: int = 512
     d_kv: int = 64
@@ -47,100 +43,50 @@ class T5Config(Struct):
     layer_norm_epsilon: float = 1e-6
     feed_forward_proj: str = "relu"
     dense_act_fn: str | None = None
-    tie_word_embeddings: bool = True
     scale_decoder_outputs: bool | None = None
-    decoder_start_token_id: Index | None = None
-    eos_token_id: Index = 1
-    pad_token_id: Index = 0
+    eos_token_id: int | list[int] | None = 1
+    pad_token_id: int | None = 0
     task_specific_params: dict[str, Task] | None = None
 
+    @property
+    def gated(self) -> bool:
+        return self.feed_forward_proj.startswith("gated-")
 
-def read(name: str, folder: Path, raw_config: dict[str, Any], device: torch.device) -> Checkpoint:
-    with reading(folder / "config.json"):
-        config = msgspec.convert(raw_config, T5Config)
-    with reading(folder / "tokenizer.json"):
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    path = folder / "model.safetensors"
-    stored = read_weights(path)
-    with reading(folder / "config.json"):
-        tied = "lm_head.weight" not in stored and config.tie_word_embeddings
-        architecture = _architecture(config, tied)
-    model = build(architecture, _rename(stored, architecture, path), device, path)
-    vocabulary = Vocabulary(
-        tokenizer,
-        start_id=config.pad_token_id if config.decoder_start_token_id is None else config.decoder_start_token_id,
-        end_id=config.eos_token_id,
-        pad_id=config.pad_token_id,
-        unknown_id=tokenizer.token_to_id("<unk>"),
-    )
-    prefixes = [task.prefix for task in (config.task_specific_params or {}).values() if task.prefix]
-    prefixes.sort(key=lambda prefix: "German" not in prefix)  # the window starts on the first
-    about = About(description="T5", examples=EXAMPLES, prefixes=tuple(prefixes))
-    return Checkpoint(name, model, vocabulary, vocabulary, about)
+    def shape(self) -> dict[str, Any]:
+        kind, scaled = self.feed_forward_proj, self.scale_decoder_outputs
+        function = self.dense_act_fn or ("gelu_new" if kind == "gated-gelu" else kind.removeprefix("gated-"))
+        return {
+            "vocabulary": self.vocab_size,
+            "width": self.d_model,
+            "heads": self.num_heads,
+            "head_width": self.d_kv,
+            "feed_forward": self.d_ff,
+            "encoder_layers": self.num_layers,
+            "decoder_layers": self.num_decoder_layers or self.num_layers,
+            "norm": "rms",
+            "norm_first": True,
+            "norm_epsilon": self.layer_norm_epsilon,
+            "activation": activation("dense_act_fn" if self.dense_act_fn else "feed_forward_proj", function),
+            "gated": self.gated,
+            "bias": False,
+            "positions": "relative",
+            "max_positions": MAX_POSITIONS,
+            "relative_buckets": self.relative_attention_num_buckets,
+            "relative_max_distance": self.relative_attention_max_distance,
+            "scale_embedding": False,
+            "scale_scores": False,
+            "scale_output": self.tie_word_embeddings if scaled is None else scaled,
+        }
 
+    def stored_names(self, ours: str) -> list[str]:
+        names = super().stored_names(ours)
+        if ours.startswith("encoder"):  # with no cross-attention, the feed-forward comes second
+            names = [name.replace(".layer.2.", ".layer.1.") for name in names]
+        return [name.replace(".wi.", ".wi_0.") for name in names] if self.gated else names
 
-def _architecture(config: T5Config, tied: bool) -> Architecture:
-    kind = config.feed_forward_proj
-    activation = config.dense_act_fn or ("gelu_new" if kind == "gated-gelu" else kind.removeprefix("gated-"))
-    if activation not in ACTIVATIONS:
-        raise AttnscopeError(f"This T5 uses the activation “{activation}”, which attnscope doesn't implement.")
-    scaled = config.scale_decoder_outputs
-    fields = {
-        "vocabulary": config.vocab_size,
-        "width": config.d_model,
-        "heads": config.num_heads,
-        "head_width": config.d_kv,
-        "feed_forward": config.d_ff,
-        "encoder_layers": config.num_layers,
-        "decoder_layers": config.num_decoder_layers or config.num_layers,
-        "norm": "rms",
-        "norm_first": True,
-        "norm_epsilon": config.layer_norm_epsilon,
-        "activation": ACTIVATIONS[activation],
-        "gated": kind.startswith("gated-"),
-        "bias": False,
-        "positions": "relative",
-        "relative_buckets": config.relative_attention_num_buckets,
-        "relative_max_distance": config.relative_attention_max_distance,
-        "scale_embedding": False,
-        "scale_scores": False,
-        "scale_output": config.tie_word_embeddings if scaled is None else scaled,
-        "tied_output": tied,
-    }
-    return msgspec.convert(fields, Architecture)
+    def examples(self) -> tuple[str, ...]:
+        return SENTENCES
 
-
-def _names(config: Architecture) -> dict[str, list[str]]:
-    """Each of our weights, and the stored ones that are stacked to make it."""
-    table = {"embedding.weight": ["shared"]}
-    if not config.tied_output:
-        table["unembedding.weight"] = ["lm_head"]
-    feed_forward = {"up": ["wi_0"], "gated": ["wi_1"]} if config.gated else {"up": ["wi"]}
-    blocks = {
-        "self_attention": ("SelfAttention", {"query_key_value": ["q", "k", "v"], "output": ["o"]}),
-        "cross_attention": ("EncDecAttention", {"query": ["q"], "key_value": ["k", "v"], "output": ["o"]}),
-        "feed_forward": ("DenseReluDense", feed_forward | {"down": ["wo"]}),
-    }
-    for stack, layers in [("encoder", config.encoder_layers), ("decoder", config.decoder_layers)]:
-        table[f"{stack}.positions.table"] = [f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias"]
-        table[f"{stack}.norm.weight"] = [f"{stack}.final_layer_norm"]
-        present = [block for block in blocks if stack == "decoder" or block != "cross_attention"]
-        for layer in range(layers):
-            for place, block in enumerate(present):
-                ours, theirs = f"{stack}.layers.{layer}.{block}", f"{stack}.block.{layer}.layer.{place}"
-                module, matrices = blocks[block]
-                table[f"{ours}.norm.weight"] = [f"{theirs}.layer_norm"]
-                for matrix, parts in matrices.items():
-                    table[f"{ours}.block.{matrix}.weight"] = [f"{theirs}.{module}.{part}" for part in parts]
-    return table
-
-
-def _rename(stored: Weights, config: Architecture, path: Path) -> Weights:
-    renamed = {}
-    with reading(path):
-        for ours, theirs in _names(config).items():
-            if missing := [name for name in theirs if f"{name}.weight" not in stored]:
-                raise AttnscopeError(f"{path} lacks the tensor {missing[0]}.weight, which its config calls for.")
-            renamed[ours] = torch.cat([stored.pop(f"{name}.weight") for name in theirs])
-    # Whatever is left over stays in, for `build` to object to.
-    return renamed | {name: weight for name, weight in stored.items() if name not in REDUNDANT}
+    def prefixes(self) -> tuple[str, ...]:
+        prefixes = [task.prefix for task in (self.task_specific_params or {}).values() if task.prefix]
+        return tuple(sorted(prefixes, key=lambda prefix: "German" not in prefix))  # the window starts on the first

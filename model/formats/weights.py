@@ -2,26 +2,28 @@
 
 import math
 import os
+from collections.abc import Set
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load
+from safetensors import safe_open
 from torch import Tensor
 
 from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import reading
 from ..transformer import Transformer
+from .memory import check_fits
 
 Weights = dict[str, Tensor]
 MAX_SEEDED_PARAMETERS = 1_000_000_000
 
 
 def read_weights(path: Path) -> Weights:
-    # Not memory-mapped: training may replace the file while the model is open.
-    with reading(path):
-        return load(path.read_bytes())
+    # Copied out of the mapped file, which training may replace while the model is open.
+    with reading(path), safe_open(path, "pt") as file:
+        return {name: file.get_tensor(name).clone() for name in file.offset_keys()}
 
 
 def shapes(config: Architecture) -> dict[str, torch.Size]:
@@ -33,17 +35,29 @@ def shapes(config: Architecture) -> dict[str, torch.Size]:
 def build(config: Architecture, weights: Weights, device: torch.device, origin: str | os.PathLike[str]) -> Transformer:
     """A model with exactly these weights, in float32. Empties `weights`, so that each is held only once."""
     expected = shapes(config)
-    if missing := expected.keys() - weights.keys():
-        raise AttnscopeError(f"{origin} lacks the tensor {min(missing)}, which its config calls for.")
-    if extra := weights.keys() - expected.keys():
-        raise AttnscopeError(f"{origin} holds the tensor {min(extra)}, which its config doesn't explain.")
+    check_names(origin, expected.keys(), weights.keys())
     for name, shape in expected.items():
-        if weights[name].shape != shape or not weights[name].is_floating_point():
-            found = f"{weights[name].dtype} {tuple(weights[name].shape)}"
-            raise AttnscopeError(f"In {origin}, {name} is {found}, but the config calls for floats {tuple(shape)}.")
+        check_shape(origin, name, weights[name], shape)
     model = Transformer(config)
     model.load_state_dict({name: weights.pop(name).float() for name in expected}, assign=True)
     return model.to(device)
+
+
+def check_names(origin: str | os.PathLike[str], expected: Set[str], found: Set[str]) -> None:
+    if missing := expected - found:
+        raise AttnscopeError(f"{origin} lacks the tensor {min(missing)}, which its config calls for.")
+    if extra := found - expected:
+        raise AttnscopeError(f"{origin} holds the tensor {min(extra)}, which its config doesn't explain.")
+
+
+def check_shape(origin: str | os.PathLike[str], name: str, weight: Tensor, shape: tuple[int, ...]) -> None:
+    if weight.shape != shape or not weight.is_floating_point():
+        found = f"{weight.dtype} {tuple(weight.shape)}"
+        raise AttnscopeError(f"In {origin}, {name} is {found}, but the config calls for floats {tuple(shape)}.")
+
+
+def check_fits_on(device: torch.device, name: str, config: Architecture) -> None:
+    check_fits(name, config, torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None)
 
 
 def seeded_weights(config: Architecture, seed: int) -> Weights:

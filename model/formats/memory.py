@@ -1,0 +1,23 @@
+"""Refusing a model that would not fit, before any of it is downloaded or read."""
+
+from ..architecture import Architecture
+from ..errors import AttnscopeError
+
+
+def free_memory() -> int:
+    import psutil
+
+    return psutil.virtual_memory().available
+
+
+def check_fits(name: str, config: Architecture, free_on_gpu: int | None = None) -> None:
+    needed = 4 * config.matrix_parameters()
+    free, place = (free_memory(), "memory") if free_on_gpu is None else (free_on_gpu, "GPU memory")
+    if needed > free:
+        raise AttnscopeError(
+            f"{name} needs {_size(needed)} for its weights in float32, and only {_size(free)} of {place} is free."
+        )
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"
