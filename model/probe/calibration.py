@@ -58,7 +58,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     future, past = bool(weights["self"].triu(1).any()), bool(weights["self"].tril(-1).any())
     self_mask: Hidden = "future" if not future else "nothing" if past else "past"
     rows = wiring.target.of(len(base.output), target_length)
-    leaks = differs(base.output[rows][:-1], trials.last_changed.output[rows][:-1], _rounding(adapter.module, 1e-5))
+    leaks = differs(base.output[rows][:-1], trials.last_changed.output[rows][:-1])
     if future:
         warnings.append("Self-attention looks at later tokens: the causal mask is missing or wrong.")
     elif leaks:

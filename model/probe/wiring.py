@@ -10,7 +10,7 @@ from ..errors import AdapterError, AttnscopeError
 from ..network import Kind
 from .listener import Changes, Listener
 from .runner import Ids, Runner
-from .trails import Heard
+from .trails import Heard, without_mask
 
 # Whose tokens the queries and the keys are.
 _SIDES = {"self": ("target", "target"), "cross": ("target", "source"), "encoder": ("source", "source")}
@@ -60,11 +60,11 @@ class Wiring:
 
 
 def differs(first: Tensor, second: Tensor, tolerance: float = 1e-5) -> bool:
-    """By more than rounding, relative to the largest finite number."""
+    """By more than rounding, relative to the largest number that is not a mask, such as a banned token's −1e9."""
     if first.shape != second.shape:
         return True
-    scale = float(first.nan_to_num(0, 0, 0).abs().max())
-    return not torch.allclose(first, second, rtol=0, atol=tolerance * scale, equal_nan=True)
+    scale = float(without_mask(first).nan_to_num(0).abs().max())
+    return not torch.allclose(first, second, rtol=tolerance, atol=tolerance * scale, equal_nan=True)
 
 
 def check_same_calls(expected: frozenset[int], heard: dict[int, Heard]) -> None:

@@ -35,9 +35,11 @@ def test_a_leak_is_drawn_and_flagged(make, future, hidden):
     assert np.triu(arrays["self_attention"], 1).max() > 0.1
 
 
-def test_a_leak_outside_attention(make):
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_leak_outside_attention(make, dtype):
     net, adapter = make()
-    checkpoint = load(replace(adapter, forward=lambda *ids: (logits := net(*ids)) + logits.mean(1)))
+    net.to(dtype).generator.bias.data[0] = -1e9
+    checkpoint = load(replace(adapter, forward=lambda *ids: (logits := net(*ids)) + logits.mean(1) / 5))
     assert (checkpoint.traits.causal, checkpoint.traits.self_mask) == (False, "future")
     assert "not through the attention" in warnings_of(checkpoint)
 
