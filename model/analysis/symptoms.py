@@ -9,6 +9,7 @@ from torch import Tensor
 from ..language import tr
 from ..run import Fate, Floats
 from ..tap import Site, chain
+from ..tokens import NEWLINE
 from .corpus import Corpus, Item, Link
 from .findings import Finding
 from .heads import best_head, measure_rows
@@ -88,7 +89,7 @@ def rows_not_normalised(maps: Maps) -> Finding | None:
                     "rows-not-normalised",
                     tr("Rows of attention don't sum to 1."),
                     evidence.format(kind=kind, layer=layer, head=head, total=weights[layer, head, row].sum()),
-                    tr("The softmax runs over the wrong axis, or the weights are masked or dropped out after it."),
+                    tr("The weights are masked or scaled after the softmax, or go to padding that the module adds."),
                     item.link(step, Head(kind, layer, head)),  # pyright: ignore[reportArgumentType]
                 )
     return None
@@ -189,7 +190,9 @@ def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
     for kind, cases in shown.items():
         if len(cases) >= (OFTEN_IF_MADE_UP if corpus.made_up else OFTEN) * len(corpus.items):
             (item, step), (message, evidence, cause) = cases[0], texts[kind]
-            output = output_text(corpus, item) or " ".join(checkpoint.vocabulary.labels(item.output))
+            output = output_text(corpus, item).replace("\n", NEWLINE) or " ".join(
+                checkpoint.vocabulary.labels(item.output)
+            )
             quoted = {"output": output[:60] + "…" * (len(output) > 60), "source": item.text[:60]}
             evidence = evidence.format(count=len(cases), total=len(corpus.items), **quoted)
             findings.append(Finding(kind, message, evidence, cause, Link(item.text, None, step)))

@@ -40,7 +40,7 @@ LEAKS = {
     ),
     "elsewhere": (
         mark("The decoder sees the future, though not through its self-attention weights."),
-        mark("Something else mixes positions: a mask applied after the softmax, a norm over time, or a wrong reshape."),
+        mark("Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape."),
     ),
 }
 
@@ -151,7 +151,8 @@ def ignores_source(trials: Sequence[Trial], untrained: bool) -> Finding | None:
     if moved and max(moved) <= ROUNDING:
         variant, evidence = "unwired", tr("Replacing every source token moved no prediction (sentences: {count}).")
         cause = tr("Cross-attention doesn't read the encoder's output, or its result is never added to the decoder's.")
-    elif moved and max(shifted) < 0.1 and np.mean(sure) > 0.5 and not untrained:
+    # If unlikely tokens move a lot, the source is read, and something else drowns it out.
+    elif moved and max(shifted) < 0.1 and max(moved) < 4 and np.mean(sure) > 0.5 and not untrained:
         variant = "unused"
         evidence = tr("Replacing every source token moved at most {share:.1%} of the probability (sentences: {count}).")
         cause = tr("Training found no use for the source: it was too short, or sources and targets were out of step.")
@@ -199,16 +200,17 @@ def padding_matters(trial: Trial, notes: list[str]) -> Finding | None:
         after = trial.run([*source, *[pad_id] * count], tap=recorder)
     except AttnscopeError:  # the user's module may take no longer source
         return None
-    shifted = _shifted(trial.run(), after)
-    if shifted.max() < 1e-3:
-        return None
-    evidence = tr("Adding {count} padding tokens to the source moved {share:.1%} of the probability at step {step}.")
-    evidence = evidence.format(count=count, share=shifted.max(), step=(step := int(shifted.argmax()) + 1))
+    moved = _moved(trial.run(), after)
     on_padding = {  # (layers, heads)
-        kind: weights[0, :, :, : len(source), len(source) :].sum(axis=-1).mean(axis=-1)
+        kind: weights[0, :, :, : len(source) if kind == "encoder" else None, len(source) :].sum(axis=-1).mean(axis=-1)
         for kind, weights in recorder.stacked().items()
         if kind != "self"
     }
+    # A longer source changes the rounding, which is coarse in half precision. Weight on the padding is surer evidence.
+    if moved.max() < (1e-3 if any(each.any() for each in on_padding.values()) else 0.25):
+        return None
+    evidence = tr("Adding {count} padding tokens to the source moved a log-probability at step {step} by {moved:.2g}.")
+    evidence = evidence.format(count=count, moved=moved.max(), step=(step := int(moved.argmax()) + 1))
     if all(each.any(axis=1).all() for each in on_padding.values()):
         note = tr("{evidence} No layer masks padding. That is a fault only if batches are run without a mask too.")
         notes.append(note.format(evidence=evidence))

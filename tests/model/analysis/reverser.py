@@ -18,7 +18,7 @@ class Attention(nn.Module):
         self.q, self.k, self.v, self.out = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
         self.norm = nn.LayerNorm(WIDTH)
 
-    def forward(self, x, memory, hidden, fill=-1e9, axis=-1):
+    def forward(self, x, memory, hidden, fill=-1e9, gain=1):
         q, k, v = (
             layer(each).unflatten(-1, (HEADS, -1)).transpose(1, 2)
             for layer, each in [(self.q, x), (self.k, memory), (self.v, memory)]
@@ -26,7 +26,7 @@ class Attention(nn.Module):
         scores = q @ k.mT / math.sqrt(WIDTH / HEADS)
         if hidden is not None:
             scores = scores.masked_fill(hidden, fill)
-        return self.norm(x + self.out((scores.softmax(axis) @ v).transpose(1, 2).flatten(2)))
+        return self.norm(x + self.out(((gain * scores.softmax(-1)) @ v).transpose(1, 2).flatten(2)))
 
 
 class Reverser(nn.Module):
@@ -62,7 +62,9 @@ class Reverser(nn.Module):
         x = self.own(x, x, masks.get(fault, square.triu(1)), fill)
 
         hidden = None if fault in ("cross-padding", "no-padding-mask") else padding
-        crossed = self.cross(x, memory, hidden, axis=-2 if fault == "wrong-axis" else -1)
+        if fault == "cross-to-decoder":
+            memory, hidden = x, square.triu(1)
+        crossed = self.cross(x, memory, hidden, gain=0.8 if fault == "scaled-weights" else 1)
         logits = self.output(x + 0 * crossed if fault == "cross-dropped" else crossed)
         favoured = {"stutters": (5, 100), "stops": (2, 100), "no-end": (2, -100)}
         token, bonus = favoured.get(fault, (0, 0))

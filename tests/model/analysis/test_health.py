@@ -4,9 +4,10 @@ import pytest
 import sacrebleu
 import torch
 
-from attnscope.model import AttnscopeError, decode, load
+from attnscope.model import Adapter, AttnscopeError, decode, load
 from attnscope.model.analysis.health import check_health
 from attnscope.model.analysis.jobs import finish
+from attnscope.model.analysis.survey import survey_heads
 from attnscope.model.analysis.symptoms import loop_start
 from attnscope.model.language import set_translator
 from attnscope.model.settings import Settings
@@ -67,17 +68,19 @@ def test_a_healthy_adapter_raises_no_alarm(reverser, lines, targets):
         ("cross-dropped", "ignores-source", "unwired"),
         ("cross-padding", "padding-matters", "cross"),
         ("encoder-padding", "padding-matters", "encoder"),
-        ("wrong-axis", "rows-not-normalised", ""),
+        ("cross-to-decoder", "ignores-source", "unwired"),
+        ("scaled-weights", "rows-not-normalised", ""),
         ("stutters", "repeats", ""),
         ("stops", "ends-early", ""),
         ("no-end", "never-ends", ""),
     ],
 )
-@pytest.mark.parametrize("lines", [None, PAIRS], ids=["no file", "pairs"])
-def test_faults_planted_in_an_adapter(reverser, fault, kind, variant, lines):
-    findings = found(health(reverser(fault, targets=lines is not None), lines))
+def test_faults_planted_in_an_adapter(reverser, fault, kind, variant):
+    checkpoint = reverser(fault)
+    assert found(health(checkpoint, PAIRS[:2])).get(kind) == variant
+    findings = found(health(checkpoint))
     assert findings.get(kind) == variant
-    if fault not in ("wrong-axis", "negated-mask-inf"):  # these two really have more than one
+    if fault != "negated-mask-inf":  # which really has two
         assert findings.keys() & {"future-leak", "ignores-source", "padding-matters", "not-finite"} <= {kind}
 
 
@@ -183,3 +186,27 @@ def test_findings_go_through_the_translator(dates):
     finally:
         set_translator(None)
     assert all(text.startswith("«") for text in (finding.message, finding.evidence, finding.cause))
+
+
+class LanguageModel(torch.nn.Module):
+    def __init__(self, masked):
+        super().__init__()
+        self.masked, self.embedding = masked, torch.nn.Embedding(12, 16)
+        self.layer, self.output = torch.nn.TransformerEncoderLayer(16, 2, 32, batch_first=True), torch.nn.Linear(16, 12)
+
+    def forward(self, _, ids):
+        mask = torch.ones(ids.shape[1], ids.shape[1], dtype=torch.bool).triu(1)
+        return self.output(self.layer(self.embedding(ids), mask if self.masked else None))
+
+
+@pytest.mark.parametrize("masked", [True, False])
+def test_a_decoder_only_adapter_built_from_torchs_own_layers(masked):
+    torch.manual_seed(0)
+    net, letters = LanguageModel(masked).eval(), list("abcdefghijkl")
+    options = {"encode": lambda text: [letters.index(each) for each in text], "target_vocab": letters}
+    checkpoint = load(Adapter(module=net, forward=net, source_vocab=None, end_id=None, **options), "cpu")
+    findings = found(health(checkpoint, max_steps=6))
+    assert findings.get("future-leak") == (None if masked else "missing")
+    assert not findings.keys() & {"ignores-source", "never-ends"}
+    survey = finish(survey_heads(checkpoint, ["abcd"], checkpoint.settings(max_steps=4)))
+    assert survey.alignment_head is None and [each.kind for each in survey.heads] == ["self", "self"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from attnscope.model import decode
-from attnscope.model.analysis.heads import alignment_scores, best_head, measure_rows, pick_heads
+from attnscope.model.analysis.heads import alignment_rows, alignment_scores, best_head, measure_rows, pick_heads
 from attnscope.model.analysis.jobs import finish
 from attnscope.model.analysis.maps import rows_along, stack
 from attnscope.model.analysis.survey import LABELS, refine_heads, survey_heads
@@ -97,15 +97,15 @@ def test_a_reversers_alignment_head_points_at_the_mirrored_letter(reverser):
     assert "alignment" in {each.label for each in result.heads}
 
 
-def test_best_sentences_open_on_the_row_that_shows_the_measure(t5):
-    pairs = [("translate English to German: The cat sat.", "Die Katze saß.")] * 2
-    result = finish(survey_heads(t5, pairs))
-    report = next(each for each in result.heads if each.kind == "self" and each.label == "sink")
-    (showcase,) = report.best  # the same sentence is not shown twice
-    run = decode(t5, showcase.link.source, target=showcase.link.target)
-    on_start = [row[report.layer, report.head, 0] for row in rows_along(run, run.path, "self")[2:]]
-    assert showcase.link.step == 3 + np.argmax(on_start)
-    assert showcase.value == pytest.approx(np.mean(on_start), abs=1e-4)
+def test_best_sentences_open_on_the_row_that_shows_the_measure(dates):
+    result = finish(survey_heads(dates, PAIRS * 2))
+    report = next(each for each in result.heads if each.label == "alignment")
+    assert sorted(each.link.source for each in report.best) == sorted(source for source, _ in PAIRS)  # none twice
+    for showcase in report.best:
+        run = decode(dates, showcase.link.source, target=showcase.link.target)
+        rows = alignment_rows(stack(rows_along(run, run.path, "cross")))[report.layer, report.head]
+        assert rows[showcase.link.step - 1] == pytest.approx(rows.max(), abs=1e-4)
+        assert showcase.value == pytest.approx(rows.mean(), abs=1e-4)
 
 
 def test_a_large_file_is_sampled_for_importance_only(dates):
