@@ -83,5 +83,5 @@ class Bart(Family, kw_only=True):
             return stored.flatten()
         return stored[self.POSITION_OFFSET :] if ours.endswith("positions.table") else stored
 
-    def examples(self) -> tuple[str, ...]:
+    def examples(self, language: str | None) -> tuple[str, ...]:
         return ARTICLES

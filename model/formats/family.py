@@ -77,7 +77,7 @@ class Family(Struct, kw_only=True):
         """A stored tensor, laid out as our weight `ours` is."""
         return stored
 
-    def examples(self) -> tuple[str, ...]:
+    def examples(self, language: str | None) -> tuple[str, ...]:
         return PROMPTS
 
     def prefixes(self) -> tuple[str, ...]:

@@ -134,7 +134,7 @@ def _choosing(own: Generation, special: SpecialIds) -> dict[str, Any]:
     }
 
 
-def _lengths(own: Generation, decoder_only: bool) -> dict[str, int]:
+def _lengths(own: Generation, decoder_only: bool) -> dict[str, Any]:
     """transformers' lengths count the start token or the prompt, and its counts of new tokens overrule them."""
     lengths = {}
     if decoder_only:

@@ -5,6 +5,13 @@ from typing import Any, ClassVar
 from .bart import Bart
 from .family import SENTENCES
 
+EXAMPLES = {  # by source language; these four have three-letter codes that begin the same way
+    "de": ("Ich habe das Buch gelesen, das du mir gegeben hast.", "Das Haus ist wunderbar."),
+    "fr": ("J'ai lu le livre que tu m'as donné.", "La maison est magnifique."),
+    "ru": ("Я прочитал книгу, которую ты мне дал.", "Этот дом прекрасен."),
+    "zh": ("我读了你给我的那本书。", "这是一句中文。"),
+}
+
 
 class Marian(Bart, kw_only=True):
     TITLE = "Marian"
@@ -36,5 +43,5 @@ class Marian(Bart, kw_only=True):
         exact = all(table.shape == formula.shape and table.allclose(formula, atol=1e-6) for table in tables)
         return super().shape_from(stored) | ({} if exact else {"positions": "learned"})
 
-    def examples(self) -> tuple[str, ...]:
-        return SENTENCES
+    def examples(self, language: str | None) -> tuple[str, ...]:
+        return EXAMPLES.get((language or "")[:2], SENTENCES)

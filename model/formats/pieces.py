@@ -96,22 +96,23 @@ class PieceVocabulary(Vocabulary):
         return CONTINUES * continues + text.replace("⟩⟨", " ")
 
 
-class MarianVocabulary(PieceVocabulary):
-    """SentencePiece cuts the text, and a separate table numbers the pieces."""
+class CutVocabulary(PieceVocabulary):
+    """SentencePiece cuts the text, and `tokenizer` only numbers the pieces. An end token closes each text."""
 
-    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, rows: int, cutter: Any) -> None:
+    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, rows: int, cutter: Any, languages: bool) -> None:
+        """With `languages`, a text may begin with a code such as >>fr<<, which chooses the output's language."""
         super().__init__(tokenizer, special, rows)
         self._cutter, self._marks_words = cutter, True
+        uncut = [re.escape(added.content) for added in self._added.values()] + ["^>>.*?<<"] * languages
+        self._uncut = re.compile(f"({'|'.join(sorted(uncut, key=len, reverse=True))})")
 
     def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
         pieces = []
-        for index, part in enumerate(re.split(r"(</s>|<pad>|<unk>)", text) + ["</s>"] * add_special_tokens):
-            language = re.match(r"(>>.*?<<)?", part)  # such as >>fr<<, which chooses the output's language
-            assert language
-            whole = index % 2 == 1
-            pieces += [part] if whole else [language[0], *self._cutter.encode(part[language.end() :], out_type=str)]
-        found = [(self.tokenizer.token_to_id(piece), piece.replace(WORD_START, " ")) for piece in pieces if piece]
-        return [(self.unknown_id or 0 if token is None else token, piece) for token, piece in found]
+        for index, part in enumerate(self._uncut.split(text + "</s>" * add_special_tokens)):
+            pieces += [part] if index % 2 else self._cutter.encode(part, out_type=str)
+        ids: list[Any] = [self.tokenizer.token_to_id(piece) for piece in pieces]
+        ids = [self.unknown_id if token is None else token for token in ids]
+        return [(token, piece.replace(WORD_START, " ")) for token, piece in zip(ids, pieces)]
 
 
 def _parts(pieces: list[bytes]) -> list[list[Part]]:

@@ -17,7 +17,7 @@ from .families import identify
 from .family import Family
 from .generation import read_generation
 from .stored import Stored
-from .tokenizer_files import read_vocabularies
+from .tokenizer_files import read_vocabularies, source_language
 from .weights import check_fits_on, check_names, check_shape
 
 OUTPUT = "lm_head.weight"
@@ -42,7 +42,8 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], device: torch.devi
     for ours in sorted(table, key=lambda ours: -model.get_parameter(ours).numel()):
         _fill(model, ours, _joined(name, family, stored, ours, table[ours], model.get_parameter(ours).shape), device)
 
-    about = About(description=family.TITLE, examples=family.examples(), prefixes=family.prefixes())
+    examples = family.examples(source_language(folder))
+    about = About(description=family.TITLE, examples=examples, prefixes=family.prefixes())
     return Checkpoint(name, model.to(device), *vocabularies, about, defaults=defaults)
 
 

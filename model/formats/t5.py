@@ -29,7 +29,7 @@ class T5(Family, kw_only=True):
         "*.norm": ["*.final_layer_norm"],
     }
     UNUSED = r"decoder\.block\.0\.layer\.1\.EncDecAttention\.relative_attention_bias\.weight"
-    TOKENIZERS: ClassVar = [("tokenizer.json",)]
+    TOKENIZERS: ClassVar = [("tokenizer.json",), ("spiece.model",)]
 
     vocab_size: int = 32128
     d_model: int = 512
@@ -84,7 +84,7 @@ class T5(Family, kw_only=True):
             names = [name.replace(".layer.2.", ".layer.1.") for name in names]
         return [name.replace(".wi.", ".wi_0.") for name in names] if self.gated else names
 
-    def examples(self) -> tuple[str, ...]:
+    def examples(self, language: str | None) -> tuple[str, ...]:
         return SENTENCES
 
     def prefixes(self) -> tuple[str, ...]:

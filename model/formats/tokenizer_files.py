@@ -1,6 +1,7 @@
 """Reading the tokenizer of a Hugging Face folder."""
 
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 from tokenizers import AddedToken, Tokenizer, decoders, models, pre_tokenizers, processors
@@ -12,14 +13,16 @@ from ..tokens import NO_TOKEN, Vocabulary
 from . import layout
 from .family import Family
 from .generation import SpecialIds
-from .pieces import MarianVocabulary, PieceVocabulary
+from .pieces import CutVocabulary, PieceVocabulary
 
 
 class Options(Struct):
-    """From tokenizer_config.json. A tokenizer.json needs none of it."""
+    """From tokenizer_config.json."""
 
     add_prefix_space: bool | None = None
     separate_vocabs: bool = False
+    source_lang: str | None = None
+    extra_ids: int = 100
 
 
 def read_vocabularies(
@@ -29,6 +32,8 @@ def read_vocabularies(
     files = layout.tokenizer_files(name, family, layout.exists_in(folder))
     if "source.spm" in files:
         return _marian(folder, config, special)
+    if "spiece.model" in files:
+        return (both := _t5_from_pieces(folder, config, special)), both
     with reading(folder / files[0]):
         if "merges.txt" in files:
             tokenizer = _from_merges(folder, wraps=config.encoder_layers > 0)
@@ -36,6 +41,11 @@ def read_vocabularies(
             tokenizer = Tokenizer.from_file(str(folder / files[0]))
     vocabulary = PieceVocabulary(tokenizer, special, config.vocabulary, decoder_only=not config.encoder_layers)
     return vocabulary, vocabulary
+
+
+def source_language(folder: Path) -> str | None:
+    """The code of the language that a translation model reads, if its tokenizer says."""
+    return _options(folder).source_lang
 
 
 def _options(folder: Path) -> Options:
@@ -50,32 +60,59 @@ def _from_merges(folder: Path, wraps: bool) -> Tokenizer:
     tokenizer.decoder = decoders.ByteLevel()
     usual = ["<s>", "<pad>", "</s>", "<unk>", AddedToken("<mask>", lstrip=True), "<|endoftext|>"]
     tokenizer.add_special_tokens([token for token in usual if tokenizer.token_to_id(str(token)) is not None])
-    if (path := folder / "added_tokens.json").exists():
-        for token, index in sorted(read_json(path, dict[str, int]).items(), key=lambda item: item[1]):
-            tokenizer.add_tokens([token])
-            if tokenizer.token_to_id(token) != index:
-                raise AttnscopeError(f"In {path}, the id of “{token}” doesn't follow on from vocab.json.")
+    _add_tokens(tokenizer, folder)
     if wraps:
         ends = [(token, tokenizer.token_to_id(token)) for token in ("<s>", "</s>")]
         tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=ends)
     return tokenizer
 
 
-def _marian(folder: Path, config: Architecture, special: SpecialIds) -> tuple[Vocabulary, Vocabulary]:
+def _add_tokens(tokenizer: Tokenizer, folder: Path) -> None:
+    if (path := folder / "added_tokens.json").exists():
+        for token, index in sorted(read_json(path, dict[str, int]).items(), key=lambda item: item[1]):
+            if tokenizer.token_to_id(token) is None:
+                tokenizer.add_tokens([token])
+            if tokenizer.token_to_id(token) != index:
+                raise AttnscopeError(f"In {path}, the id of “{token}” doesn't follow on from the vocabulary.")
+
+
+def _cutter(path: Path) -> Any:
     from sentencepiece import SentencePieceProcessor
 
+    with reading(path):
+        return SentencePieceProcessor.from_proto(path.read_bytes())
+
+
+def _numbering(path: Path, numbers: dict[str, int]) -> Tokenizer:
+    """A tokenizer that only turns SentencePiece's pieces into ids, and ids into text."""
+    special = ["</s>", "<unk>", "<pad>"]
+    if missing := [token for token in special if token not in numbers]:
+        raise AttnscopeError(f"{path} lacks the token {missing[0]}.")
+    with reading(path):
+        tokenizer = Tokenizer(models.WordLevel(numbers, "<unk>"))
+    tokenizer.decoder = decoders.Metaspace()
+    tokenizer.add_special_tokens(special)
+    return tokenizer
+
+
+def _t5_from_pieces(folder: Path, config: Architecture, special: SpecialIds) -> Vocabulary:
+    """T5's tokenizer in its older form. The sentinel tokens follow the pieces, counting down."""
+    cutter = _cutter(path := folder / "spiece.model")
+    sentinels = [f"<extra_id_{number}>" for number in reversed(range(_options(folder).extra_ids))]
+    pieces = [*cutter.id_to_piece(list(range(len(cutter)))), *sentinels]
+    tokenizer = _numbering(path, {piece: index for index, piece in enumerate(pieces)})
+    tokenizer.add_special_tokens(sentinels)
+    _add_tokens(tokenizer, folder)
+    return CutVocabulary(tokenizer, special, config.vocabulary, cutter, languages=False)
+
+
+def _marian(folder: Path, config: Architecture, special: SpecialIds) -> tuple[Vocabulary, Vocabulary]:
     def read(side: str, table: str, rows: int) -> Vocabulary:
         numbers = read_json(folder / table, dict[str, int])
-        if missing := {"</s>", "<unk>", "<pad>"} - numbers.keys():
-            raise AttnscopeError(f"{folder / table} lacks the token {min(missing)}.")
-        with reading(folder / table):
-            tokenizer = Tokenizer(models.WordLevel(numbers, "<unk>"))
-        tokenizer.decoder = decoders.Metaspace()
-        tokenizer.add_special_tokens(["</s>", "<unk>", "<pad>"])
-        with reading(path := folder / f"{side}.spm"):
-            cutter = SentencePieceProcessor.from_proto(path.read_bytes())
+        tokenizer = _numbering(folder / table, numbers)
+        _add_tokens(tokenizer, folder)
         ids = special if side == "target" else SpecialIds(NO_TOKEN, (numbers["</s>"],), numbers["<pad>"])
-        return MarianVocabulary(tokenizer, ids, rows, cutter)
+        return CutVocabulary(tokenizer, ids, rows, _cutter(folder / f"{side}.spm"), languages=True)
 
     target_table = "target_vocab.json" if _options(folder).separate_vocabs else "vocab.json"
     source = read("source", "vocab.json", config.source_vocabulary or config.vocabulary)

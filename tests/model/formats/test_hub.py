@@ -1,0 +1,140 @@
+"""Downloads, against a stand-in for the Hub on this machine."""
+
+import contextlib
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+import torch
+from huggingface_hub import constants
+
+from attnscope.model import AttnscopeError, load
+from attnscope.model.errors import NeedsAdapterError
+from attnscope.model.formats import hub
+
+NAME = "somebody/tiny"
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        path = self.server.folder / self.path.rpartition("/")[2]
+        known = self.path.startswith(f"/{NAME}/resolve/")
+        found = known and path.is_file()
+        body = path.read_bytes() if found else b""
+        self.send_response(200 if found else 404)
+        if not found:
+            self.send_header("X-Error-Code", "EntryNotFound" if known else "RepoNotFound")
+        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("ETag", hashlib.sha256(body).hexdigest())
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        return body
+
+    def do_GET(self):
+        if "/resolve/" in self.path:
+            self.server.sent.append(self.path.rpartition("/")[2])
+        with contextlib.suppress(ConnectionError):  # a cancelled download hangs up
+            self.wfile.write(self.do_HEAD())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tiny, tmp_path, monkeypatch):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
+    server.folder, server.sent = tiny("gpt2", {"no_repeat_ngram_size": 2}, vocab_size=20_000), []
+    address = f"http://127.0.0.1:{server.server_port}"
+    # The library read the variables when it was imported, so this process needs its constants changed too.
+    for name, value in {"HF_ENDPOINT": address, "HF_HUB_CACHE": str(tmp_path / "cache")}.items():
+        monkeypatch.setenv(name, value)
+        monkeypatch.setattr(constants, name.removeprefix("HF_") if name == "HF_ENDPOINT" else name, value)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}")
+    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    yield server
+    stop(server)
+
+
+def stop(server):
+    server.shutdown()
+    server.server_close()
+
+
+def test_progress_and_then_no_network(server, capfd):
+    reports = []
+    assert not hub.is_cached(NAME)
+    capfd.readouterr()
+    hub.fetch(NAME, lambda done, total: reports.append((done, total)))
+    total = sum(path.stat().st_size for path in server.folder.iterdir() if path.name != "config.json")
+    assert reports == sorted(reports)
+    assert (reports[0], reports[-1]) == ((0, total), (total, total))
+    assert any(0.3 < done / total < 0.7 for done, _ in reports)
+    stop(server)
+    assert hub.is_cached(NAME)
+    assert load(NAME, "cpu").defaults == {"no_repeat_ngram": 2}
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("kind", [ValueError, ConnectionError])
+def test_cancel_and_try_again(server, capfd, kind):
+    cancel = kind("stop")
+
+    def progress(done, total):
+        if done > total / 2:
+            raise cancel
+
+    with pytest.raises(kind) as raised:
+        hub.fetch(NAME, progress)
+    assert raised.value is cancel
+    assert not hub.is_cached(NAME)
+    assert load(NAME, "cpu").traits.decoder_only
+    assert f"Downloading {NAME}: 100%" in capfd.readouterr().err
+
+
+def test_shards(server, oracle_of):
+    model = oracle_of(server.folder)
+    (server.folder / "model.safetensors").unlink()
+    model.save_pretrained(server.folder, max_shard_size="50KB")
+    assert load(NAME, "cpu").model.embedding.rows(ids := torch.tensor([19_999])).equal(model.transformer.wte(ids))
+
+
+@pytest.mark.parametrize(
+    ("options", "kind", "message"),
+    [
+        ({"model_type": "opt"}, NeedsAdapterError, "adapter"),
+        ({"model_type": "bert"}, AttnscopeError, "nothing to decode"),
+        ({"n_embd": 12_288, "n_inner": 10**6, "n_layer": 96}, AttnscopeError, "needs .* GB.*only .*B of memory"),
+    ],
+)
+def test_refused_before_the_weights_are_fetched(server, options, kind, message):
+    path = server.folder / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | options))
+    with pytest.raises(kind, match=message):
+        hub.fetch(NAME)
+    assert server.sent == ["config.json"]
+
+
+def test_unknown_model(server):
+    with pytest.raises(AttnscopeError, match="neither a folder nor a public model"):
+        hub.fetch("somebody/else")
+
+
+def test_no_network_is_one_message_and_needs_no_torch(server):
+    stop(server)
+    script = f"""
+import sys
+from attnscope.model import AttnscopeError, catalog
+from attnscope.model.formats import hub
+try:
+    hub.fetch({NAME!r})
+except AttnscopeError as error:
+    print("torch" in sys.modules, error)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=os.environ, timeout=20)
+    assert result.stdout.startswith(f"False Can't download {NAME}. Check the network connection.")
+    assert result.stderr == ""
