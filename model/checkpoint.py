@@ -124,7 +124,7 @@ class Checkpoint:
     def settings(self, **options: Any) -> Settings:
         """The model's own defaults, changed by the user's options. A limit that the user sets beats a default one."""
         overruled = {f"{end}_length": 0 for end in ("min", "max") if f"{end}_steps" in options}
-        merged = self.defaults | overruled | options
+        merged: dict[str, Any] = self.defaults | overruled | options
         if "min_steps" not in options and "min_steps" in merged:
             merged["min_steps"] = min(merged["min_steps"], merged.get("max_steps", Settings.max_steps))
         if "max_steps" not in options and isinstance(merged.get("min_steps"), int):

@@ -73,7 +73,10 @@ def _download(model_id: str, progress: Progress) -> Path:
     def size(file: str, revision: str | None) -> int | None:
         try:
             return get_hf_file_metadata(hf_hub_url(model_id, file, revision=revision), timeout=TIMEOUT).size or 0
-        except errors.RemoteEntryNotFoundError:
+        except errors.HfHubHTTPError as error:
+            # By the status, since a mirror may not say what it is that it didn't find.
+            if error.response.status_code != 404 or isinstance(error, errors.RepositoryNotFoundError):
+                raise
             return None
 
     def get(file: str, revision: str | None, received: Callable[[int], None] = lambda count: None) -> Path:
@@ -81,7 +84,7 @@ def _download(model_id: str, progress: Progress) -> Path:
 
     # Asked first because it fails at once with no network, where a download would retry.
     if size(CONFIG, None) is None:
-        raise AttnscopeError(f"{model_id} has no {CONFIG}, so it is not a transformers model.")
+        raise AttnscopeError(f"There is no transformers model “{model_id}” on Hugging Face: it has no {CONFIG}.")
     folder = get(CONFIG, None).parent
     commit = folder.name  # all files come from the same one
     family, architecture = _identify(model_id, folder)

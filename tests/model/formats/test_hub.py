@@ -27,7 +27,7 @@ class Hub(BaseHTTPRequestHandler):
         found = known and path.is_file()
         body = path.read_bytes() if found else b""
         self.send_response(200 if found else 404)
-        if not found:
+        if not found and path.name != "added_tokens.json":  # mirrors leave the reason out
             self.send_header("X-Error-Code", "EntryNotFound" if known else "RepoNotFound")
         self.send_header("X-Repo-Commit", "a" * 40)
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
