@@ -5,6 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 PANEL = 16  # one cache line of float32
+MANY_ROWS = 256  # from here on, as in a long source, one plain product repays putting the panels side by side
 
 
 class Dense(nn.Module):
@@ -19,8 +20,11 @@ class Dense(nn.Module):
         weight, bias = self.weight, self.bias
         if not self.packed:
             return F.linear(x, weight, bias)
-        rows = x.reshape(1, -1, self.inputs).expand(weight.shape[0], -1, -1)
-        y = torch.bmm(rows, weight).transpose(0, 1).reshape(*x.shape[:-1], -1)  # (..., panels * PANEL)
+        if x.numel() < MANY_ROWS * self.inputs:
+            rows = x.reshape(1, -1, self.inputs).expand(weight.shape[0], -1, -1)
+            y = torch.bmm(rows, weight).transpose(0, 1).reshape(*x.shape[:-1], -1)  # (..., panels * PANEL)
+        else:
+            y = x @ weight.transpose(0, 1).flatten(1)
         if self.outputs % PANEL:
             y = y[..., : self.outputs]
         return y if bias is None else y + bias

@@ -10,6 +10,7 @@ from transformers import MarianTokenizer
 from attnscope.model import decode, load
 from attnscope.model.analysis.passes import replay
 from attnscope.model.decoding import Decoder
+from attnscope.model.dense import MANY_ROWS
 from attnscope.model.report import as_json
 from attnscope.model.tap import Site
 
@@ -92,8 +93,6 @@ def test_grouped_and_rotated_taps_are_what_transformers_caches(tiny, oracle_of):
     "generation",
     [
         {"forced_bos_token_id": 7, "forced_eos_token_id": 2, "min_length": 16, "max_length": 16},
-        {"eos_token_id": list(range(2, 50, 4)), "early_stopping": True, "length_penalty": 2.0},
-        {"eos_token_id": list(range(2, 50, 4)), "early_stopping": "never", "length_penalty": 1.5},
         {"eos_token_id": list(range(2, 50, 4)), "min_length": 14, "num_beams": 3},
         {"bad_words_ids": [[a, b] for a in range(50) for b in range(a % 2, 50, 2)] + [[2], [5]]},
         {"suppress_tokens": list(range(3, 50, 2)), "renormalize_logits": True, "no_repeat_ngram_size": 2},
@@ -105,6 +104,15 @@ def test_own_generation_settings(tiny, oracle_of, same_run, family, generation):
     checkpoint, oracle = load(folder, "cpu"), oracle_of(folder)
     for strategy in ("greedy", "beam"):
         same_run(checkpoint, oracle, TEXT, strategy=strategy)
+
+
+def test_each_way_of_stopping_early(tiny, oracle_of, same_run):
+    lengths = []
+    for stopping in (True, False, "never"):
+        own = {"early_stopping": stopping, "eos_token_id": list(range(2, 50, 4)), "length_penalty": 3.0}
+        folder = tiny("llama", own)
+        lengths.append(len(same_run(load(folder, "cpu"), oracle_of(folder), "the", strategy="beam", max_steps=30).path))
+    assert lengths[0] < lengths[1] < lengths[2]
 
 
 def test_forced_tokens_are_marked_and_shown(tiny):
@@ -178,3 +186,9 @@ def test_marian_has_a_tokenizer_for_each_language(tiny, shared):
     target = checkpoint.vocabulary.encode_target("das alte Haus")
     assert list(target.ids) == oracle(text_target="das alte Haus").input_ids
     assert checkpoint.vocabulary.text(target.ids) == "das alte Haus"
+
+
+def test_a_long_prompt(tiny, oracle_of, same_run):
+    folder = tiny("llama", num_key_value_heads=3)
+    run = same_run(load(folder, "cpu"), oracle_of(folder), " ".join([TEXT] * 30), max_steps=2, tolerance=5e-4)
+    assert len(run.lead) > MANY_ROWS
