@@ -25,7 +25,7 @@ from .maps import Head
 
 T = TypeVar("T")
 Line = str | Pair
-BATCH_TOKENS = 160  # short enough to come between two key presses
+BATCH_TOKENS = 128  # short enough to come between two key presses
 CONTINUATION_STEPS = 32  # a language model writes on until it is stopped
 STOCK_SENTENCES = (
     "The children are playing in the garden.",
@@ -81,7 +81,7 @@ class Corpus:
             steps = max(CONTINUATION_STEPS, 2 * longest, settings.min_steps)
             settings = replace(settings, max_steps=min(steps, settings.max_steps))
         together = uses_cache(self.checkpoint, settings) and not traits.decoder_only
-        for batch in self._batches(waiting, self.batch_tokens * 2 if together else 0):
+        for batch in self._batches(waiting, self.batch_tokens if together else 0):
             for paths in translate(self.checkpoint, [item.text for item in batch], settings):
                 for index, path in paths.items():
                     item, last = batch[index], path[-1]
