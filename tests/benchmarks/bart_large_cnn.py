@@ -17,7 +17,10 @@ WORKS = ["library", "bridge", "school", "harbour", "market", "clinic", "station"
 
 
 def article():
-    opening = "The regional council has published its plan to repair the damage left by last winter's storms, the worst that the region has seen in fifty years. "
+    opening = (
+        "The regional council has published its plan to repair the damage left by last winter's storms, "
+        "the worst that the region has seen in fifty years. "
+    )
     return opening + " ".join(
         f"In the {town} district, the {work} will close for {3 + number} months while its roof and walls are mended. "
         f"Engineers who inspected the {work} in the spring found more damage than they had expected, and put the cost "
