@@ -10,7 +10,7 @@ import numpy as np
 from .analysis.maps import rows_along, stack
 from .analysis.passes import attention_at
 from .files import write_atomically
-from .run import Run
+from .run import Choice, Run
 
 
 def as_json(run: Run) -> dict[str, Any]:
@@ -44,8 +44,8 @@ def _number(value: float) -> float | None:
     return None if math.isnan(value) else value  # JSON has no NaN
 
 
-def as_arrays(run: Run) -> dict[str, Any]:
-    path, kinds = run.path, run.checkpoint.traits.heads
+def as_arrays(run: Run, hypothesis: list[Choice] | None = None) -> dict[str, Any]:
+    path, kinds = hypothesis or run.path, run.checkpoint.traits.heads
     arrays: dict[str, Any] = {"output_ids": np.array([*run.lead, *(choice.token for choice in path)], np.int64)}
     if not run.checkpoint.traits.decoder_only:
         arrays["source_ids"] = np.array(run.source.ids, np.int64)
@@ -59,7 +59,7 @@ def as_arrays(run: Run) -> dict[str, Any]:
     return arrays
 
 
-def save_arrays(run: Run, path: Path) -> None:
+def save_arrays(run: Run, path: Path, hypothesis: list[Choice] | None = None) -> None:
     buffer = io.BytesIO()
-    np.savez(buffer, **as_arrays(run))
+    np.savez(buffer, **as_arrays(run, hypothesis))
     write_atomically(path, buffer.getvalue())

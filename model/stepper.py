@@ -10,7 +10,7 @@ from .cache import SelfCache
 from .checkpoint import Checkpoint
 from .run import TOP_TOKENS, Choice, Prefill, Record, Step
 from .settings import MASK_MISTAKES, Settings
-from .tap import AttentionRecorder, Site, chain
+from .tap import AttentionRecorder, Site, Tap, chain, untapped
 from .tokens import Sentence
 from .what_if import what_if_tap
 
@@ -27,8 +27,10 @@ class Outputs(NamedTuple):
     keys_values: Tensor  # (rows, L, 2, H, d_k)
 
 
-def make_stepper(checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> "Stepper":
-    return (CachedStepper if uses_cache(checkpoint, settings) else PassStepper)(checkpoint, sources, settings)
+def make_stepper(
+    checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings, tap: Tap = untapped
+) -> "Stepper":
+    return (CachedStepper if uses_cache(checkpoint, settings) else PassStepper)(checkpoint, sources, settings, tap)
 
 
 def uses_cache(checkpoint: Checkpoint, settings: Settings) -> bool:
@@ -41,10 +43,13 @@ class Stepper:
     """Runs the encoder once, on being made. Only a CachedStepper with an encoder takes more than one source."""
 
     @torch.inference_mode()
-    def __init__(self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings, tap: Tap = untapped
+    ) -> None:
         self._model = checkpoint.model
-        self._tap = what_if_tap(self._model, settings)
+        self._tap = chain(what_if_tap(self._model, settings), tap)
         self._lead = checkpoint.lead(sources[0])
+        self._first = self._lead[-1]  # the token that step 1 reads
         self._lengths = [len(source.ids) for source in sources]
         self._encoded: Any = None
         self.prefill: Prefill | None = None  # set by the first step, if there is a prompt
@@ -76,7 +81,7 @@ class Stepper:
 
     def _attach(self, choice: Choice | None, record: Record) -> Step:
         if choice is None:
-            return Step(None, self._lead[-1], 1, record)
+            return Step(None, self._first, 1, record)
         choice.child = Step(choice, choice.token, choice.step.number + 1, record)
         return choice.child
 
@@ -134,8 +139,10 @@ class CachedStepper(Stepper):
     _cache: SelfCache
     _rows: dict[Step, int]  # the step whose keys and values end each row of the cache
 
-    def __init__(self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> None:
-        super().__init__(checkpoint, sources, settings)
+    def __init__(
+        self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings, tap: Tap = untapped
+    ) -> None:
+        super().__init__(checkpoint, sources, settings, tap)
         self._rows = {}
 
     @torch.inference_mode()
@@ -159,9 +166,7 @@ class CachedStepper(Stepper):
             self._cache.select(torch.tensor(order, device=self._model.device))
 
         recorder = AttentionRecorder()
-        target = torch.tensor(
-            [[choice.token if choice else self._lead[-1]] for choice in rows], device=self._model.device
-        )
+        target = torch.tensor([[choice.token if choice else self._first] for choice in rows], device=self._model.device)
         logits = self._model.decode(target, self._encoded, self._cache, chain(self._tap, recorder))[:, 0]
         own = torch.stack(recorder.weights["self"], dim=1)[:, :, :, 0]  # (rows, L, H, T)
         if crossed := recorder.weights["cross"]:  # (sources, H, beams, S) a layer -> (rows, L, H, S)

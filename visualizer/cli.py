@@ -12,9 +12,14 @@ from typing import Any, NoReturn
 
 from ..model.catalog import BUNDLED, PRESETS
 from ..model.errors import AttnscopeError
-from ..model.settings import MISTAKES, STRATEGIES, Settings
+from ..model.settings import MISTAKES, RANGES, STRATEGIES, Settings
 
-VIEWS = ("window", "self", "cross", "encoder", "grid", "next", "cache", "tree", "inside")
+VIEWS = (
+    *("window", "self", "cross", "encoder", "grid", "next", "cache", "tree", "inside"),
+    *("all-self", "all-cross", "all-encoder", "timeline"),
+    *("arithmetic", "steps", "lens", "forcing", "masks", "work", "matrices", "what-if"),
+)
+FORMATS = (".png", ".svg", ".pdf", ".gif", ".csv", ".npz")
 COMMANDS = {
     "decode": "print the output for a sentence",
     "figure": "save a view as an image",
@@ -50,7 +55,8 @@ def main(argv: list[str] | None = None) -> int:
     arguments = _parser(command).parse_intermixed_args(words if command == "window" else words[1:])
     try:
         if command != "train":
-            Settings(**{"max_steps": 1024} | given_settings(arguments))  # refuses a bad value before torch is imported
+            widest: dict[str, Any] = {"max_steps": RANGES["max_steps"][1]}  # the checkpoint may raise the default
+            Settings(**widest | given_settings(arguments))  # refuses a bad value before torch is imported
         import_module(f".commands.{command}", __package__).run(arguments)
         sys.stdout.flush()
     except AttnscopeError as error:
@@ -144,8 +150,11 @@ def _add_decoding_options(parser: Parser) -> None:
 
 
 def _add_figure_options(parser: Parser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="a .png file")
-    parser.add_argument("--view", choices=VIEWS, default="window", help="what to draw (default: window)")
+    parser.add_argument("-o", "--output", metavar="FILE", type=_figure_file, required=True, help=", ".join(FORMATS))
+    parser.add_argument("--every-step", action="store_true", help="a PDF gets a page for each step")
+    parser.add_argument(
+        "--view", choices=VIEWS, default="window", metavar="V", help=", ".join(VIEWS) + " (default: window)"
+    )
     parser.add_argument("--step", metavar="N", type=int, help="step n produces the nth token (default: the last)")
     parser.add_argument("--layer", metavar="L", type=_index_or_mean, help="from 0, or mean")
     parser.add_argument("--head", metavar="H", type=_index_or_mean, help="from 0, or mean")
@@ -165,6 +174,12 @@ def _add_training_options(parser: Parser) -> None:
     )
     parser.add_argument("--save-every", metavar="SECONDS", type=float, default=60, help="(default: 60)")
     parser.add_argument("--overwrite", action="store_true", help="start afresh, replacing the checkpoint in FOLDER")
+
+
+def _figure_file(text: str) -> Path:
+    if Path(text).suffix.lower() not in FORMATS:
+        raise argparse.ArgumentTypeError(f"the name must end in one of {', '.join(FORMATS)}")
+    return Path(text)
 
 
 def _index_or_mean(text: str) -> int | str:

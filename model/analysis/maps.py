@@ -7,6 +7,7 @@ import numpy as np
 
 from ..network import Kind
 from ..run import Choice, Floats, Run
+from ..settings import parse_head
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,16 @@ class Head:
         heads = heads if self.head is None else heads[:, self.head, None]
         return heads[0, 0] if heads.shape[:2] == (1, 1) else heads.mean(axis=(0, 1))
 
-    def __str__(self) -> str:
-        layer = "mean of layers" if self.layer is None else f"layer {self.layer}"
-        return f"{layer}, " + ("mean of heads" if self.head is None else f"head {self.head}")
+    def fits(self, sizes: dict[Kind, tuple[int, int]]) -> bool:
+        layers, heads = sizes.get(self.kind, (0, 0))
+        return (self.layer or 0) < layers and (self.head or 0) < heads
+
+    def is_among(self, *names: str) -> bool:
+        """Whether any of these, written as for --ablate, takes in this head."""
+        return any(
+            kind == self.kind and layer in (None, self.layer) and head in (None, self.head)
+            for kind, layer, head in map(parse_head, names)
+        )
 
 
 def rows_along(run: Run, path: Sequence[Choice], kind: Kind) -> list[Floats]:

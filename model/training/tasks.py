@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from ..errors import AttnscopeError
 from ..pairs import Pair
 from .recipe import Recipe
 
@@ -39,6 +40,28 @@ TEXTBOOK_SIZE = Recipe(
     learning_rate=6e-3,
     label_smoothing=0.0,
 )
+
+# For a user's own file in the window, where a step has to be quick.
+SMALL_RECIPE = Recipe(
+    width=96,
+    feed_forward=384,
+    encoder_layers=2,
+    decoder_layers=2,
+    vocabulary=3000,
+    batch=64,
+    steps=3000,
+    learning_rate=3e-3,
+)
+
+
+def hold_out(pairs: list[Pair], count: int) -> tuple[list[Pair], list[Pair]]:
+    """Pairs to train on, and up to `count` others, spread over the file, whose sources are not among them."""
+    count = max(1, min(count, len(pairs) // 10))
+    samples = pairs[:: len(pairs) // count][:count]
+    sources = {source for source, _ in samples}
+    if not (rest := [pair for pair in pairs if pair[0] not in sources]):
+        raise AttnscopeError("Training needs at least two different sources, since one is held out as a sample.")
+    return rest, samples
 
 
 @dataclass(frozen=True)

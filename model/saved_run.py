@@ -1,0 +1,312 @@
+"""A run as one file that can be stepped through without its checkpoint. docs/exporting.md describes the format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import torch
+from msgspec import Struct
+from safetensors import safe_open
+from safetensors.numpy import save
+
+from .analysis.overview import named_weights
+from .checkpoint import About, Checkpoint, Index
+from .errors import AttnscopeError
+from .files import reading, write_atomically
+from .network import AbsentNetwork, Traits
+from .run import Choice, Fate, Floats, Prefill, Record, Run, Search, Step
+from .settings import Settings
+from .tokens import START, Sentence, Vocabulary
+
+FORMAT, VERSION, SUFFIX = "attnscope-run", 1, ".attnrun"
+MAX_BYTES = 8 * 2**30
+
+
+class _Step(Struct, array_like=True):
+    parent: Index | None  # a choice
+    own_keys: Index  # the lengths of its attention rows
+    cross_keys: Index
+    sampled: bool
+
+
+class _Choice(Struct, array_like=True):
+    step: Index
+    token: Index
+    log_probability: float | None  # None is NaN
+    total: float | None
+    fate: Fate
+    by_user: bool
+    forced: bool
+    draw_probability: float | None
+    kept_text: Index  # the hypothesis's text is this much of its parent's, and then `added_text`
+    added_text: str
+
+
+class _Search(Struct):
+    origin: Index | None
+    rounds: list[list[Index]]
+    best: Index
+
+
+class Header(Struct):
+    checkpoint: str
+    fingerprint: int
+    device: str
+    traits: Traits
+    about: About
+    special_ids: tuple[int, int]  # start and end; −1 if there is none
+    labels: dict[int, str]
+    labels_in_context: dict[int, str]  # by choice, where a token's neighbours change its label
+    typed: str
+    source: Sentence
+    settings: Settings
+    cached: bool
+    cache_bytes: tuple[Index, Index]  # of one position, and of the cross part
+    steps: list[_Step]
+    choices: list[_Choice]
+    searches: list[_Search]
+    selected: tuple[Index, Index]  # the last choice of the hypothesis, and the step number
+
+
+def fingerprint(checkpoint: Checkpoint) -> int:
+    """Tells checkpoints apart. Sums of the weights' bits, so the same on every device and in every layout."""
+    if isinstance(checkpoint.vocabulary, StoredVocabulary):
+        return checkpoint.vocabulary.header.fingerprint
+    total = 0
+    for _, weight in sorted(named_weights(checkpoint).items()):
+        bits = weight.detach().float().cpu().numpy().view(np.uint32)
+        total = (total * 1_000_003 + int(bits.sum(dtype=np.uint64))) % (2**61 - 1)
+    return total
+
+
+def save_run(run: Run, path: Path, tip: Choice | None = None, step: int = 1) -> None:
+    if not all(search.done for search in run.searches):
+        raise AttnscopeError("The run is still being decoded. Save it once it has finished.")
+    steps, choices, texts = [run.path[0].step], {}, {None: ""}
+    for each in steps:  # grows as it goes, so parents come before their children
+        for choice in each.choices:
+            choices[choice] = len(choices)
+            steps += [choice.child] if choice.child else []
+    numbers, stored = {each: index for index, each in enumerate(steps)}, []
+    for choice in choices:
+        before, text = texts[choice.step.parent], texts.setdefault(choice, run.text_of(choice.path()))
+        kept = len(before) if text.startswith(before) else 0
+        facts = (
+            choice.log_probability,
+            choice.total,
+            choice.fate,
+            choice.by_user,
+            choice.forced,
+            choice.draw_probability,
+        )
+        stored.append(_Choice(numbers[choice.step], choice.token, *facts, kept, text[kept:]))
+
+    checkpoint, records = run.checkpoint, [each.record for each in steps]
+    tokens = {token for record in records for token in record.top_ids.tolist()} | {choice.token for choice in choices}
+    labels = {token: run.label(token) for token in tokens | set(run.lead)}
+    in_context = {}
+    for end in [choice for choice in choices if choice.fate not in (Fate.KEPT, Fate.PRUNED)]:
+        along = zip(end.path(), run.labels_of(end.path()))
+        in_context |= {choices[choice]: label for choice, label in along if label != labels[choice.token]}
+    home = str(Path.home())
+    header = Header(
+        checkpoint="~" + checkpoint.name[len(home) :]
+        if Path(checkpoint.name).is_relative_to(home)
+        else checkpoint.name,
+        fingerprint=fingerprint(checkpoint),
+        device=checkpoint.device,
+        traits=checkpoint.traits,
+        about=About(self_head=checkpoint.about.self_head, cross_head=checkpoint.about.cross_head),
+        special_ids=(checkpoint.vocabulary.start_id, checkpoint.vocabulary.end_id),
+        labels=labels,
+        labels_in_context=in_context,
+        typed=run.typed,
+        source=run.source,
+        settings=run.settings,
+        cached=run.cached,
+        cache_bytes=(records[0].cache_bytes, run.cross_cache_bytes),
+        steps=[
+            _Step(
+                choices[each.parent] if each.parent else None,
+                each.record.self_attention.shape[-1],
+                each.record.cross_attention.shape[-1],
+                each.draw_probabilities is not None,
+            )
+            for each in steps
+        ],
+        choices=stored,
+        searches=[
+            _Search(
+                choices.get(each.origin), [[choices[c] for c in round_] for round_ in each.rounds], choices[each.best]
+            )
+            for each in run.searches
+        ],
+        selected=(choices[tip or run.path[-1]], step),
+    )
+    prompt = run.prefill.self_attention if run.prefill else []
+    top_ids = np.stack([record.top_ids for record in records])
+    arrays = {  # rows end to end along the last axis
+        "self_attention": np.concatenate([*prompt, *(record.self_attention for record in records)], axis=-1),
+        "cross_attention": np.concatenate([record.cross_attention for record in records], axis=-1),
+        "top_ids": top_ids,
+        "top_log_probabilities": np.stack([record.top_log_probabilities for record in records]),
+        "draw_probabilities": np.stack(
+            [np.zeros(top_ids.shape[1], np.float32) if (d := each.draw_probabilities) is None else d for each in steps]
+        ),
+    }
+    notes = {"format": FORMAT, "version": str(VERSION), "run": msgspec.json.encode(header).decode()}
+    write_atomically(path, save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, notes))
+
+
+def open_run(path: Path) -> tuple[Run, Choice, int]:
+    """The run, with a stand-in for its checkpoint; and the hypothesis and step that were selected."""
+    with reading(path):
+        if path.stat().st_size > MAX_BYTES:
+            raise AttnscopeError(f"{path} is larger than {MAX_BYTES >> 30} GiB, which is the limit for a saved run.")
+    try:
+        with safe_open(path, "np") as file:
+            notes = file.metadata() or {}
+            if notes.get("format") != FORMAT:
+                raise AttnscopeError(f"{path} is not a saved attnscope run.")
+            if notes["version"] != str(VERSION):
+                raise AttnscopeError(
+                    f"{path} has format version {notes['version'][:20]}, which needs a newer attnscope."
+                )
+            header = msgspec.json.decode(notes["run"], type=Header)
+            return _rebuild(header, {name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
+    except AttnscopeError:
+        raise
+    except Exception as error:
+        raise AttnscopeError(f"{path} is damaged, or is not a saved attnscope run ({error}).") from error
+
+
+def revive(run: Run, checkpoint: Checkpoint) -> Run | None:
+    """The run, live again, if `checkpoint` is the very one that made it."""
+    if fingerprint(checkpoint) != fingerprint(run.checkpoint) or checkpoint.traits != run.checkpoint.traits:
+        return None
+    same_tokens = checkpoint.source_vocabulary.encode(run.source.text).ids == run.source.ids
+    return replace(run, checkpoint=checkpoint) if same_tokens else None
+
+
+def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
+    traits, source = header.traits, header.source
+    vocabulary = StoredVocabulary(header)
+    network = AbsentNetwork(traits, torch.device(header.device))
+    checkpoint = Checkpoint(header.checkpoint, network, vocabulary, vocabulary, header.about)
+    run = Run(checkpoint, header.typed, source, header.settings, header.cached, header.cache_bytes[1])
+    prompt = len(run.lead) - 1
+    own = _rows(
+        arrays["self_attention"], traits.heads["self"], [*range(1, prompt + 1), *(s.own_keys for s in header.steps)]
+    )
+    cross = _rows(arrays["cross_attention"], traits.heads.get("cross", (0, 0)), [s.cross_keys for s in header.steps])
+    ids, values, drawn = (arrays[name] for name in ("top_ids", "top_log_probabilities", "draw_probabilities"))
+    _expect(ids.shape == values.shape == drawn.shape and ids.ndim == 2 and ids.size > 0, "the top tokens")
+    _expect(set(np.unique(ids).tolist()) <= header.labels.keys(), "the labels")
+    _expect(0 < len(source.ids) == len(source.labels) > max(header.settings.hide, default=0), "the source")
+    if prompt:
+        run.prefill = Prefill(own[:prompt], header.cache_bytes[0], None)
+
+    steps: list[Step] = []
+    choices: list[Choice] = []
+    for index, stored in enumerate(header.choices):
+        if stored.step == len(steps):  # the first choice of a step brings the step with it
+            at, parent = len(steps), header.steps[len(steps)].parent
+            _expect((parent is None) == (at == 0), "the tree")
+            above = None if parent is None else choices[parent]
+            record = Record(own[prompt + at], cross[at], ids[at], values[at], header.cache_bytes[0], None)
+            step = Step(above, above.token if above else run.lead[-1], above.step.number + 1 if above else 1, record)
+            step.draw_probabilities = drawn[at] if header.steps[at].sampled else None
+            if above:
+                above.child = step
+            steps.append(step)
+        choice = Choice(steps[stored.step], stored.token, _number(stored.log_probability), stored.fate)
+        choice.by_user, choice.forced, choice.draw_probability = stored.by_user, stored.forced, stored.draw_probability
+        choice.total = _number(stored.total)
+        _expect(choice.token in header.labels, "the labels")
+        choice.step.choices.append(choice)
+        choices.append(choice)
+        vocabulary.learn(choice, stored, header.labels_in_context.get(index))
+    for each in header.searches:
+        rounds = [[choices[index] for index in round_] for round_ in each.rounds]
+        run.searches.append(
+            Search(None if each.origin is None else choices[each.origin], rounds, choices[each.best], True)
+        )
+    _check_tree(run, steps, choices)
+    return run, choices[header.selected[0]], max(1, header.selected[1])
+
+
+def _check_tree(run: Run, steps: list[Step], choices: list[Choice]) -> None:
+    _expect(all((choice.fate is Fate.KEPT) == (choice.child is not None) for choice in choices), "the tree")
+    searched = [
+        each for search in run.searches for round_ in [[search.origin], *search.rounds] for each in round_ if each
+    ]
+    _expect(len(searched) == len(choices) == len(set(searched)), "the searches")
+    given = len(run.lead) + len(run.path) - 1
+    for step in steps:
+        own, cross = step.record.self_attention.shape[-1], step.record.cross_attention.shape[-1]
+        _expect(own == run.position(step) + 1 or (own == given and not run.causal), "the self-attention")
+        over_decoder = run.settings.mistake == "cross-to-decoder" and 0 < cross <= max(given, own)
+        _expect(
+            over_decoder or cross == len(run.source.ids) * ("cross" in run.checkpoint.traits.heads),
+            "the cross-attention",
+        )
+    for kind, head in [("self", run.checkpoint.about.self_head), ("cross", run.checkpoint.about.cross_head)]:
+        _expect(not head or all(a < b for a, b in zip(head, run.checkpoint.traits.heads[kind])), "the heads")  # pyright: ignore[reportArgumentType]
+
+
+def _rows(joined: Floats, heads: tuple[int, int], lengths: list[int]) -> list[Floats]:
+    _expect(joined.dtype == np.float32 and joined.shape == (*heads, sum(lengths)), "the attention")
+    return np.split(joined, np.cumsum(lengths[:-1], dtype=int), axis=-1)
+
+
+def _number(value: float | None) -> float:
+    return float("nan") if value is None else value
+
+
+def _expect(holds: bool, part: str) -> None:
+    if not holds:
+        raise ValueError(f"{part} and the rest don't agree")
+
+
+class StoredVocabulary(Vocabulary):
+    """Knows the tokens and hypotheses of one saved run, and nothing else."""
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.start_id, self.end_id = header.special_ids
+        self.pad_id, self.unknown_id = self.end_id, None
+        self._nodes: dict[tuple[int, int], tuple[int, _Choice, str | None]] = {}  # by (the parent node, the token)
+        self._numbers: dict[Choice | None, int] = {None: 0}
+
+    def learn(self, choice: Choice, stored: _Choice, label: str | None) -> None:
+        key = self._numbers[choice.step.parent], choice.token
+        self._numbers[choice] = self._nodes.setdefault(key, (len(self._nodes) + 1, stored, label))[0]
+
+    def __len__(self) -> int:
+        return max(self.header.labels) + 1
+
+    def encode(self, text: str) -> Sentence:
+        raise AttnscopeError("A new run needs the checkpoint, and this saved run was opened without it. Choose one.")
+
+    def label(self, token: int) -> str:
+        return self.header.labels.get(token, f"⟨{token}⟩")
+
+    def labels(self, ids: Sequence[int]) -> list[str]:
+        lead = self.header.source.labels if self.header.traits.decoder_only else (START,)
+        return [*lead, *(label or self.label(stored.token) for stored, label in self._along(ids[len(lead) :]))]
+
+    def text(self, ids: Sequence[int]) -> str:
+        text = ""
+        for stored, _ in self._along(ids):
+            text = text[: stored.kept_text] + stored.added_text
+        return text
+
+    def _along(self, ids: Sequence[int]) -> list[tuple[_Choice, str | None]]:
+        node, found = 0, []
+        for token in ids:
+            node, stored, label = self._nodes[node, token]
+            found.append((stored, label))
+        return found

@@ -1,0 +1,87 @@
+"""Starting Qt, with a clear message where it can't start."""
+
+import ctypes
+import os
+import re
+import sys
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..model.errors import AttnscopeError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+# Debian's names for the libraries whose package isn't simply the file name with its version.
+PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
+NO_DISPLAY = (
+    "There is no display to open a window on. Run this in a desktop session or through ssh -X, "
+    "or use `attnscope decode` or `attnscope figure`, which need none."
+)
+
+
+def resource(name: str) -> Path:
+    return Path(str(files("attnscope.resources") / name))
+
+
+def require_qt(display: bool) -> None:
+    """Import Qt, and check beforehand for what would make it abort."""
+    if sys.platform == "win32":
+        import torch  # noqa: F401  # is reported to fail there when imported after Qt
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    on_x11 = sys.platform == "linux" and (platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY")))
+    if display and on_x11 and not os.environ.get("DISPLAY"):
+        raise AttnscopeError(NO_DISPLAY)
+    try:
+        from PySide6.QtCore import QLibraryInfo
+        from PySide6.QtWidgets import QApplication
+
+        if display and on_x11 and not QApplication.instance():
+            ctypes.CDLL(f"{QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)}/platforms/libqxcb.so")
+    except (ImportError, OSError) as error:
+        raise AttnscopeError(missing_library(str(error))) from error
+
+
+def missing_library(error: str) -> str:
+    if not (match := re.search(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open", error)):
+        return f"Qt can't start: {error}"
+    name, version = match[1].lower(), match[2]
+    file = f"{match[1]}.so.{version}"
+    package = PACKAGES.get(file, name + "-" * name[-1].isdigit() + version)
+    return (
+        f"Qt needs the system library {file}. On Debian or Ubuntu: sudo apt install {package}. "
+        f"On Fedora: sudo dnf install '{file}()(64bit)'."
+    )
+
+
+def application(display: bool = True) -> "QApplication":
+    from PySide6.QtCore import qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    app: Any = QApplication.instance()
+    if app is None:
+        previous = qInstallMessageHandler(_exit_instead_of_aborting)
+        app = QApplication(["attnscope", *([] if display else ["-platform", "offscreen"])])
+        qInstallMessageHandler(previous)
+    _prepare(app)
+    return app
+
+
+def _exit_instead_of_aborting(kind: Any, _context: Any, _message: str) -> None:
+    if kind.name == "QtFatalMsg":
+        print(f"attnscope: Qt can't connect to the display. {NO_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+@cache
+def _prepare(app: "QApplication") -> None:
+    from PySide6.QtGui import QFontDatabase
+
+    from .theme import font
+
+    app.setStyle("Fusion")
+    for path in resource("fonts").glob("*.?tf"):
+        QFontDatabase.addApplicationFont(str(path))
+    app.setFont(font(14))

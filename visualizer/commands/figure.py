@@ -1,0 +1,73 @@
+import time
+from argparse import Namespace
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ...model.errors import AttnscopeError
+from ..application import application, require_qt
+from .shared import run_of
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+
+def run(arguments: Namespace) -> None:
+    require_qt(display=False)
+    from PySide6.QtCore import QSize
+
+    from ..export import export
+    from ..preferences import Preferences
+    from ..session import Session
+    from ..theme import THEMES, Look
+    from ..views import VIEWS
+    from ..window import LEAST_SIZE, Window
+
+    result = run_of(arguments)
+    if arguments.step is not None and not 1 <= arguments.step <= len(result.path):
+        raise AttnscopeError(f"This run has steps 1 to {len(result.path)}, so there is no step {arguments.step}.")
+    app, session, size = application(display=False), Session(arguments.device), QSize(*arguments.size)
+    try:
+        session.open_run(result, step=arguments.step or -1)
+        while session.worker.is_busy():  # the heads to open on are still being picked
+            app.processEvents()
+            time.sleep(0.002)
+        _choose_heads(session, arguments)
+        if arguments.view == "window":
+            subject = Window(session, Preferences(theme=arguments.theme))
+            subject.resize(size * max(1, LEAST_SIZE[0] / size.width(), LEAST_SIZE[1] / size.height()))
+            subject.show()
+            app.processEvents()
+        else:
+            subject = VIEWS[arguments.view][1](session)
+            subject.set_look(Look(THEMES[arguments.theme]))
+        for _ in export(subject, session, arguments.output, size, every_step=arguments.every_step):
+            app.processEvents()
+            time.sleep(0.001)
+    finally:
+        session.close()
+
+
+def _choose_heads(session: "Session", arguments: Namespace) -> None:
+    from ...model.transformer import Transformer
+    from ..walk import operations
+
+    if not (scene := session.scene):
+        return
+    given = {
+        part: None if value == "mean" else value
+        for part in ("layer", "head")
+        if (value := getattr(arguments, part)) is not None
+    }
+    sizes, own_kind = scene.run.checkpoint.traits.heads, arguments.view.removeprefix("all-")
+    kinds: list[Any] = [own_kind] if own_kind in sizes else [kind for kind in sizes if kind != "encoder"]
+    for kind in kinds:
+        head = replace(scene.heads[kind], **given)
+        if not head.fits(sizes):
+            layers, heads = sizes[kind]
+            raise AttnscopeError(f"The model's {kind} attention has layers 0 to {layers - 1}, heads 0 to {heads - 1}.")
+        session.set_head(head)
+    if isinstance(model := scene.run.checkpoint.model, Transformer):  # the walk opens on that head's weights
+        head = replace(scene.heads.get("cross") or scene.heads["self"], **given)
+        session.set_display(
+            operation=[each.key for each in operations(model.config)].index(f"{head.kind}:{head.layer or 0}:softmax")
+        )

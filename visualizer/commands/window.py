@@ -1,0 +1,26 @@
+import os
+import sys
+from argparse import Namespace
+
+from ..application import require_qt
+from ..cli import given_settings
+
+
+def run(arguments: Namespace) -> None:
+    require_qt(display=True)
+    from ...model.devices import choose_device
+    from ..launch import open_window
+    from ..state import Request
+
+    choose_device(arguments.device)
+    options = given_settings(arguments)
+    request = Request(arguments.checkpoint or "en-de", arguments.text, options, arguments.weights)
+    status = 0
+    try:
+        open_window(request if request != Request() or arguments.checkpoint else None, device=arguments.device)
+    except KeyboardInterrupt:
+        status = 130
+    # A thread may still be inside a download or a user's code, and Python can't stop one or safely finish around it.
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)

@@ -1,0 +1,50 @@
+"""Downloads have a thread of their own, so that the current run stays alive while they last."""
+
+import threading
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from ..model.catalog import is_hub_id, split_stage
+from ..model.formats import hub
+from .worker import Worker
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class Downloads(QObject):
+    progressed = Signal(str, float, float)  # the model, and bytes done and in all
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self._cancelled = threading.Event()
+
+    def ensure(self, name: str, then: Callable[[], object], failed: Callable[[Exception], object]) -> None:
+        """Call `then` once the checkpoint is on this machine."""
+        if not needs_download(name):
+            then()
+            return
+        self.cancel()
+        cancelled = self._cancelled = threading.Event()
+
+        def report(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise _CancelledError
+            self.progressed.emit(name, done, total)
+
+        self.worker.submit("download", lambda: hub.fetch(split_stage(name)[0], report), lambda _: then(), failed)
+        self.progressed.emit(name, 0, 0)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        if self.worker.is_busy():
+            self.worker.cancel("download")
+            self.worker.abandon()  # it may be waiting for a server that never answers
+
+
+def needs_download(name: str) -> bool:
+    name = split_stage(name)[0]
+    return is_hub_id(name) and not name.endswith(".py") and not hub.is_cached(name)

@@ -1,0 +1,192 @@
+"""Views as files. The format follows the file's name."""
+
+import io
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from ..model.errors import AttnscopeError
+from ..model.files import write_atomically
+from ..model.language import tr
+from ..model.report import save_arrays
+from ..model.tables import csv_bytes
+from .cli import FORMATS
+from .plots.view import View
+from .stage import NotReady, Stage
+
+VIEW_UNITS = 960, 540  # a view is laid out as if it had at least this room, and then scaled to the size asked for
+SECONDS_A_STEP, SECONDS_AT_END = 0.9, 2.5
+MAX_GIF_PIXELS = 600_000_000
+
+# An export gives way after each frame, and whenever it waits for the worker. It yields the share that is done.
+Export = Generator[float, None, None]
+
+
+def export(subject: QWidget, stage: Stage, path: Path, size: QSize, *, every_step: bool = False) -> Export:
+    """Write a view, or the whole window. A GIF always has every step, and a PDF has if asked."""
+    suffix, scene = path.suffix.lower(), stage.scene
+    if suffix not in FORMATS:
+        raise AttnscopeError(
+            tr("Can't tell the format of {path}. End its name in {list}.").format(path=path, list=", ".join(FORMATS))
+        )
+    if suffix == ".npz" and scene:
+        yield from _in_worker(stage, lambda: save_arrays(scene.run, path, scene.line.path))
+        return
+    yield from settle(subject, stage, size)
+    steps = range(len(scene.line)) if scene and (every_step or suffix == ".gif") else [None]
+    if suffix == ".csv":
+        data = csv_bytes(_table(subject, stage))
+    elif suffix == ".gif":
+        data = yield from _gif(subject, stage, size, steps)
+    elif suffix == ".pdf":
+        data = yield from _pdf(subject, stage, size, steps)
+    else:
+        data = _svg(subject, size) if suffix == ".svg" else _png(subject, size)
+    write_atomically(path, data)
+
+
+def image_of(subject: QWidget, size: QSize) -> QImage:
+    image = QImage(size, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        _paint(subject, painter, size)
+    return image
+
+
+def settle(subject: QWidget, stage: Stage, size: QSize) -> Export:
+    """Draw until nothing that is drawn is still being computed."""
+    while True:
+        image_of(subject, size.boundedTo(QSize(2000, 2000)))
+        if not stage.is_computing():
+            break
+        while stage.is_computing():
+            yield 0.0
+    if isinstance(subject, View) and subject.pending:
+        raise AttnscopeError(subject.pending)
+
+
+def _paint(subject: QWidget, painter: QPainter, size: QSize) -> None:
+    painter.save()
+    if isinstance(subject, View):
+        scale = max(1.0, min(size.width() / VIEW_UNITS[0], size.height() / VIEW_UNITS[1]) / subject.detail)
+        subject.paint(painter, size, replace(subject.look, scale=scale), titled=True)
+        subject.update()  # what it remembers of its layout is now the file's, and not the screen's
+    else:
+        painter.scale(size.width() / subject.width(), size.height() / subject.height())
+        subject.render(painter, QPoint())
+    painter.restore()
+
+
+def _frames(
+    subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]
+) -> Generator[float | None, None, None]:
+    """Yields None each time that a step is ready to be painted, and the progress in between."""
+    before = stage.scene
+    try:
+        for count, index in enumerate(steps):
+            if before and index is not None:
+                if not stage.scene or stage.scene.line is not before.line:
+                    raise AttnscopeError(tr("The run changed while it was being exported, so nothing was written."))
+                stage.show(replace(before, index=index, revealed=True))
+                yield from (count / len(steps) for _ in settle(subject, stage, size))
+            yield None
+            yield (count + 1) / len(steps)
+    finally:
+        if before and stage.scene and stage.scene.line is before.line:
+            stage.show(before)
+
+
+def _png(subject: QWidget, size: QSize) -> bytes:
+    buffer = _buffer()
+    image_of(subject, size).save(buffer, "PNG")  # pyright: ignore[reportCallIssue, reportArgumentType]
+    return bytes(buffer.data().data())
+
+
+def _svg(subject: QWidget, size: QSize) -> bytes:
+    buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(size)
+    generator.setViewBox(QRect(QPoint(), size))
+    generator.setTitle("attnscope")
+    generator.setDescription("")
+    with QPainter(generator) as painter:
+        _paint(subject, painter, size)
+    # Qt names only the first family, and a viewer that lacks it would fall back to a serif.
+    return bytes(buffer.data().data()).replace(
+        b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"'
+    )
+
+
+def _pdf(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]) -> Generator[float, None, bytes]:
+    buffer = _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setCreator("attnscope")
+    writer.setResolution(96)
+    writer.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        pages = 0
+        for progress in _frames(subject, stage, size, steps):
+            if progress is not None:
+                yield progress
+                continue
+            if pages:
+                writer.newPage()
+            _paint(subject, painter, size)
+            pages += 1
+    return bytes(buffer.data().data())
+
+
+def _gif(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]) -> Generator[float, None, bytes]:
+    from PIL import Image
+
+    if len(steps) * size.width() * size.height() > MAX_GIF_PIXELS:
+        raise AttnscopeError(tr("That GIF would be too large. Choose a smaller size, or a PDF."))
+    frames, file = [], io.BytesIO()
+    for progress in _frames(subject, stage, size, steps):
+        if progress is not None:
+            yield progress
+            continue
+        image = image_of(subject, size)
+        frame = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX")
+        yield from _in_worker(
+            stage,
+            lambda frame=frame: frames.append(
+                frame.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+            ),
+        )
+    durations = [1000 * SECONDS_A_STEP] * (len(frames) - 1) + [1000 * SECONDS_AT_END]
+    yield from _in_worker(
+        stage, lambda: frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    )
+    return file.getvalue()
+
+
+def _table(subject: QWidget, stage: Stage) -> list[list[object]]:
+    try:
+        rows = subject.table(stage.scene) if isinstance(subject, View) else []  # pyright: ignore[reportArgumentType]
+    except NotReady as reason:
+        raise AttnscopeError(str(reason)) from reason
+    if not rows:
+        raise AttnscopeError(tr("This view has no table of numbers. Choose another view, or an image format."))
+    return rows
+
+
+def _in_worker(stage: Stage, work: Callable[[], object]) -> Export:
+    outcome: list[object] = []
+    stage.worker.submit("export", work, outcome.append, outcome.append)
+    while not outcome:
+        yield 0.0
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer

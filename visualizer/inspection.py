@@ -1,0 +1,125 @@
+"""Runs the head survey and the health check on the worker, with progress, and keeps their results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+from weakref import ref
+
+from PySide6.QtCore import QObject, Signal
+
+from ..model.analysis.corpus import Link
+from ..model.analysis.health import check_health
+from ..model.analysis.maps import Head
+from ..model.analysis.survey import HeadReport, survey_heads
+from ..model.errors import AttnscopeError
+from ..model.language import tr
+from ..model.settings import Settings
+from .session import Session
+from .stage import NotReady
+from .state import Moment
+from .worker import Priority
+
+JOBS = {"survey": survey_heads, "health": check_health}
+
+
+class Inspection(QObject):
+    changed = Signal()
+    opened = Signal()  # a link has been followed
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.corpus = "examples"  # or "sentence", or "file"
+        self.file: tuple[str, Sequence[Any]] = "", []  # its name and lines
+        self.share = 0.0
+        self.selected: Head | None = None
+        self._results: dict[str, Any] = {}  # or why there is none
+        self._subject: object = None
+        self._running = ""
+
+    @property
+    def running(self) -> bool:
+        return self.session.worker.is_busy("inspection")
+
+    def want(self, job: str, again: bool = False) -> None:
+        """Have `job`'s result for the present checkpoint, settings and corpus, unless it is there or on its way."""
+        if not (scene := self.session.scene):
+            return
+        checkpoint, settings = scene.run.checkpoint, replace(scene.run.settings, target=None, hide=(), no_cache=False)
+        lines = {"examples": None, "sentence": [scene.run.typed], "file": self.file[1]}[self.corpus]
+        subject = ref(checkpoint), settings, id(lines) if self.corpus == "file" else lines
+        if subject != self._subject:
+            self.forget()
+            self._subject = subject
+        if not again and (job in self._results or (self.running and self._running == job)):
+            return
+
+        def done(result: Any) -> None:
+            self._results[job] = result
+            self.changed.emit()
+
+        def failed(error: Exception) -> None:
+            done(str(error))
+            if not isinstance(error, AttnscopeError):
+                self.session.failed.emit(error)
+
+        self._results.pop(job, None)
+        if checkpoint.has_weights:
+            self._running, self.share = job, 0.0
+            self.session.worker.submit(
+                "inspection",
+                lambda: JOBS[job](checkpoint, lines, settings),
+                done,
+                failed,
+                self._progress,
+                Priority.BACKGROUND,
+            )
+            self.changed.emit()
+        else:
+            done(tr("This needs the checkpoint's weights, and the saved run was opened without them."))
+
+    def forget(self) -> None:
+        self.session.worker.cancel("inspection")
+        self._results, self._subject, self.selected = {}, None, None
+
+    def cancel(self) -> None:
+        self.session.worker.cancel("inspection")
+        self._results[self._running] = tr("Cancelled.")
+        self.changed.emit()
+
+    def result(self, job: str) -> Any:
+        result = self._results.get(job, tr("Measuring…"))
+        if isinstance(result, str):
+            raise NotReady(result)
+        return result
+
+    def select(self, head: Head) -> None:
+        self.selected = head
+        self.changed.emit()
+
+    def report_of_selected(self) -> HeadReport:
+        survey = self.result("survey")
+        head = self.selected or (Head("cross", *survey.alignment_head) if survey.alignment_head else Head("self", 0, 0))
+        return next(each for each in survey.heads if Head(each.kind, each.layer, each.head) == head)
+
+    def opener(self, link: Link, settings: Settings) -> Callable[[], None]:
+        def follow() -> None:
+            if scene := self.session.scene:
+                usual = asdict(scene.run.checkpoint.settings())
+                options = {
+                    name: value
+                    for name, value in asdict(replace(settings, target=link.target)).items()
+                    if value != usual[name]
+                }
+                heads = scene.heads.copy()
+                if link.head:
+                    heads[link.head.kind] = link.head
+                request = replace(self.session.request, text=link.source, options=options | {"prefix": settings.prefix})
+                self.session.ask(Moment(request, link.step, heads=heads), then=self.opened.emit)
+
+        return follow
+
+    def _progress(self, progress: tuple[int, int]) -> None:
+        if (share := progress[0] / progress[1]) > self.share + 0.01:
+            self.share = share
+            self.changed.emit()

@@ -1,0 +1,162 @@
+"""Messages. They float over the page and never take the keyboard, so the run stays as it was."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QWidget
+
+from ..model.errors import AttnscopeError
+from ..model.language import tr
+from . import wording
+from .plots.effect import effect_for
+from .session import Session
+from .stage import NotReady
+from .widgets import Caption, button, column, label, restyle, row
+
+Action = tuple[str, Callable[[], object]]
+PATIENCE, READING_TIME = 300, 7000  # milliseconds: before "Loading…" appears, and before a note goes
+
+
+class Notice(QFrame):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session, self._host = session, parent
+        self.kind = ""  # "error", "hint", "note", "waiting", or "" while hidden
+        self.setObjectName("notice")
+        self.message, self.details = label(wrap=True), label("", "muted", wrap=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._buttons = row(spacing=6)
+        text = column(self.message, self.details, self._bar, spacing=6)
+        self.setLayout(
+            row((text, 1), self._buttons, button("✕", self.dismiss, "quiet", tr("Dismiss")), margins=(14, 10, 8, 10))
+        )
+        self._soon, self._expiry = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._show_waiting)
+        self._expiry.timeout.connect(self.dismiss)
+        self._activity = ""
+        session.waiting.connect(self._wait)
+        session.noticed.connect(self._hint)
+        session.downloads.progressed.connect(self._download)
+        parent.installEventFilter(self)
+        self.hide()
+
+    def post(
+        self, kind: str, text: str, actions: Sequence[Action] = (), details: str = "", share: float | None = None
+    ) -> None:
+        self.kind = kind
+        self._expiry.stop()
+        if kind == "note":
+            self._expiry.start(READING_TIME)
+        restyle(self, "tone", kind)
+        self.message.setText(text[:1500])
+        self.details.setText("\n".join(line[:160] for line in details.rstrip().splitlines()[-8:]))
+        self.details.setVisible(bool(details))
+        self._bar.setVisible(share is not None)
+        self._bar.setValue(round(100 * (share or 0)))
+        if [each.text() for each in self.buttons()] != [name for name, _ in actions] or kind != "waiting":
+            for old in self.buttons():
+                self._buttons.removeWidget(old)
+                old.hide()
+                old.deleteLater()
+            for name, action in actions:
+                self._buttons.addWidget(button(name, action, "small"))
+        self.show()
+        self.raise_()
+        self._place()
+
+    def buttons(self) -> list[QPushButton]:
+        items = (self._buttons.itemAt(index) for index in range(self._buttons.count()))
+        return [widget for item in items if item and isinstance(widget := item.widget(), QPushButton)]
+
+    def report(self, error: BaseException, actions: Sequence[Action] = ()) -> None:
+        text, details = str(error), getattr(error, "details", "")
+        if not isinstance(error, AttnscopeError):
+            text = tr("Something went wrong inside attnscope: {error}. Your run is as it was.").format(
+                error=repr(error)[:300]
+            )
+            details = "".join(traceback.format_exception(error))
+        copy = [(tr("Copy details"), lambda: QApplication.clipboard().setText(f"{text}\n{details}"))] * bool(details)
+        self.post("error", text, [*actions, *copy], details if isinstance(error, AttnscopeError) else "")
+
+    def dismiss(self) -> None:
+        self.kind = ""
+        self.hide()
+
+    def _hint(self, text: str) -> None:
+        if text:
+            self.post("hint", text)
+        elif self.kind != "note":
+            self.dismiss()
+
+    def _wait(self, activity: str) -> None:
+        self._activity = activity
+        if activity:
+            self._soon.start(PATIENCE)
+        else:
+            self._soon.stop()
+            if self.kind == "waiting":
+                self.dismiss()
+
+    def _show_waiting(self) -> None:
+        self.post("waiting", self._activity, [(tr("Cancel"), self._session.cancel)])
+
+    def _download(self, name: str, done: float, total: float) -> None:
+        if self._session.downloads.worker.is_busy():
+            text = tr("Downloading {name}…").format(
+                name=name
+            ) + f"  {wording.size(done)} / {wording.size(total)}" * bool(total)
+            self.post("waiting", text, [(tr("Cancel"), self._session.cancel)], share=done / total if total else 0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self.isVisible():
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        host, em = self._host, self.message.fontMetrics().height()
+        wanted = self.message.fontMetrics().horizontalAdvance(self.message.text()) + em * (5 + 7 * len(self.buttons()))
+        width = min(host.width() - 2 * em, max(wanted, 20 * em, 46 * em * bool(self.details.text())), 52 * em)
+        height = self.heightForWidth(width)
+        self.setGeometry((host.width() - width) // 2, host.height() - height - 4 * em, width, height)
+
+
+class WhatIfStrip(QFrame):
+    """Says plainly that what is on screen is not the model's own doing, and undoes that in one click."""
+
+    def __init__(self, session: Session, compare: Callable[[], object] | None = None) -> None:
+        super().__init__()
+        self._session = session
+        self.setObjectName("whatif")
+        self._title, self.words = label(tr("What if"), "title"), Caption("")
+        self._title.setProperty("tone", "what_if")
+        self.undo = button(tr("Undo"), self._undo, "small")
+        links = [button(tr("Before and after"), compare, "small")] if compare else []
+        self.setLayout(row(self._title, (self.words, 1), *links, self.undo, margins=(12, 3, 4, 3)))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.hide()
+        session.changed.connect(self.refresh)
+        session.touched.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not (scene := self._session.scene):
+            return
+        settings = scene.run.settings
+        phrases = wording.changes(scene)
+        text = " · ".join(phrases)
+        if (settings.what_ifs or scene.line.branched) and not scene.display.guess:
+            with suppress(NotReady):
+                effect = effect_for(self._session, scene)
+                outputs = {"original": effect.original.text[:300], "changed": effect.changed.text[:300]}
+                text += "      " + " ".join(tr("“{original}” becomes “{changed}”").format(**outputs).split())
+        self.words.say(text)
+        self.setVisible(bool(phrases))
+
+    def _undo(self) -> None:
+        if scene := self._session.scene:
+            settings = scene.run.settings
+            if settings.what_ifs or settings.target is not None or settings.no_cache:
+                self._session.undo_what_ifs()
+            else:
+                self._session.select(scene.run.path[min(scene.index, len(scene.run.path) - 1)], tip=scene.run.path[-1])

@@ -1,0 +1,199 @@
+"""The Decode page: the sentence, both attentions, the next token and the cache."""
+
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu
+
+from ...model.language import tr
+from ...model.network import Kind
+from .. import wording
+from ..card import Card, Follower, HeadPicker
+from ..plots.beams import BeamsView
+from ..plots.cache import CacheView
+from ..plots.grid import ARRANGEMENTS, GridView
+from ..plots.heatmap import HeatmapView
+from ..plots.next_token import NextTokenView
+from ..plots.overview import OverviewView
+from ..plots.ribbon import RibbonView
+from ..plots.timeline import TimelineView
+from ..session import Session
+from ..state import Scene
+from ..widgets import Caption, Picker, Slider, add_choices, button, column, label, panel, row, wide
+from .page import Page
+
+KINDS: tuple[Kind, ...] = ("self", "cross", "encoder")
+TOP_K_CHOICES = (3, 5, 6, 8, 10, 15, 20, 50, 100)
+TWO_ROWS = 470  # units of height under the ribbon that two rows of cards need
+
+
+class DecodePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.ribbon, self.beams = RibbonView(session), BeamsView(session)
+        self.ribbon_card = panel(column(self.ribbon, self.beams, spacing=5, margins=(12, 7, 12, 7)), "card")
+        self.beams.hide()
+        self.timeline_wanted = False
+        self._shape: object = None
+        maps = [self._add_map(kind) for kind in KINDS]
+        overviews = [self._add_overview(kind) for kind in KINDS]
+        self.grid = GridView(session)
+        grid = self.add("grid", Card(self.grid, _GridControls(session, self.grid)))
+        self._top_k = Picker(tr("How many to list"), self._fill_top_k)
+        next_token = self.add("next", Card(NextTokenView(session), self._top_k))
+        cache, cache_beside = (self.add(name, Card(CacheView(session))) for name in ("cache", "cache beside"))
+        view = TimelineView(session)
+        self.timeline = self.add("timeline", Card(view))
+        self.stages = _StageControls(session)
+        self._timeline_row = row(self.stages, (self.timeline, 1))
+
+        self._upper = row(
+            *((each, 4) for each in (maps[0], maps[1], maps[2], grid)), (column((next_token, 11), (cache_beside, 9)), 3)
+        )
+        self._lower = row(*((each, 4) for each in overviews), (cache, 3))
+        self._upper.setStretch(1, 5)
+        self._lower.setStretch(1, 5)
+        self.setLayout(column(self.ribbon_card, (self._upper, 66), (self._lower, 34), (self._timeline_row, 34)))
+        session.changed.connect(self._follow)
+        self.arrange()
+
+    def _add_map(self, kind: Kind) -> Card:
+        picker = HeadPicker(self.session, lambda scene: scene.heads.get(kind))
+        links = [button(tr("all heads"), partial(self.enlarge, f"all-{kind}"), "quiet")]
+        if kind == "cross":
+            links.append(button(tr("encoder"), partial(self.enlarge, "encoder"), "quiet", tr("Encoder self-attention")))
+        links.append(button(tr("grid"), partial(self._open_grid, kind), "quiet", tr("Several maps side by side")))
+        return self.add(kind, Card(HeatmapView(self.session, kind), picker, links=links, subtitle=False))
+
+    def _add_overview(self, kind: Kind) -> Card:
+        view = OverviewView(self.session, kind)
+        view.picked.connect(lambda kind: self.enlarged and self.enlarge(kind))
+        return self.add(f"all-{kind}", Card(view))
+
+    def _open_grid(self, kind: Kind) -> None:
+        self.grid.kind = kind
+        self.enlarge("grid")
+
+    def _fill_top_k(self, menu: QMenu) -> None:
+        choices = [(k, tr("top {k}").format(k=k)) for k in TOP_K_CHOICES]
+        add_choices(menu, choices, self.session.display.top_k, lambda k: self.session.set_display(top_k=k))
+
+    def toggle_timeline(self) -> None:
+        self.timeline_wanted = not self.timeline_wanted
+        self.enlarge(None)
+
+    def bring(self, name: str) -> None:
+        self.timeline_wanted = name == "timeline"
+        super().bring("cache beside" if name == "cache" and "cache beside" in self.usual_cards() else name)
+
+    def usual_cards(self) -> list[str]:
+        scene = self.session.scene
+        kinds = ["self", "cross"] if not scene or "cross" in scene.heads else ["self"]
+        if self._shows_timeline():
+            return [*kinds, "next", "timeline"]
+        if (
+            self.height() / self.ribbon.look.scale - self.ribbon_card.sizeHint().height() / self.ribbon.look.scale
+            < TWO_ROWS
+        ):
+            return [*kinds, "next", "cache beside"]
+        return [*kinds, "next", *(f"all-{kind}" for kind in kinds), "cache"]
+
+    def _shows_timeline(self) -> bool:
+        timeline = self.session.scene and self.session.scene.run.checkpoint.timeline
+        return bool(
+            timeline and timeline.stages and (self.timeline_wanted or timeline.current < len(timeline.stages) - 1)
+        )
+
+    def arrange(self) -> None:
+        self.stages.setVisible(self.enlarged == "timeline" if self.enlarged else self._shows_timeline())
+        super().arrange()
+        for layout in (self._upper, self._lower):  # a map that stands alone takes the other's room too
+            layout.setStretch(0, 9 if self.cards["cross"].isHidden() else 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def _follow(self) -> None:
+        if not (scene := self.session.scene):
+            return
+        self._top_k.say(tr("top {k}").format(k=scene.display.top_k))
+        forks = scene.run.settings.strategy == "beam" and scene.run.settings.target is None
+        shape = scene.run.checkpoint.traits, self._shows_timeline(), forks or len(scene.run.searches) > 1
+        if shape != self._shape:
+            self._shape = shape
+            self.timeline_wanted |= shape[1]  # so that the slider stays under the hand when it reaches the end
+            self.beams.setVisible(shape[2])
+            alone = scene.run.checkpoint.traits.decoder_only
+            self.cards["self"].note = tr("no cross-attention: with no encoder, the prompt is read here too") * alone
+            self.cards["self"].refresh()
+            self.arrange()
+
+
+class _StageControls(Follower):
+    """The slider from untrained to final."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._gesture = session, object()
+        self.slider, self.words = Slider(tr("Training stage")), Caption("")
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
+        self.slider.valueChanged.connect(self._slide)
+        ends = row(label(tr("untrained"), "muted"), None, label(tr("final"), "muted"))
+        body = column(
+            label(tr("Stage of training"), "title"),
+            None,
+            self.words,
+            self.slider,
+            ends,
+            None,
+            spacing=4,
+            margins=(12, 9, 12, 7),
+        )
+        self.setLayout(row(panel(body, "card")))
+        wide(self, 330)
+
+    def _slide(self, index: int) -> None:
+        if scene := self._session.scene:
+            self._session.set_stage(scene.run.checkpoint.timeline.stages[index].name, self._gesture)
+
+    def refresh(self, scene: Scene) -> None:
+        if stages := (timeline := scene.run.checkpoint.timeline).stages:
+            self.slider.show_value(timeline.current, len(stages) - 1)
+            self.words.say(tr("after {steps} training steps").format(steps=f"{stages[timeline.current].step:,}"))
+
+
+class _GridControls(Follower):
+    def __init__(self, session: Session, grid: GridView) -> None:
+        super().__init__(session)
+        self._grid = grid
+        self._arrangement, self._kind = (
+            Picker(tr("Which maps"), self._fill_arrangements),
+            Picker(tr("Kind"), self._fill_kinds),
+        )
+        self._pin = button("", self._toggle_pin, "quiet", tr("Collect any maps, to see them side by side"))
+        self.setLayout(row(self._arrangement, self._kind, HeadPicker(session, grid.base), self._pin, spacing=0))
+
+    def refresh(self, scene: Scene) -> None:
+        base = self._grid.base(scene)
+        self._arrangement.say(tr(ARRANGEMENTS[self._grid.arrangement]))
+        self._kind.say(tr(wording.KINDS[base.kind]))
+        self._pin.setText(tr("unpin this map") if base in self._grid.pinned else tr("pin this map"))
+
+    def _change(self, name: str, value: object) -> None:
+        setattr(self._grid, name, value)
+        self.stage.changed.emit()
+
+    def _fill_arrangements(self, menu: QMenu) -> None:
+        choices = [(key, tr(text)) for key, text in ARRANGEMENTS.items()]
+        add_choices(menu, choices, self._grid.arrangement, partial(self._change, "arrangement"))
+
+    def _fill_kinds(self, menu: QMenu) -> None:
+        if scene := self.stage.scene:
+            choices = [(kind, tr(wording.KINDS[kind])) for kind in KINDS if kind in scene.heads]
+            add_choices(menu, choices, self._grid.kind, partial(self._change, "kind"))
+
+    def _toggle_pin(self) -> None:
+        if scene := self.stage.scene:
+            base, pinned = self._grid.base(scene), self._grid.pinned
+            self._grid.arrangement = "pinned"
+            self._change("pinned", [each for each in pinned if each != base] if base in pinned else [*pinned, base])

@@ -1,0 +1,133 @@
+"""The Heads page: which heads do what, and what is wrong with the checkpoint."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu, QProgressBar
+
+from ...model.analysis.survey import MEASURES
+from ...model.language import tr
+from ...model.pairs import read_pairs_or_sentences
+from ..card import Card
+from ..documents import Documents
+from ..inspection import Inspection
+from ..notices import Notice
+from ..plots.health import FindingsView, GlanceView, WorstView
+from ..plots.survey import HeadMapView, HeadTableView, ShowcaseView
+from ..session import Session
+from ..widgets import Picker, Segments, add_choices, button, column, label, row, wide
+from .page import Page
+
+TOPICS = {"survey": ["map", "showcase", "table"], "health": ["findings", "worst", "glance"]}
+
+
+class HeadsPage(Page):
+    has_steps = False
+
+    def __init__(self, session: Session, documents: Documents, notice: Notice) -> None:
+        super().__init__(session)
+        self._documents, self._notice, self.topic = documents, notice, "survey"
+        self.inspection = inspection = Inspection(session, self)
+        self.topics = Segments({"survey": tr("Which heads do what?"), "health": tr("What is wrong with it?")}, "small")
+        self.topics.chosen.connect(self.show_topic)
+        self.corpus, self.measure = (
+            Picker(tr("Sentences"), self._fill_corpora, "small"),
+            Picker(tr("Measure"), self._fill_measures),
+        )
+        self._bar = wide(QProgressBar(textVisible=False), 180)
+        self.stop = button(
+            "", lambda: inspection.cancel() if inspection.running else inspection.want(self.topic, again=True), "small"
+        )
+        self.map, self.table = HeadMapView(inspection), HeadTableView(inspection)
+        save = partial(
+            documents.pick,
+            tr("Export"),
+            "CSV (*.csv)",
+            lambda path: documents.export(self.table, path, self.table.size()),
+            "heads.csv",
+        )
+        cards = {
+            "map": Card(self.map, self.measure),
+            "showcase": Card(ShowcaseView(inspection)),
+            "table": Card(self.table, links=[button(tr("Export as CSV…"), save, "quiet")]),
+            "findings": Card(FindingsView(inspection)),
+            "worst": Card(WorstView(inspection)),
+            "glance": Card(GlanceView(inspection)),
+        }
+        for name, card in cards.items():
+            self.add(name, card)
+        survey = column((row((cards["map"], 2), (cards["showcase"], 1)), 1), (cards["table"], 1))
+        health = row((column((cards["findings"], 3), (cards["worst"], 2)), 2), (cards["glance"], 1))
+        top = row(self.topics, None, self._bar, label(tr("measured over"), "muted"), self.corpus, self.stop)
+        self.setLayout(column(top, (survey, 1), (health, 1)))
+        inspection.changed.connect(self._refresh)
+        inspection.opened.connect(lambda: self.wanted.emit(self._view_of_link()))
+        session.settled.connect(self._follow)
+        self.show_topic(self.topic)
+
+    def usual_cards(self) -> list[str]:
+        return TOPICS[self.topic]
+
+    def show_topic(self, topic: str) -> None:
+        self.topic = topic
+        self.topics.choose(topic)
+        self.enlarge(None)
+        self._follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def use_file(self, path: Path) -> None:
+        def done(read: tuple[list[Any], list[str]]) -> None:
+            self.inspection.file = path.name, read[0]
+            self._choose_corpus("file")
+            if read[1]:
+                self._notice.post("note", " ".join(read[1]))
+
+        self.session.worker.submit("pairs", partial(read_pairs_or_sentences, path), done, self._documents.report)
+
+    def _view_of_link(self) -> str:
+        encoder = self.topic == "survey" and self.inspection.selected and self.inspection.selected.kind == "encoder"
+        return "encoder" if encoder else "decode"
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.inspection.want(self.topic)
+        elif self.inspection.running:  # it may be measuring a model that the user has left
+            self.inspection.forget()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        inspection = self.inspection
+        self.corpus.say(dict(self._corpora())[inspection.corpus], 40)
+        self.measure.say(tr(MEASURES[self.map.measure].title))
+        self._bar.setVisible(inspection.running)
+        self._bar.setValue(round(100 * inspection.share))
+        self.stop.setText(tr("Cancel") if inspection.running else tr("Measure again"))
+        for card in self.cards.values():
+            card.view.update()
+            card.refresh()
+
+    def _corpora(self) -> list[tuple[str, str]]:
+        name, lines = self.inspection.file
+        file = [("file", f"{name} ({len(lines):,})")] * bool(lines)
+        return [("examples", tr("the checkpoint's examples")), ("sentence", tr("the present sentence")), *file]
+
+    def _fill_corpora(self, menu: QMenu) -> None:
+        add_choices(menu, self._corpora(), self.inspection.corpus, self._choose_corpus)
+        menu.addAction(
+            tr("My file of sentences or pairs…"), lambda: self._documents.pick(tr("Open"), "(*)", self.use_file)
+        )
+
+    def _choose_corpus(self, corpus: str) -> None:
+        self.inspection.corpus = corpus
+        self._follow()
+
+    def _fill_measures(self, menu: QMenu) -> None:
+        def choose(measure: str) -> None:
+            self.map.measure = measure
+            self._refresh()
+
+        add_choices(menu, [(key, tr(each.title)) for key, each in MEASURES.items()], self.map.measure, choose)

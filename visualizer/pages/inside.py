@@ -1,0 +1,166 @@
+"""The Inside a step page: every number of one step, and what happens if you change it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QMenu
+
+from ...model.analysis.maps import Head
+from ...model.language import mark, tr
+from ...model.transformer import Transformer
+from .. import wording
+from ..card import AttentionPicker, Card, Follower, HeadPicker, TargetField
+from ..plots.arithmetic import ArithmeticView, attention_shown
+from ..plots.effect import EffectView
+from ..plots.forcing import ForcingView, MasksView, second_source
+from ..plots.heatmap import HeatmapView
+from ..plots.step_tables import LensView, StepTableView
+from ..plots.walk import WalkView
+from ..plots.work import CachedMatricesView, WorkView
+from ..session import Session
+from ..state import Scene
+from ..walk import Operation, operations
+from ..widgets import Picker, Segments, add_choices, button, column, field, label, row
+from .page import Page
+from .what_if_controls import WhatIfControls
+
+# Each topic's name and cards.
+TOPICS = {
+    "inside": (mark("The walk"), ["inside"]),
+    "arithmetic": (mark("Attention as arithmetic"), ["arithmetic"]),
+    "steps": (mark("Step table"), ["steps"]),
+    "lens": (mark("Logit lens"), ["lens"]),
+    "forcing": (mark("Training against inference"), ["forcing", "masks"]),
+    "work": (mark("The cache, on and off"), ["work", "matrices"]),
+    "what-if": (mark("What if"), ["what-if", "changed self", "changed cross"]),
+}
+
+
+class InsidePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.topic = "inside"
+        self.topics = Segments({key: tr(name) for key, (name, _) in TOPICS.items()}, "small")
+        self.topics.chosen.connect(self.bring)
+        self.walk = WalkView(session)
+        moves = [
+            button(tr("↑ Previous operation"), partial(self.walk.move_on, -1), "small", "↑, Page Up"),
+            button(tr("↓ Next operation"), partial(self.walk.move_on, 1), "small", "↓, Page Down"),
+        ]
+        followed = HeadPicker(session, lambda scene: scene.heads.get("cross") or scene.heads["self"])
+        self.target, self.second_pair, self.cache_switch = (
+            TargetField(session),
+            _SecondPair(session),
+            _CacheSwitch(session),
+        )
+        cards = {
+            "inside": Card(self.walk, _WalkControls(session, self.walk), links=moves),
+            "arithmetic": Card(ArithmeticView(session), AttentionPicker(session, attention_shown, means=False)),
+            "steps": Card(StepTableView(session), followed, subtitle=False),
+            "lens": Card(LensView(session)),
+            "forcing": Card(ForcingView(session), below=row(self.target)),
+            "masks": Card(MasksView(session), below=row(self.second_pair)),
+            "work": Card(WorkView(session), links=[self.cache_switch]),
+            "matrices": Card(
+                CachedMatricesView(session), AttentionPicker(session, attention_shown, means=False, parts=("layer",))
+            ),
+            "what-if": Card(EffectView(session)),
+        }
+        for kind in ("self", "cross"):
+            picker = HeadPicker(session, lambda scene, kind=kind: scene.heads.get(kind))
+            cards[f"changed {kind}"] = Card(HeatmapView(session, kind), picker, subtitle=False)
+        for name, card in cards.items():
+            self.add(name, card)
+        self.controls = WhatIfControls(session)
+        *plain, effect, own, cross = cards.values()
+        changes = column((effect, 1), (row((own, 1), (cross, 1)), 1))
+        self.setLayout(
+            column(row(self.topics, None), (row(*((each, 1) for each in plain), self.controls, (changes, 1)), 1))
+        )
+        self.arrange()
+
+    def usual_cards(self) -> list[str]:
+        return TOPICS[self.topic][1]
+
+    def bring(self, name: str) -> None:
+        self.topic = next(topic for topic, (_, cards) in TOPICS.items() if name in cards)
+        self.enlarge(None)
+
+    def arrange(self) -> None:
+        self.topics.choose(self.topic)
+        self.controls.setVisible(self.topic == "what-if" and not self.enlarged)
+        super().arrange()
+
+    def move_on(self, by: int) -> bool:
+        return self.topic == "inside" and self.walk.move_on(by)
+
+
+class _WalkControls(Follower):
+    def __init__(self, session: Session, walk: WalkView) -> None:
+        super().__init__(session)
+        self._walk, self._layer = walk, Picker(tr("Layer"), self._fill_layers)
+        heads = HeadPicker(session, self._head, means=False, parts=("head",))
+        self.setLayout(row(self._layer, heads, spacing=0))
+
+    def _operation(self, scene: Scene) -> Operation | None:
+        model = scene.run.checkpoint.model
+        return operations(model.config)[self._walk.place(scene)] if isinstance(model, Transformer) else None
+
+    def _head(self, scene: Scene) -> Head | None:
+        operation = self._operation(scene)
+        head = scene.heads["cross" if operation and operation.part == "cross" else "self"]
+        return operation and replace(head, head=head.head or 0)
+
+    def refresh(self, scene: Scene) -> None:
+        operation = self._operation(scene)
+        self._layer.setVisible(operation is not None)
+        if operation:
+            last = scene.run.checkpoint.traits.heads["self"][0] - 1
+            self._layer.say(wording.layer_name(last if operation.part == "output" else operation.layer))
+
+    def _fill_layers(self, menu: QMenu) -> None:
+        if (scene := self.stage.scene) and (now := self._operation(scene)):
+            box, part = ("self", "self") if now.part in ("input", "output") else (now.box, now.part)
+            choices = [
+                (layer, wording.layer_name(layer)) for layer in range(scene.run.checkpoint.traits.heads["self"][0])
+            ]
+            add_choices(menu, choices, now.layer, partial(self._walk.go_to, box, part))
+
+
+class _SecondPair(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.edits = [
+            field(
+                name,
+                lambda _: session.set_display(second_pair=tuple(edit.text() for edit in self.edits)),
+                tr("the model's own output"),
+            )
+            for name in (tr("The second pair's source"), tr("The second pair's target"))
+        ]
+        self.setLayout(
+            row(
+                label(tr("Second pair"), "muted"),
+                (self.edits[0], 1),
+                label("→"),
+                (self.edits[1], 1),
+                margins=(2, 2, 2, 2),
+            )
+        )
+
+    def refresh(self, scene: Scene) -> None:
+        self.edits[0].setPlaceholderText(second_source(scene))
+
+
+class _CacheSwitch(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.box = QCheckBox(tr("Decode with the cache"))
+        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(lambda on: session.set_options(no_cache=not on))
+        self.setLayout(row(self.box, margins=(0, 0, 8, 0)))
+
+    def refresh(self, scene: Scene) -> None:
+        self.box.setChecked(scene.run.cached)
+        self.box.setEnabled(scene.run.cached or scene.run.settings.no_cache)

@@ -1,0 +1,66 @@
+"""The Lessons page: the list to choose from."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from ...model.language import tr
+from ..documents import Documents
+from ..lesson_player import LessonPlayer
+from ..lessons import bundled_lessons, in_language
+from ..plots.canvas import Canvas
+from ..plots.view import View
+from ..session import Session
+from ..state import Scene
+from ..translation import current_language
+from ..widgets import button, column, label, panel, row
+from .page import Page
+
+
+class LessonsPage(Page):
+    has_steps = False
+
+    def __init__(self, session: Session, player: LessonPlayer, documents: Documents) -> None:
+        super().__init__(session)
+        self.list = _LessonList(session, player)
+        own = button(
+            tr("Open a lesson file…"),
+            lambda: documents.pick(tr("Open a lesson"), "TOML (*.toml)", documents.open_path),
+            "small",
+        )
+        note = label(
+            tr("Each card sets up the live app. Wander off whenever you like, and come back with one click."), "muted"
+        )
+        heading = row(label(tr("Lessons"), "title"), note, None, own, spacing=12)
+        self.setLayout(column(panel(column(heading, (self.list, 1), margins=(14, 10, 14, 12)), "card")))
+
+
+class _LessonList(View):
+    needs_scene = False
+
+    def __init__(self, session: Session, player: LessonPlayer) -> None:
+        super().__init__(session)
+        self._player, self.lessons = player, bundled_lessons()
+
+    def title(self) -> str:
+        return tr("Lessons")
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        colors, language, rows = canvas.colors, current_language(), -(-len(self.lessons) // 2)
+        width, height = (area.width() + 10) / 2, (area.height() + 10) / max(1, rows)
+        for index, lesson in enumerate(self.lessons):
+            tile = QRectF(
+                area.left() + index // rows * width, area.top() + index % rows * height, width - 10, height - 10
+            )
+            playing, title = self._player.lesson == lesson, in_language(lesson.title, language)
+            canvas.box(tile, colors.well, colors.ink if playing else None, 8, 1.5)
+            canvas.text(
+                tile.left() + 34, tile.center().y(), str(index + 1), colors.self_, 26, bold=True, align="center"
+            )
+            count = tr("{n} cards").format(n=len(lesson.cards))
+            top = tile.top() + max(0, (tile.height() - 76) / 2)
+            right = tile.right() - 24 - canvas.text(tile.right() - 14, top + 20, count, colors.muted, 12, align="right")
+            canvas.text(tile.left() + 68, top + 20, title, None, 17, bold=True, fit=right - tile.left() - 68)
+            summary = QRectF(tile.left() + 68, top + 34, tile.width() - 84, tile.bottom() - top - 38)
+            canvas.paragraph(summary, in_language(lesson.summary, language), colors.muted)
+            canvas.spot(tile, click=partial(self._player.play, lesson, self._player.index if playing else 0))

@@ -1,0 +1,53 @@
+"""What all pages share: cards by name, any of which can be enlarged to fill the page."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ..card import Card
+from ..session import Session
+from ..widgets import collapse_empty, show_only
+
+
+class Page(QWidget):
+    exported = Signal(object, bool)  # a view, and whether to the clipboard
+    wanted = Signal(str)  # the name of a view on another page
+    has_steps = True  # whether the transport bar belongs under it
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.cards: dict[str, Card] = {}
+        self.enlarged: str | None = None
+
+    def add(self, name: str, card: Card) -> Card:
+        self.cards[name] = card
+        card.enlarged.connect(partial(self._toggle, name))
+        card.exported.connect(self.exported)
+        return card
+
+    def usual_cards(self) -> list[str]:
+        return list(self.cards)
+
+    def enlarge(self, name: str | None) -> None:
+        self.enlarged = name
+        self.arrange()
+
+    def bring(self, name: str) -> None:
+        """Make sure that a card is in sight."""
+        self.enlarge(None if name in self.usual_cards() else name)
+
+    def arrange(self) -> None:
+        shown = [self.enlarged] if self.enlarged else self.usual_cards()
+        show_only(list(self.cards.values()), [self.cards[name] for name in shown])
+        for name, card in self.cards.items():
+            card.set_enlarged(name == self.enlarged)
+        collapse_empty(self.layout())
+
+    def move_on(self, by: int) -> bool:
+        """Go to the next or previous thing on this page, if it has any finer than a token."""
+        return False
+
+    def _toggle(self, name: str) -> None:
+        self.enlarge(None if self.enlarged == name else name)

@@ -1,0 +1,360 @@
+"""What views draw with. The same calls reach the screen, a projector, an image, SVG and PDF.
+
+Coordinates are in units, which `Look.scale` turns into pixels.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QStaticText, QTextLayout
+
+from ...model.analysis.maps import shrink
+from ..state import Hover
+from ..theme import Look, color, contrast, font, ink_on, mix, ramp
+
+Align = Literal["left", "center", "right"]
+_SHIFT = {"left": 0.0, "center": 0.5, "right": 1.0}
+GAP = 255  # in a mosaic, the level that stands for the space between tiles
+MAX_VECTOR_CELLS = 40_000  # beyond this, SVG and PDF get an image
+
+
+@dataclass(slots=True)
+class Spot:
+    """A place that answers to the pointer."""
+
+    rect: QRectF
+    tip: str = ""
+    hover: Hover | None = None
+    click: Callable[[], object] | None = None
+    closer: "Callable[[QPointF], Spot] | None" = None  # for a matrix: the spot of the cell at a point
+    menu: Callable[[], Sequence[tuple[str, Callable[[], object]]]] | None = None
+
+
+class Canvas:
+    def __init__(self, painter: QPainter, look: Look) -> None:
+        self.painter, self.look, self.colors = painter, look, look.palette
+        self.vector = painter.paintEngine().type() != painter.paintEngine().Type.Raster
+        painter.scale(look.scale, look.scale)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.density = painter.deviceTransform().m11()  # device pixels a unit
+        self.spots: list[Spot] = []
+        self.lazy_spots: list[Iterable[Spot]] = []  # for many: made only if the pointer comes
+        self.texts: list[tuple[str, float, float, float, int]] = []  # (text, left, middle, width, size), as drawn
+        self._font: tuple[int, bool] | None = None
+        self._pen: tuple[str, float] | None = None
+
+    def label_size(self, usual: int) -> int:
+        """Token labels never go below 14 units on a projector, where that is 1/36 of the screen."""
+        return max(usual, 14) if self.look.presenting else usual
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        ink: str | None = None,
+        size: int = 13,
+        *,
+        bold: bool = False,
+        align: Align = "left",
+        fit: float | None = None,
+        angle: float = 0,
+    ) -> float:
+        """One line, centred on `y`, shortened with "…" to `fit`. Returns its width."""
+        width = text_width(text, size, bold)
+        if fit is not None and width > fit:
+            text = elide(text, size, bold, int(fit))
+            width = text_width(text, size, bold)
+        painter, left, baseline = self.painter, -width * _SHIFT[align], size * 0.36
+        if self._font != (size, bold):
+            self._font = size, bold
+            painter.setFont(font(size, bold))
+        self._set_pen(ink or self.colors.ink, 1)
+        if angle:
+            upright = painter.transform()
+            painter.translate(x, y)
+            painter.rotate(angle)
+            self._draw_text(left, baseline, text, size, bold, angle)
+            painter.setTransform(upright)
+        else:
+            self._draw_text(x + left, y + baseline, text, size, bold, 0)
+        self.texts.append((text, x + left, y, 0 if angle else width, size))
+        return width
+
+    def _draw_text(self, x: float, baseline: float, text: str, size: int, bold: bool, angle: float) -> None:
+        if self.vector or not text.isascii():  # a fallback font would move a static text's baseline
+            self.painter.drawText(QPointF(x, baseline), text)
+        else:
+            self.painter.drawStaticText(
+                QPointF(x, baseline - _ascent(size)), _static(text, size, bold, angle, self.density)
+            )
+
+    def paragraph(
+        self,
+        area: QRectF,
+        text: str,
+        ink: str | None = None,
+        size: int = 14,
+        *,
+        align: Align = "left",
+        middle: bool = False,
+    ) -> float:
+        """Wrapped text, in smaller type if need be. Returns its height."""
+        while len(lines := wrap(text, size, int(area.width()))) * size * 1.35 > area.height() + 4 and size > 11:
+            size -= 1
+        room = max(1, int((area.height() + 4) / (size * 1.35)))
+        lines = (*lines[: room - 1], " ".join(lines[room - 1 :])) if len(lines) > room else lines
+        height = len(lines) * size * 1.35
+        top, x = area.top() + middle * (area.height() - height) / 2, area.left() + area.width() * _SHIFT[align]
+        for index, line in enumerate(lines):
+            self.text(x, top + (index + 0.5) * size * 1.35, line, ink, size, align=align, fit=area.width() + 1)
+        return height
+
+    def fill(self, rect: QRectF, fill: str) -> None:
+        self.painter.fillRect(self.snapped(rect), color(fill))
+
+    def box(
+        self, rect: QRectF, fill: str | None, stroke: str | None = None, radius: float = 5, width: float = 1
+    ) -> None:
+        painter = self.painter
+        rect = self.snapped(rect)
+        if stroke:
+            width = max(1, round(width * self.density)) / self.density
+            self._set_pen(stroke, width)
+            rect.adjust(width / 2, width / 2, -width / 2, -width / 2)
+        else:
+            self._pen = None
+            painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color(fill) if fill else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(rect, radius, radius)
+
+    def chip(
+        self,
+        rect: QRectF,
+        label: str,
+        fill: str,
+        stroke: str | None,
+        size: int,
+        *,
+        bold: bool = False,
+        width: float = 1,
+    ) -> None:
+        self.box(rect, fill, stroke, 6, width)
+        ink = self.colors.ink if fill == self.colors.card else ink_on(fill)
+        self.text(
+            rect.center().x(), rect.center().y(), label, ink, size, bold=bold, align="center", fit=rect.width() - 4
+        )
+
+    def figure(self, x: float, y: float, text: str, fill: str, size: int) -> None:
+        """A number in a cell of this colour."""
+        ink = ink_on(fill)
+        if self.look.presenting and contrast(ink, fill) < 7:  # no ink reaches that on a mid-tone
+            width, ink = text_width(text, size) + 3, self.colors.ink
+            self.box(QRectF(x - width / 2, y - size * 0.55, width, size * 1.1), self.colors.card, radius=3)
+        self.text(x, y, text, ink, size, align="center")
+
+    def tint(self, tone: str, share: float) -> str:
+        """A fill that text will lie on. A projector gets only pale ones, since no ink reaches 7:1 on a mid-tone."""
+        return mix(self.colors.card, tone, share * (0.33 if self.look.presenting else 1))
+
+    def bar(self, rect: QRectF, share: float, tone: str) -> None:
+        radius = min(4.0, rect.height() / 3)
+        self.box(rect, self.colors.well, radius=radius)
+        if share > 0:
+            filled = max(1.5, rect.width() * min(1.0, share))
+            self.box(QRectF(rect.left(), rect.top(), filled, rect.height()), tone, radius=min(radius, filled / 2))
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, ink: str, width: float = 1) -> None:
+        self._set_pen(ink, width)
+        self.painter.drawLine(QLineF(x1, y1, x2, y2))
+
+    def lines(self, lines: list[QLineF], ink: str) -> None:
+        """Many hairlines, quickly."""
+        self._set_pen(ink, 0.7 if self.vector else 0 if self.density < 2 else int(self.density) / self.density)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawLines(lines)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def link(self, start: QPointF, end: QPointF, ink: str, width: float, *, sideways: bool = False) -> None:
+        """An S-shaped curve."""
+        path, middle = QPainterPath(start), (start + end) / 2
+        if sideways:
+            path.cubicTo(QPointF(middle.x(), start.y()), QPointF(middle.x(), end.y()), end)
+        else:
+            path.cubicTo(QPointF(start.x(), middle.y()), QPointF(end.x(), middle.y()), end)
+        self._stroke(path, ink, width)
+
+    def curve(self, xs: NDArray[Any], ys: NDArray[Any], ink: str, width: float = 2) -> None:
+        self._stroke(pg.arrayToQPath(xs, ys, connect="finite"), ink, width)
+
+    def arrow(self, x1: float, y1: float, x2: float, y2: float, ink: str, width: float = 1.4) -> None:
+        self.line(x1, y1, x2, y2, ink, width)
+        for turn in (-28, 28):
+            barb = QLineF.fromPolar(6, QLineF(x2, y2, x1, y1).angle() + turn).translated(x2, y2)
+            self.painter.drawLine(barb)
+
+    def hatch(self, rect: QRectF) -> None:
+        """The mark of what is masked, as opposed to merely near zero."""
+        self.fill(rect, self.colors.well)
+        left, top, width, height = rect.left(), rect.top(), rect.width() - 1, rect.height() - 1
+        gap = round(6 * self.density) / self.density
+        diagonals = [
+            QLineF(left + min(d, width), top + max(0, d - width), left + max(0, d - height), top + min(d, height))
+            for d in np.arange(gap, width + height, gap).tolist()
+        ]
+        self.lines(diagonals, self.colors.hatch)
+
+    def heat(self, rect: QRectF, levels: NDArray[Any], tone: str) -> None:
+        """Cells for `levels` from 0 to 1. Negative ones are left clear, and NaN gets the error colour."""
+        levels = shrink(levels, *self.pixels_in(rect))
+        argb = ramp(mix(self.colors.card, tone, 0.03), tone).take(_bytes(levels))
+        argb[levels < 0] = 0
+        self._cells(rect, argb, levels)
+
+    def mosaic(self, rect: QRectF, tiles: NDArray[Any], gaps: tuple[float, float], tone: str) -> None:
+        """Tiles (down, across, height, width) of levels, as one image: an image for each would be far slower."""
+        down, across, height, width = tiles.shape
+        size = rect.width() / across, rect.height() / down
+        if self.vector:
+            for y, x in np.ndindex(down, across):
+                corner = rect.topLeft() + QPointF(x * size[0], y * size[1])
+                self.heat(QRectF(corner.x(), corner.y(), size[0] - gaps[0], size[1] - gaps[1]), tiles[y, x], tone)
+            return
+        rect = self.snapped(rect)
+        joined = np.full((down * height + 1, across * width + 1), GAP, np.uint8)  # the last row and column are gap
+        joined[:-1, :-1] = np.minimum(_bytes(tiles), GAP - 1).transpose(0, 2, 1, 3).reshape(down * height, -1)
+        rows = _tile_indices(round(rect.height() * self.density), down, height, gaps[1] / size[1])
+        columns = _tile_indices(round(rect.width() * self.density), across, width, gaps[0] / size[0])
+        table = ramp(mix(self.colors.card, tone, 0.04), tone).copy()
+        table[GAP] = color(self.colors.card).rgba()
+        argb = table.take(joined.take(columns, axis=1)).take(rows, axis=0)
+        self.painter.drawImage(rect, QImage(argb.data, len(columns), len(rows), QImage.Format.Format_RGB32))
+
+    def signed(self, rect: QRectF, values: NDArray[Any], reach: float, tones: tuple[str, str]) -> None:
+        """Cells from -reach to reach, with a colour for each sign. −∞ is left clear."""
+        pixels = self.pixels_in(rect)
+        high, low = shrink(values, *pixels), -shrink(-values, *pixels)
+        values = np.where(high >= -low, high, low)
+        argb = ramp(tones[0], self.colors.card, tones[1]).take(_bytes(values / (2 * reach or 1) + 0.5))
+        argb[np.isneginf(values)] = 0
+        self._cells(rect, argb, values)
+
+    def _cells(self, rect: QRectF, argb: NDArray[np.uint32], values: NDArray[Any]) -> None:
+        argb[np.isnan(values)] = color(self.colors.error).rgba()
+        rows, columns = argb.shape
+        if not (self.vector and argb.size <= MAX_VECTOR_CELLS):
+            argb = np.ascontiguousarray(argb)
+            image = QImage(argb.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
+            self.painter.drawImage(self.snapped(rect), image.copy() if self.vector else image)
+            return
+        # Viewers blur a scaled image, so vector files get a rectangle for each run of one colour.
+        width, height = rect.width() / columns, rect.height() / rows
+        for y, row in enumerate(argb):
+            edges = [0, *(np.flatnonzero(row[1:] != row[:-1]) + 1).tolist(), columns]
+            for start, stop in pairwise(edges):
+                if row[start]:
+                    cell = QRectF(rect.left() + start * width, rect.top() + y * height, (stop - start) * width, height)
+                    self.painter.fillRect(cell, QColor.fromRgba(int(row[start])))
+
+    def grid(self, rect: QRectF, shape: tuple[int, ...]) -> None:
+        """Lines between cells, where the cells are large enough to spare them."""
+        rect, (rows, columns) = self.snapped(rect), shape
+        left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
+        width, height = rect.width() / columns, rect.height() / rows
+        lines = [
+            QLineF(left + i * width, top, left + i * width, bottom) for i in range(1, columns if width >= 7 else 0)
+        ]
+        lines += [QLineF(left, top + i * height, right, top + i * height) for i in range(1, rows if height >= 6 else 0)]
+        self.lines(lines, self.colors.card)
+
+    def pixels_in(self, rect: QRectF) -> tuple[int, int]:
+        """(down, across). A vector file can be enlarged, so it holds more."""
+        density = self.density * (4 if self.vector else 1)
+        return max(1, int(rect.height() * density) - 1), max(1, int(rect.width() * density) - 1)
+
+    def snapped(self, rect: QRectF) -> QRectF:
+        """On whole pixels, so that edges are sharp."""
+        if self.vector:
+            return QRectF(rect)
+        k = self.density
+        left, top = round(rect.left() * k) / k, round(rect.top() * k) / k
+        return QRectF(left, top, round(rect.right() * k) / k - left, round(rect.bottom() * k) / k - top)
+
+    def spot(self, rect: QRectF, tip: str = "", **behaviour: Any) -> None:
+        self.spots.append(Spot(rect, tip, **behaviour))
+
+    def _stroke(self, path: QPainterPath, ink: str, width: float) -> None:
+        self._set_pen(ink, width)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawPath(path)
+
+    def _set_pen(self, ink: str, width: float) -> None:
+        if self._pen != (ink, width):
+            self._pen = ink, width
+            self.painter.setPen(QPen(color(ink), width, c=Qt.PenCapStyle.FlatCap))
+
+
+@lru_cache(16)
+def _tile_indices(pixels: int, tiles: int, cells: int, gap: float) -> NDArray[np.intp]:
+    """For each pixel along one side of a mosaic, the cell that it shows, or -1 in a gap."""
+    tile, within = np.divmod((np.arange(pixels) + 0.5) * tiles / pixels, 1)
+    return np.where(within < 1 - gap, tile * cells + np.floor(within / (1 - gap) * cells), -1).astype(np.intp)
+
+
+def _bytes(levels: NDArray[Any]) -> NDArray[np.uint8]:
+    return (np.fmin(np.fmax(levels, 0), 1) * 255 + 0.5).astype(np.uint8)
+
+
+@lru_cache(20_000)
+def text_width(text: str, size: int, bold: bool = False) -> float:
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+@lru_cache(256)
+def widest(labels: tuple[str, ...], size: int) -> float:
+    return max((text_width(label, size) for label in labels), default=0)
+
+
+@lru_cache(4096)
+def elide(text: str, size: int, bold: bool, width: int, keep_end: bool = False) -> str:
+    mode = Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight
+    return _metrics(size, bold).elidedText(text, mode, width)
+
+
+@lru_cache(1024)
+def wrap(text: str, size: int, width: int) -> tuple[str, ...]:
+    layout, lines = QTextLayout(text.replace("\n", "\u2028"), font(size)), []
+    units = text.encode("utf-16-le")  # Qt counts in these
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        lines.append(
+            units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())].decode("utf-16-le").strip()
+        )
+    layout.endLayout()
+    return tuple(lines)
+
+
+@lru_cache(128)
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold))
+
+
+@lru_cache(128)
+def _ascent(size: int) -> float:
+    return _metrics(size, False).ascent()
+
+
+@lru_cache(4096)
+def _static(text: str, size: int, bold: bool, angle: float, density: float) -> QStaticText:
+    """Laid out on first use, and again whenever the font or the transform differs: hence the unused parameters."""
+    static = QStaticText(text)
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    return static

@@ -1,0 +1,132 @@
+"""What a what-if did: the new output beside the original, and the symptom in words."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from ...model.analysis.effect import Effect, effect_of
+from ...model.language import mark, tr
+from .. import wording
+from ..stage import NotReady, Stage
+from ..state import Scene
+from .canvas import Canvas
+from .forcing import tokens_of
+from .token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
+from .view import Table, View
+
+SYMPTOMS = {
+    "no-mask": mark(
+        "With no mask, {future} of the self-attention lands on later tokens, and the loss goes from {loss_before} to "
+        "{loss_after}. A model trained like this would learn to copy the answer. This one has never seen a future."
+    ),
+    "upside-down-mask": mark(
+        "The past is hidden and the future is open: the weight on earlier tokens goes from {past_before} to {past}. "
+        "When it generates there is no future, so each token sees only itself. The loss goes from {loss_before} to "
+        "{loss_after}."
+    ),
+    "zero-mask": mark(
+        "A score of 0 hides nothing, since exp(0) is 1: {future} of the self-attention still lands on later tokens. "
+        "The loss goes from {loss_before} to {loss_after}."
+    ),
+    "no-scale": mark(
+        "The scores are √d_k times as large, so the softmax saturates: a row's largest weight goes from {sharp_before} "
+        "to {sharp_after} on average, and the loss from {loss_before} to {loss_after}."
+    ),
+    "no-positions": mark(
+        "The source is now a bag of tokens, in no order, and only the mask tells the decoder how far it has come. "
+        "The loss goes from {loss_before} to {loss_after}."
+    ),
+    "early-encoder": mark(
+        "The keys and values come from a layer that has hardly mixed the source's tokens yet, and that the decoder "
+        "never learned to read. The loss goes from {loss_before} to {loss_after}."
+    ),
+    "cross-to-decoder": mark(
+        "Nothing carries the source to the decoder any more, so every sentence gets this same output. "
+        "The loss goes from {loss_before} to {loss_after}."
+    ),
+}
+
+
+def effect_for(stage: Stage, scene: Scene) -> Effect:
+    tokens_of(scene)
+    return stage.fetch("effect", scene.line.tip, partial(effect_of, scene.run, scene.line.tip), slow=True)
+
+
+class EffectView(View):
+    def title(self) -> str:
+        return tr("Before and after")
+
+    def tone(self) -> str:
+        return "what_if"
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        settings, colors = scene.run.settings, canvas.colors
+        if not (settings.what_ifs or scene.line.branched):
+            canvas.paragraph(
+                area.adjusted(2, 0, 0, 0),
+                tr("Nothing is changed yet. Pick a change on the left, and its output appears under this one."),
+                size=15,
+            )
+            tokens_of(scene)
+            draw_token_rows(
+                canvas,
+                area.adjusted(0, 36, 0, 0),
+                [TokenRow.of(tr("Original"), scene.line)],
+                selected=scene.index,
+                click=self.stage.go,
+            )
+            return
+        effect = effect_for(self.stage, scene)
+        y = (
+            area.top()
+            + canvas.paragraph(
+                QRectF(area.left() + 2, area.top(), area.width() - 4, 62), _symptom(scene, effect), size=15
+            )
+            + 8
+        )
+        outputs = [
+            TokenRow.of(tr("Original"), effect.original, effect.diverges_at),
+            TokenRow.of(tr("Changed"), effect.changed, effect.diverges_at),
+        ]
+        draw_token_rows(canvas, QRectF(area.left(), y, area.width(), 0), outputs)
+        y += 2 * ROW_HEIGHT
+        if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT - 4:
+            name = tr("Changed, on the original") if settings.target is None else tr("Changed, on the target")
+            canvas.fill(QRectF(area.left(), y - 3, area.width(), 1), colors.border)
+            row = TokenRow(name, effect.reference, effect.after.probabilities)
+            draw_token_rows(canvas, QRectF(area.left(), y + 2, area.width(), 0), [row])
+
+    def table(self, scene: Scene) -> Table:
+        if not scene.run.settings.what_ifs:
+            raise NotReady(tr("Nothing is changed yet."))
+        effect = effect_for(self.stage, scene)
+        return [
+            ["token", "before", "after"],
+            *map(list, zip(effect.reference, effect.before.probabilities, effect.after.probabilities)),
+        ]
+
+
+def _symptom(scene: Scene, effect: Effect) -> str:
+    settings, before, after = scene.run.settings, effect.before, effect.after
+    outcome = tr("The output stays the same.")
+    if effect.diverges_at is not None:
+        outcome = tr("The outputs part at step {step}.").format(step=effect.diverges_at + 1)
+    if not settings.what_ifs:
+        totals = {
+            "before": wording.number(effect.original.tip.total),
+            "after": wording.number(effect.changed.tip.total),
+        }
+        return outcome + " " + tr("The total log-probability goes from {before} to {after}.").format(**totals)
+    template = (
+        tr(SYMPTOMS[settings.mistake]) if settings.mistake else tr("The loss goes from {loss_before} to {loss_after}.")
+    )
+    text = template.format(
+        loss_before=wording.number(before.loss),
+        loss_after=wording.number(after.loss),
+        sharp_before=wording.number(before.sharpness),
+        sharp_after=wording.number(after.sharpness),
+        future=f"{after.on_future:.0%}",
+        past=f"{after.on_past:.0%}",
+        past_before=f"{before.on_past:.0%}",
+    )
+    return f"{text} {outcome}"

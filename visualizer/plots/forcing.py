@@ -1,0 +1,128 @@
+"""Training against inference: the target shifted right with each token's loss, and the masks of a padded batch."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from ...model.analysis.forcing import Forcing, PaddedBatch, force, padded_batch
+from ...model.language import tr
+from .. import wording
+from ..stage import NotReady
+from ..state import Scene
+from .canvas import Canvas, widest
+from .table import Cell, Column, Row, TableView
+from .values import label_columns, label_rows
+from .view import View
+
+
+def tokens_of(scene: Scene) -> list[int]:
+    if scene.display.guess:
+        raise NotReady(tr("This would give the answers away. Turn off “Guess the next token” to see it."))
+    if scene.line.growing:
+        raise NotReady(tr("Decoding…"))
+    return [choice.token for choice in scene.line.path]
+
+
+class ForcingView(TableView):
+    row_heights = 24, 36
+
+    def title(self) -> str:
+        return tr("All positions at once")
+
+    def subtitle(self, scene: Scene) -> str:
+        return tr("the target is the model's own output") if scene.run.settings.target is None else ""
+
+    def forced(self, scene: Scene) -> Forcing:
+        return self.stage.fetch("forcing", scene.line.tip, partial(force, scene.run, tokens_of(scene)))
+
+    def columns(self, scene: Scene) -> list[Column]:
+        names = tr("reads (shifted right)"), tr("should predict"), tr("probability")
+        return [
+            *(Column(name, 0) for name in names),
+            Column(tr("loss"), 70, "right"),
+            Column(tr("would rather say"), 0),
+        ]
+
+    def count(self, scene: Scene) -> int:
+        return len(self.forced(scene).losses)
+
+    def followed(self, scene: Scene) -> int:
+        return scene.index
+
+    def row(self, scene: Scene, index: int) -> Row:
+        forced, line = self.forced(scene), scene.line
+        p, own = forced.probabilities[index], forced.preferred[index]
+        rather = Cell(
+            scene.run.label(own), "what_if", note=wording.probability(forced.preferred_probabilities[index], 2)
+        )
+        read, predicted = line.labels[line.prompt + index : line.prompt + index + 2]
+        cells = [read, Cell(predicted, "predict"), Cell(wording.probability(p), "predict", p), forced.losses[index]]
+        return Row(
+            [*cells, None if own == line.path[index].token else rather],
+            index == scene.index,
+            partial(self.stage.go, index),
+        )
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        forced = self.forced(scene)
+        text = tr(
+            "The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities, to "
+            "within {difference}."
+        )
+        if not scene.run.causal:
+            text = tr(
+                "The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}, because "
+                "the pass sees the future."
+            )
+        text = text.format(
+            loss=wording.number(forced.mean_loss, 3), count=len(forced.losses), difference=f"{forced.difference:.2g}"
+        )
+        used = canvas.paragraph(QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text)
+        super().draw(canvas, area.adjusted(0, used + 6, 0, 0), scene)
+
+
+def second_source(scene: Scene) -> str:
+    others = [text for text in scene.run.checkpoint.about.examples if text != scene.run.typed]
+    return scene.display.second_pair[0] or min(
+        others, key=len, default=scene.run.typed[: len(scene.run.typed) // 2 + 1]
+    )
+
+
+class MasksView(View):
+    def title(self) -> str:
+        return tr("A padded batch")
+
+    def batch(self, scene: Scene) -> PaddedBatch:
+        pair = second_source(scene), scene.display.second_pair[1]
+        return self.stage.fetch(
+            "batch", (scene.line.tip, pair), partial(padded_batch, scene.run, tokens_of(scene), *pair)
+        )
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        batch, colors = self.batch(scene), canvas.colors
+        text = tr(
+            "The shorter pair is padded to fit. Hatched cells are hidden, so its probabilities match those that it "
+            "gets alone, to within {difference}."
+        )
+        used = canvas.paragraph(
+            QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text.format(difference=f"{batch.difference:.2g}")
+        )
+        masks = [
+            (tr("Causal mask"), batch.causal, batch.read, "self"),
+            (tr("Target padding"), batch.target_padding, batch.read, "self"),
+            (tr("Both together: self-attention"), batch.combined, batch.read, "self"),
+            (tr("Source padding: cross-attention"), batch.source_padding, batch.source, "cross"),
+        ]
+        width, height = area.width() / 2, (area.height() - used - 6) / 2
+        margin = min(70, widest(batch.read, 13) + 10)
+        for index, (name, mask, keys, kind) in enumerate(masks):
+            x, y = area.left() + index % 2 * width, area.top() + used + 6 + index // 2 * height
+            canvas.text(x + 2, y + 10, name, colors.of(kind), 13, bold=True, fit=width - 8)
+            above = min(44, widest(keys, 12) + 6)
+            rect = QRectF(x + margin, y + 22 + above, width - margin - 14, height - 30 - above)
+            canvas.hatch(rect)
+            canvas.heat(rect, np.where(mask, -1.0, 0.4), colors.of(kind))
+            canvas.grid(rect, mask.shape)
+            label_rows(canvas, rect, batch.read, margin)
+            label_columns(canvas, rect, keys, above)

@@ -1,0 +1,162 @@
+"""The health report: findings, the checkpoint at a glance, and its worst sentences."""
+
+from typing import Any
+
+from PySide6.QtCore import QRectF
+
+from ...model.analysis.health import Health
+from ...model.analysis.scores import Scores
+from ...model.catalog import short_name
+from ...model.language import tr
+from .. import wording
+from ..inspection import Inspection
+from ..stage import NotReady
+from ..state import Scene
+from ..theme import mix
+from .canvas import Canvas, wrap
+from .table import Cell, Column, Row, TableView
+from .view import Table, View
+
+
+class FindingsView(View):
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection.session)
+        self.inspection = inspection
+
+    def title(self) -> str:
+        return tr("Findings")
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        health: Health = self.inspection.result("health")
+        colors, width = canvas.colors, area.width() - 40
+        checked = tr("Outputs checked: {sentences}. Sentences experimented on: {sampled}.")
+        blocks: list[Any] = [
+            (
+                colors.error,
+                [(f"{each.kind}: {each.message}", colors.ink, 15), (each.evidence, colors.ink, 13)],
+                [
+                    (tr("Likely cause: {cause}").format(cause=each.cause), colors.muted, 13),
+                    (tr("Click to see the step →"), colors.self_, 13),
+                ],
+                self.inspection.opener(each.link, health.settings),
+            )
+            for each in health.findings
+        ]
+        if not blocks:
+            sound = tr(
+                "The mask hides the future, the output follows the source, every number is finite, and the outputs "
+                "neither repeat nor stop short."
+            )
+            if scene.run.checkpoint.traits.decoder_only or health.notes:
+                sound = tr("None of the checks that apply to this model found a fault.")
+            blocks = [(colors.predict, [(tr("No fault found."), colors.ink, 17)], [(sound, colors.ink, 14)], None)]
+        notes = [checked.format(sentences=f"{health.sentences:,}", sampled=health.sampled_sentences), *health.notes]
+        blocks.append((colors.muted, [], [(note, colors.muted, 13) for note in notes], None))
+
+        heights = [
+            16 + sum(len(wrap(text, size, int(width))) * size * 1.35 + 3 for text, _, size in (*a, *b))
+            for _, a, b, _ in blocks
+        ]
+        total = sum(heights) + 8 * len(heights)
+        y = area.top() - self.scroll_within(area, 0, total).y()
+        canvas.painter.setClipRect(area)
+        for (tone, first, rest, click), height in zip(blocks, heights):
+            rect = QRectF(area.left(), y, area.width() - 8, height)
+            canvas.box(rect, mix(colors.card, tone, 0.07), radius=7)
+            canvas.spot(rect, click=click)
+            y += 9
+            for text, ink, size in (*first, *rest):
+                y += canvas.paragraph(QRectF(rect.left() + 16, y, width, 1000), text, ink, size) + 3
+            y = rect.bottom() + 8
+        canvas.painter.setClipping(False)
+        self.draw_scroll_marks(canvas, area, 0, total - 8)
+
+    def table(self, scene: Scene) -> Table:
+        findings = self.inspection.result("health").findings
+        return [
+            ["kind", "message", "evidence", "cause"],
+            *([each.kind, each.message, each.evidence, each.cause] for each in findings),
+        ]
+
+
+class GlanceView(TableView):
+    row_heights = 23, 34
+
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection.session)
+        self.inspection = inspection
+
+    def title(self) -> str:
+        return tr("The checkpoint")
+
+    def _rows(self) -> list[Row]:
+        seen = self.inspection.result("health").overview
+        config = seen.architecture
+        rows: list[list[Cell | str]] = [[tr("shape"), seen.summary]]
+        if config:
+            order = tr("pre-norm") if config["norm_first"] else tr("post-norm")
+            activation = config["activation"] + " ⊙" * config["gated"]
+            rows += [
+                [tr("norm"), f"{'RMSNorm' if config['norm'] == 'rms' else 'LayerNorm'}, {order}"],
+                [tr("positions"), config["positions"]],
+                [tr("feed-forward"), f"{config['feed_forward']}, {activation}"],
+            ]
+        rows.append(
+            [tr("vocabulary"), " → ".join(f"{size:,}" for size in (seen.source_vocabulary, seen.vocabulary) if size)]
+        )
+        rows.append([tr("cache, each output token"), wording.size(seen.self_cache_bytes)])
+        if seen.cross_cache_bytes:
+            rows.append([tr("cache, each source token"), wording.size(seen.cross_cache_bytes)])
+        rows.append([tr("parameters"), Cell(f"{seen.parameters:,}", bold=True)])
+        for part, count in sorted(seen.parameters_by_part.items(), key=lambda each: -each[1]):
+            share = count / seen.parameters
+            rows.append([Cell(tr(part), "muted"), Cell(f"{count:,}", "muted", share, f"{share:.0%}")])
+        return [Row(cells) for cells in rows]
+
+    def columns(self, scene: Scene) -> list[Column]:
+        return [Column(short_name(scene.run.checkpoint.name), 200), Column("", 0)]
+
+    def count(self, scene: Scene) -> int:
+        self._made = self._rows()
+        return len(self._made)
+
+    def row(self, scene: Scene, index: int) -> Row:
+        return self._made[index]
+
+
+class WorstView(TableView):
+    row_heights = 25, 32
+
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection.session)
+        self.inspection = inspection
+
+    def title(self) -> str:
+        return tr("The worst sentences")
+
+    def subtitle(self, scene: Scene) -> str:
+        try:
+            scores = self._scores()
+        except NotReady:
+            return ""
+        loss = "–" if scores.loss is None else wording.number(scores.loss)
+        text = tr("{pairs} pairs: BLEU {bleu}, chrF {chrf}, loss {loss}")
+        return text.format(pairs=f"{scores.pairs:,}", bleu=f"{scores.bleu:.1f}", chrf=f"{scores.chrf:.1f}", loss=loss)
+
+    def _scores(self) -> Scores:
+        if not (scores := self.inspection.result("health").scores):
+            raise NotReady(tr("With a file of pairs, this shows the loss, BLEU, chrF and the worst sentences."))
+        return scores
+
+    def columns(self, scene: Scene) -> list[Column]:
+        return [*(Column(name, 0) for name in (tr("source"), tr("target"), tr("output"))), Column("chrF", 70, "right")]
+
+    def count(self, scene: Scene) -> int:
+        return len(self._scores().worst)
+
+    def row(self, scene: Scene, index: int) -> Row:
+        miss, settings = self._scores().worst[index], self.inspection.result("health").settings
+        return Row(
+            [miss.source, Cell(miss.reference, "muted"), miss.output, f"{miss.chrf:.1f}"],
+            click=self.inspection.opener(miss.link, settings),
+        )

@@ -1,0 +1,94 @@
+"""The view of one attention map."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+from ...model.analysis.heatmaps import Heatmap
+from ...model.language import tr
+from ...model.network import Kind
+from .. import wording
+from ..stage import Stage
+from ..state import Scene
+from .canvas import Canvas, Spot
+from .labelled_map import LEGEND_HEIGHT, MIN_LABEL, Placed, Window, draw_legend, draw_map, full_colour, map_table
+from .view import Table, View
+
+
+class HeatmapView(View):
+    """The wheel or + and − zoom, dragging pans, and a double click shows it all again."""
+
+    def __init__(self, stage: Stage, kind: Kind) -> None:
+        super().__init__(stage)
+        self.kind: Kind = kind
+        self.placed: Placed | None = None
+        self._window, self._run_id = Window(), 0
+
+    def title(self) -> str:
+        return tr(wording.KINDS[self.kind])
+
+    def tone(self) -> str:
+        return self.kind
+
+    def subtitle(self, scene: Scene) -> str:
+        return wording.place(scene.heads[self.kind]) if self.kind in scene.heads else ""
+
+    def shown(self, scene: Scene) -> Heatmap:
+        self.stage.require(scene, self.kind)
+        return self.stage.heatmap(scene, scene.heads[self.kind])
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        self.placed = None
+        if self._run_id != id(scene.run):
+            self._window, self._run_id = Window(), id(scene.run)
+        shown = self.shown(scene)
+        top = full_colour(scene, shown)
+        self.placed = placed = draw_map(
+            canvas, area.adjusted(0, 0, 0, -LEGEND_HEIGHT), shown, self.stage.hover, top, self._window
+        )
+        notes = []
+        if self._window.zoom > 1:
+            notes = [tr("drag to pan, double-click to fit")]
+        elif min(placed.cell) < MIN_LABEL:
+            notes = [tr("scroll to zoom")]
+        left = placed.frame.left() if area.right() - placed.frame.left() > 480 else area.left() + 2
+        legend = QRectF(left, placed.frame.bottom() + 3, area.right() - left, LEGEND_HEIGHT)
+        draw_legend(canvas, legend, scene, shown, top, notes)
+
+    def table(self, scene: Scene) -> Table:
+        return map_table(self.shown(scene))
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        return self.placed and self.placed.spot_at(point, self.stage)
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        if not (placed := self.placed):
+            return
+        window, frame, rows, columns = self._window, placed.frame, placed.map.rows.room, placed.map.columns.room
+        zoom = max(1.0, min(window.zoom * factor, max(rows, columns) / 4))
+        around = frame.center() if around is None else around
+        lost = 1 / window.zoom - 1 / zoom  # the share of the map that leaves the frame
+        window.row += rows * lost * (around.y() - frame.top()) / frame.height()
+        window.column += columns * lost * (around.x() - frame.left()) / frame.width()
+        window.zoom = zoom
+        self.update()
+
+    def pan(self, by: QPointF) -> None:
+        if self.placed:
+            self._window.column += by.x() / self.placed.cell[0]
+            self._window.row += by.y() / self.placed.cell[1]
+            self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.002 ** event.angleDelta().y(), event.position() / self.look.scale)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+        if event.text() in ("+", "=", "-") and not self.look.presenting:
+            self.zoom(1 / 1.5 if event.text() == "-" else 1.5)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier and event.key() in steps:
+            self.pan(QPointF(*steps[Qt.Key(event.key())]) * 60)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,276 @@
+"""Drawing one attention map with all its labels."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from ...model.analysis.heatmaps import Heatmap
+from ...model.language import tr
+from .. import wording
+from ..stage import Stage
+from ..state import Hover, Scene
+from ..theme import mix
+from .canvas import Canvas, Spot, text_width, widest
+from .view import Table
+
+LEGEND_HEIGHT = 24
+MAX_CELL = 84, 56  # a three-token sentence shouldn't fill a wall
+MIN_LABEL, MAX_LABEL = 11, 15
+
+
+@dataclass
+class Window:
+    """The part of a map that is in sight."""
+
+    zoom: float = 1.0
+    row: float = 0.0
+    column: float = 0.0
+    followed: object = None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Where a map's cells were drawn."""
+
+    map: Heatmap
+    frame: QRectF
+    rows: range
+    columns: range
+
+    @property
+    def cell(self) -> tuple[float, float]:
+        return self.frame.width() / len(self.columns), self.frame.height() / len(self.rows)
+
+    def rect(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
+        width, height = self.cell
+        x, y = (column - self.columns.start) * width, (row - self.rows.start) * height
+        return QRectF(self.frame.left() + x, self.frame.top() + y, columns * width, rows * height)
+
+    def spot_at(self, point: QPointF, stage: Stage) -> Spot | None:
+        shown, (width, height) = self.map, self.cell
+        row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
+        column = self.columns.start + math.floor((point.x() - self.frame.left()) / width)
+        if row not in self.rows or column not in self.columns or row >= len(shown.values):
+            return None
+        known = column < len(shown.columns.labels)
+        key = shown.columns.starts[column] if known else None
+        query = shown.rows.stops[row] - 1
+        hover = Hover(source=key) if shown.columns.over_source else Hover(key=key)
+        who = f"{shown.reads[row]} → {shown.rows.labels[row]}" if shown.reads else shown.rows.labels[row]
+        if shown.masked[row, column]:
+            tip = tr("Masked: “{row}” can't look here, so the weight is exactly 0").format(row=who)
+        elif known:
+            values = {"row": who, "column": shown.columns.labels[column], "weight": f"{shown.values[row, column]:.4g}"}
+            tip = tr("“{row}” puts {weight} on “{column}”").format(**values)
+        else:
+            return None
+        if not (shown.reads and stage.scene and query >= stage.scene.line.prompt):
+            return Spot(self.rect(row, column), tip, hover)
+        index = query - stage.scene.line.prompt
+        return Spot(self.rect(row, column), tip, hover._replace(query=query), lambda: stage.go(index))
+
+
+def draw_map(
+    canvas: Canvas,
+    area: QRectF,
+    shown: Heatmap,
+    hover: Hover,
+    top: float,
+    window: Window | None = None,
+    *,
+    signed: bool = False,
+    margin: float | None = None,
+) -> Placed:
+    """Labels and cells. `top` is the weight that gets the full colour."""
+    placed, size, angle = _place(canvas, area, shown, window or Window(), margin)
+    _draw_cells(canvas, placed, top, signed)
+    lit_column = shown.columns.index(hover.source if shown.columns.over_source else hover.key)
+    lit_row = shown.rows.index(hover.source if shown.rows.over_source else hover.query)
+    if hover.query is None and not shown.rows.over_source:
+        lit_row = shown.rows.index(hover.key)
+    _draw_row_labels(canvas, area, placed, size, lit_row)
+    _draw_column_labels(canvas, area, placed, size, angle, lit_column)
+
+    rows, columns, ink = placed.rows, placed.columns, canvas.colors.ink
+    filled = min(rows.stop, len(shown.values)) - rows.start
+    if lit_column in columns and filled > 0:
+        canvas.box(placed.rect(rows.start, lit_column or 0, filled), None, canvas.colors.muted, 2)
+    if lit_row in rows:
+        canvas.box(placed.rect(lit_row or 0, columns.start, 1, len(columns)), None, canvas.colors.muted, 2)
+    if shown.prompt_rows in rows[1:]:
+        y = placed.rect(shown.prompt_rows, 0).top()
+        canvas.line(area.left(), y, placed.frame.right(), y, canvas.colors.muted)
+    if shown.reads and (newest := len(shown.values) - 1) in rows:
+        canvas.box(
+            placed.rect(newest, columns.start, 1, len(columns)).adjusted(-1.5, -1.5, 1.5, 1.5), None, ink, 3, 1.5
+        )
+    return placed
+
+
+def _place(
+    canvas: Canvas, area: QRectF, shown: Heatmap, window: Window, margin: float | None
+) -> tuple[Placed, int, float]:
+    """Lay the map out from the room that it will need, not from the rows so far, so that nothing moves."""
+    presenting, rows, columns = canvas.look.presenting, shown.rows.room, shown.columns.room
+    size = canvas.label_size(max(MIN_LABEL, min(MAX_LABEL, int(area.height() * 0.62 * window.zoom / rows))))
+    keys = shown.columns.labels if shown.columns.over_source else shown.all_labels
+    word, key_word = widest(shown.all_labels, size) + 3, widest(keys, size) + 2
+    left = max(2 * word + size + 16, 92) if shown.reads else word + 8
+    left = margin or min(left, area.width() * 0.42)
+    width = min(area.width() - left - 3, columns * MAX_CELL[0])
+    if key_word + 4 < width * window.zoom / columns:
+        angle, above = 0, size + 9
+    else:
+        angle = -45 if width * window.zoom / columns > size * 1.45 else -90
+        above = min(area.height() * 0.24, (key_word + size * 0.6) * 0.71 + 5 if angle == -45 else key_word + 5)
+        above = max(above, size + 9)
+        if angle == -45:  # the last label leans out to the right
+            width = min(width, area.width() - left - max(3, min(above, key_word * 0.71) * 0.8 - width / columns / 2))
+    height = min(area.height() - above - 3, rows * MAX_CELL[1])
+    frame = QRectF(
+        area.left() + left + (area.width() - left - width) / 2 * (width == columns * MAX_CELL[0]),
+        area.top() + above,
+        width,
+        height,
+    )
+
+    across, down = (max(1, math.ceil(count / window.zoom)) for count in (columns, rows))
+    if presenting:
+        across, down = min(across, max(1, int(width / (size + 1)))), min(down, max(1, int(height / (size + 1))))
+    newest = len(shown.values) - 1
+    if shown.reads and window.followed != (newest, down, across):
+        if window.followed is None or window.followed[0] != newest or presenting:  # pyright: ignore[reportIndexIssue]
+            peak = int(np.argmax(shown.values[newest])) if shown.columns.over_source else newest
+            window.row = min(max(window.row, newest - down + 1), newest)
+            window.column = min(max(window.column, peak - across + 1), peak)
+        window.followed = newest, down, across
+    window.row, window.column = max(0, min(window.row, rows - down)), max(0, min(window.column, columns - across))
+    row, column = round(window.row), round(window.column)
+    return Placed(shown, frame, range(row, row + down), range(column, column + across)), size, angle
+
+
+def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> None:
+    shown, rows, columns, colors = placed.map, placed.rows, placed.columns, canvas.colors
+    canvas.box(placed.frame.adjusted(-1, -1, 1, 1), None, colors.border, 0)
+    part = np.s_[rows.start : rows.stop, columns.start : columns.stop]
+    values, masked, tone = shown.values[part], shown.masked[part], colors.of(shown.head.kind)
+    if not values.size:
+        return
+    filled = placed.rect(rows.start, columns.start, *values.shape)
+    if masked.any():
+        canvas.hatch(filled)
+    if signed:
+        canvas.signed(filled, np.where(masked, -np.inf, values), top, (colors.negative, colors.positive))
+    else:
+        canvas.heat(filled, np.where(masked, np.float32(-1), values / np.float32(top)), tone)
+    canvas.grid(filled, values.shape)
+
+    width, height = placed.cell
+    size = int(min(14, height - 2.5, width / (2.3 if signed else 1.75)))
+    if size < (12 if canvas.look.presenting else 9):
+        return
+    least = 0.005 if size >= 13 and values.size <= 150 else 0.1
+    for row, column in np.argwhere(~(np.abs(values) < least * top)).tolist():
+        value = float(values[row, column])
+        fill = mix(
+            colors.card, (colors.positive if value > 0 else colors.negative) if signed else tone, abs(value) / top
+        )
+        x, y = filled.left() + (column + 0.5) * width, filled.top() + (row + 0.5) * height
+        canvas.figure(x, y, wording.weight(value), fill if value == value else colors.error, size)
+
+
+def _labelled(shown: range, count: int, cell: float, size: int, musts: list[int | None]) -> list[int]:
+    """The indices whose labels fit: those that must show, and every nth of the others."""
+    every = math.ceil((size + 0.5) / cell)
+    kept: list[int] = []
+    for index in musts:
+        if index is not None and index in shown and all(abs(index - other) >= every for other in kept):
+            kept.append(index)
+    first = -(-shown.start // every) * every
+    others = range(first, min(shown.stop, count), every)
+    return kept + [index for index in others if all(abs(index - other) >= every for other in kept)]
+
+
+def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, lit: int | None) -> None:
+    shown, colors, frame = placed.map, canvas.colors, placed.frame
+    newest, right = len(shown.values) - 1, frame.left() - 7
+    word = min(widest(shown.all_labels, size) + 3, (right - area.left() - size - 8) / 2)
+    arrow = right - word - size / 2 - 4
+    if shown.reads and right - area.left() >= text_width(tr("reads → predicts"), 11) - 4:
+        canvas.text(right + 2, frame.top() - 10, tr("reads → predicts"), colors.muted, 11, align="right")
+    for row in _labelled(placed.rows, newest + 1, placed.cell[1], size, [lit, newest if shown.reads else None]):
+        y, label = placed.rect(row, 0).center().y(), shown.rows.labels[row]
+        if not shown.reads:
+            canvas.text(right, y, label, None, size, bold=row == lit, align="right", fit=right - area.left())
+            continue
+        fit = arrow - size / 2 - 3 - area.left()
+        ink = colors.ink if row == lit else colors.muted
+        canvas.text(arrow - size / 2 - 3, y, shown.reads[row], ink, size, align="right", fit=fit)
+        if row >= shown.prompt_rows:  # a prompt's rows predict nothing that is used
+            canvas.text(arrow, y, "→", None, size, align="center")
+            ink = colors.predict if row == newest else colors.ink
+            bold = row in (newest, lit) and text_width(label, size, True) <= word + 4
+            canvas.text(arrow + size / 2 + 4, y, label, ink, size, bold=bold, fit=word + 4)
+        elif row == placed.rows.start:
+            canvas.text(arrow, y, tr("prompt"), colors.muted, MIN_LABEL, fit=right - arrow)
+
+
+def _draw_column_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, angle: float, lit: int | None) -> None:
+    labels, y = placed.map.columns.labels, placed.frame.top() - 5
+    for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit]):
+        x, bold = placed.rect(0, column).center().x(), column == lit
+        if angle:
+            reach = y - area.top()
+            fit = reach if angle == -90 else min(reach, area.right() - x + 2) / 0.71 - size * 0.4
+            canvas.text(
+                x - (2 if angle == -45 else 0), y, labels[column], None, size, bold=bold, angle=angle, fit=fit + 2
+            )
+        else:
+            canvas.text(x, y - size / 2 + 1, labels[column], None, size, bold=bold, align="center", fit=placed.cell[0])
+
+
+def draw_scale(canvas: Canvas, x: float, y: float, kind: str, top: float) -> float:
+    """Returns where it ends."""
+    x += canvas.text(x, y, "0", canvas.colors.muted, 11) + 6
+    canvas.heat(QRectF(x, y - 4, 72, 8), np.linspace(0, 1, 64)[None], canvas.colors.of(kind))
+    return x + 78 + canvas.text(x + 78, y, f"{top:.2g}", canvas.colors.muted, 11)
+
+
+def draw_legend(canvas: Canvas, area: QRectF, scene: Scene, shown: Heatmap, top: float, notes: list[str]) -> None:
+    colors, y, x = canvas.colors, area.center().y() + 2, area.left()
+    x = draw_scale(canvas, x, y, shown.head.kind, top) + 16
+    if shown.masked.any() or (not shown.columns.over_source and scene.run.self_mask == "future"):
+        canvas.hatch(QRectF(x, y - 5, 18, 11))
+        what = tr("masked")
+        if not shown.columns.over_source:
+            what = tr("past: masked") if scene.run.self_mask == "past" else tr("future: masked")
+        x += 23 + canvas.text(x + 23, y, what, colors.muted, 11) + 14
+    alarms = [tr("attends to the future")] * shown.leaks
+    alarms += [tr("switched off")] * shown.head.is_among(*scene.run.settings.ablate)
+    if alarms:
+        x += canvas.text(x, y, " · ".join(alarms), colors.what_if, 11, bold=True, fit=area.right() - x) + 14
+    display = scene.display
+    chosen = [
+        (display.stretch, tr("scale stretched")),
+        (display.merge_words, tr("words merged")),
+        (display.hide_special, tr("special tokens hidden, rows sum to less than 1")),
+    ]
+    notes = [text for on, text in chosen if on] + notes
+    canvas.text(x, y, " · ".join(notes), colors.muted, 11, fit=max(0, area.right() - x))
+
+
+def full_colour(scene: Scene, *maps: Heatmap) -> float:
+    largest = max(float(each.values.max()) for each in maps) if scene.display.stretch else 1.0
+    return largest if largest > 0 else 1.0
+
+
+def map_table(shown: Heatmap) -> Table:
+    count = len(shown.columns.labels)
+    heads = ["reads", "predicts"] if shown.reads else ["token"]
+    labels = zip(shown.reads, shown.rows.labels) if shown.reads else zip(shown.rows.labels)
+    return [
+        [*heads, *shown.columns.labels],
+        *([*names, *row[:count].tolist()] for names, row in zip(labels, shown.values)),
+    ]

@@ -1,0 +1,103 @@
+"""The step table and the logit lens."""
+
+from functools import partial
+
+from ...model.analysis.candidates import candidates
+from ...model.analysis.inside import LENS_TOP, Lens, lens
+from ...model.language import tr
+from .. import wording
+from ..stage import NotReady
+from ..state import Scene
+from ..walk import BOXES
+from .table import Cell, Column, Row, TableView
+
+CANDIDATES = 3
+
+
+class StepTableView(TableView):
+    def title(self) -> str:
+        return tr("Step table")
+
+    def subtitle(self, scene: Scene) -> str:
+        head = scene.heads.get("cross") or scene.heads["self"]
+        return f"{tr(wording.KINDS[head.kind])} · {wording.place(head)}"
+
+    def columns(self, scene: Scene) -> list[Column]:
+        top = [Column(tr("top candidates") if rank == 0 else "", 150) for rank in range(CANDIDATES)]
+        ends = [Column(tr("the choice"), 150), Column(tr("where the head looked"), 170)]
+        return [Column(tr("step"), 50, "right"), Column(tr("the input so far"), 0), *top, *ends]
+
+    def count(self, scene: Scene) -> int:
+        return scene.index + 1 if scene.display.guess else len(scene.line)
+
+    def followed(self, scene: Scene) -> int:
+        return scene.index
+
+    def row(self, scene: Scene, index: int) -> Row:
+        line, head = scene.line, scene.heads.get("cross") or scene.heads["self"]
+        choice, position = line.path[index], line.prompt + index
+        listed = candidates(scene.run, choice, CANDIDATES, with_chosen=False)[:-1]
+        outcome = [
+            Cell(each.label, "predict", each.probability, wording.probability(each.probability, 2)) for each in listed
+        ]
+        note = wording.fate(choice) if choice.by_user or choice.forced else wording.probability(choice.probability, 2)
+        outcome.append(Cell(line.labels[position + 1], "predict", note=note, bold=True))
+        if scene.concealed and index == scene.index:
+            outcome = [Cell("?")] * (CANDIDATES + 1)
+        token, share = line.focus(index, head)
+        so_far = Cell(" ".join(line.labels[max(0, position - 60) : position + 1]), keep_end=True)
+        cells = [index + 1, so_far, *outcome, Cell(token, head.kind, share, wording.number(share))]
+        return Row(cells, index == scene.index, partial(self.stage.go, index))
+
+
+class LensView(TableView):
+    row_heights = 21, 40
+
+    def title(self) -> str:
+        return tr("Logit lens")
+
+    def subtitle(self, scene: Scene) -> str:
+        return tr("what the model would predict if it stopped here; the last row is its real prediction")
+
+    def seen(self, scene: Scene) -> Lens:
+        if scene.concealed:
+            raise NotReady(tr("What comes next? Step to reveal it."))
+        path = scene.line.path
+        return self.stage.fetch_for_step(
+            scene, "lens", scene.line.tip, lambda run, step: lens(run, step, path[step.number - 1].token)
+        )
+
+    def columns(self, scene: Scene) -> list[Column]:
+        top = [
+            Column(tr("top predictions") if rank == 0 else "", 0)
+            for rank in range(3 if self.look.presenting else LENS_TOP)
+        ]
+        chosen = Column(tr("“{token}”: rank and probability").format(token=scene.predicted), 250)
+        return [Column(tr("after"), 210), *top, chosen]
+
+    def count(self, scene: Scene) -> int:
+        return len(self.seen(scene).sites)
+
+    def followed(self, scene: Scene) -> int:
+        return self.count(scene) - 1
+
+    def row(self, scene: Scene, index: int) -> Row:
+        seen = self.seen(scene)
+        site, p = seen.sites[index], seen.probabilities[index]
+        name = tr(wording.KINDS.get(site.part) or BOXES["embedding" if site.part == "input" else site.part])
+        top = [
+            Cell(
+                scene.run.label(token),
+                "predict" if token == scene.choice.token else "muted",
+                share,
+                wording.probability(share, 2),
+                token == scene.choice.token,
+            )
+            for token, share in zip(seen.top_ids[index], seen.top_probabilities[index])
+        ]
+        where = Cell(
+            name if site.part == "input" else f"L{site.layer}  {name}",
+            site.part if site.part in wording.KINDS else "ink",
+        )
+        chosen = Cell(f"#{seen.ranks[index]:,}", "predict", p, wording.probability(p))
+        return Row([where, *top[: len(self.columns(scene)) - 2], chosen], index == len(seen.sites) - 1)

@@ -1,0 +1,81 @@
+"""The other side of a comparison: the user's run, with a few things changed."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+from ..model.analysis.compare import Comparison, compare_runs
+from ..model.analysis.line import Line
+from ..model.catalog import split_stage
+from ..model.checkpoint import Checkpoint
+from ..model.decoding import Decoder
+from ..model.language import tr
+from ..model.run import Run, Search
+from .session import Session
+from .shelf import grow
+from .stage import NotReady
+from .state import CHECKPOINT_OPTIONS, Request, Scene
+
+
+@dataclass(frozen=True)
+class Changes:
+    """None leaves a thing as it is in the user's own run."""
+
+    checkpoint: str | None = None
+    weights: str | None = None
+    strategy: str | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Compared:
+    comparison: Comparison
+    lines: tuple[Line, Line]  # each side's own output
+
+
+class Rival:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.chosen: Changes | None = None
+        self.checkpoint: Checkpoint | None = None  # held, so that each new sentence needn't load it again
+
+    def changes(self, scene: Scene) -> Changes:
+        """Until the user chooses: their run without its what-ifs, or the snapshot before, or another strategy."""
+        timeline, settings = scene.run.checkpoint.timeline, scene.run.settings
+        if self.chosen or settings.what_ifs:
+            return self.chosen or Changes()
+        if len(timeline.stages) > 1:
+            return Changes(checkpoint=timeline.stages[timeline.current - 1].name)
+        return Changes(strategy="greedy" if settings.strategy == "beam" else "beam")
+
+    def request(self, scene: Scene) -> Request:
+        own, changes = self.session.shown or self.session.request, self.changes(scene)
+        same_training = split_stage(changes.checkpoint or own.checkpoint)[0] == split_stage(own.checkpoint)[0]
+        request = own.without(*(name for name in CHECKPOINT_OPTIONS if name != "prefix" or not same_training))
+        if changes.checkpoint:
+            request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights)
+        request = replace(request, text=changes.text or own.text)
+        return request.with_options(strategy=changes.strategy) if changes.strategy else request
+
+    def compared(self, scene: Scene) -> Compared:
+        if scene.display.guess or scene.line.growing:
+            raise NotReady(
+                tr("Decoding…")
+                if scene.line.growing
+                else tr("This would give the answers away. Turn off “Guess the next token” to see it.")
+            )
+        request, line = self.request(scene), scene.line
+        return self.session.fetch(
+            "compare", (line.tip, self.changes(scene)), lambda: self._compare(line, request), slow=True
+        )
+
+    def _compare(self, line: Line, request: Request) -> Generator[object, None, Compared]:
+        shelf, run = self.session.shelf, line.run
+        self.checkpoint = checkpoint = shelf.get(request)
+        if checkpoint.about.prefixes and "prefix" not in request.options and not run.checkpoint.about.prefixes:
+            request = request.with_options(prefix=checkpoint.about.prefixes[0])
+        second: Run = yield from grow(shelf.start(request)[1])
+        first, target = replace(run, searches=[Search(None, best=line.tip, done=True)]), run.settings.target
+        if target is not None:  # its own output is then not on screen, and has to be decoded
+            first = yield from grow(Decoder.start(run.checkpoint, run.typed, replace(run.settings, target=None)))
+        comparison = yield from compare_runs(first, second, target)
+        return Compared(comparison, (Line(first, first.path[-1]), Line(second, second.path[-1])))

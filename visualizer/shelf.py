@@ -1,0 +1,103 @@
+"""The worker's side of a request: open its checkpoint, and decode."""
+
+import time
+from collections.abc import Generator
+from dataclasses import asdict, replace
+from weakref import WeakValueDictionary
+
+from ..model.checkpoint import Checkpoint
+from ..model.decoding import Decoder
+from ..model.errors import AttnscopeError
+from ..model.loading import load
+from ..model.run import Choice, Fate, Run
+from .state import Request
+
+FIRST_NEWS, LATER_NEWS = 0.08, 0.15  # seconds; a quick run appears whole, and a slow one as it grows
+
+
+class Shelf:
+    """Open checkpoints. One stays open only while some run uses it, so switching frees the old model."""
+
+    def __init__(self, device: str) -> None:
+        self.device = device
+        self._open: WeakValueDictionary[tuple[str, str | None], Checkpoint] = WeakValueDictionary()
+        self.pinned: dict[str, Checkpoint] = {}  # those that exist only in memory, so can't be loaded again
+
+    def has(self, request: Request) -> bool:
+        return request.checkpoint in self.pinned or (request.checkpoint, request.weights) in self._open
+
+    def get(self, request: Request) -> Checkpoint:
+        key = request.checkpoint, request.weights
+        checkpoint = self.pinned.get(request.checkpoint) or self._open.get(key)
+        if checkpoint is None:
+            self._open[key] = checkpoint = load(request.checkpoint, self.device, request.weights)
+        return checkpoint
+
+    def adopt(self, run: Run) -> Request:
+        """Take in the checkpoint of a run that was made elsewhere, and give the request that the run answers."""
+        checkpoint, usual = run.checkpoint, asdict(run.checkpoint.settings())
+        options = {name: value for name, value in asdict(run.settings).items() if value != usual[name]}
+        if checkpoint not in self._open.values():
+            self.pinned[checkpoint.name] = checkpoint
+        return Request(checkpoint.name, run.typed, options)
+
+    def unpin_all_but(self, names: set[str]) -> None:
+        self.pinned = {name: checkpoint for name, checkpoint in self.pinned.items() if name in names}
+
+    def forget(self, request: Request | None = None) -> None:
+        """Make the next request for this checkpoint, or for any, read it from disk again."""
+        if request is None:
+            self._open.clear()
+        else:
+            self._open.pop((request.checkpoint, request.weights), None)
+            if (pinned := self.pinned.get(request.checkpoint)) and not pinned.has_weights:
+                del self.pinned[request.checkpoint]
+
+    def start(self, request: Request, fit_text: bool = False) -> tuple[Request, Decoder]:
+        """A decoder for the request, and the request with its blanks filled in from the checkpoint."""
+        checkpoint = self.get(request)
+        about, blank = checkpoint.about, request.text is None
+        if blank or (fit_text and about.examples and not _suits(checkpoint, request.text or "")):
+            request = replace(request, text=about.examples[0] if about.examples else "Hello")
+        text = request.text or ""
+        if about.prefixes and "prefix" not in request.options and (fit_text or blank):
+            request = request.with_options(prefix=about.prefixes[0])
+        return request, Decoder.start(checkpoint, text, checkpoint.settings(**request.options))
+
+
+def _suits(checkpoint: Checkpoint, text: str) -> bool:
+    try:
+        return not checkpoint.hint(checkpoint.read(text))
+    except AttnscopeError:
+        return False
+
+
+def grow(decoder: Decoder, first_news: float = FIRST_NEWS) -> Generator[bool | None, None, Run]:
+    """Decode to the end, giving way after each round. Yields True when it is time to show what there is."""
+    due = time.monotonic() + first_news
+    while decoder.advance():
+        if time.monotonic() < due:
+            yield None
+        else:
+            yield True
+            due = time.monotonic() + LATER_NEWS
+    return decoder.run
+
+
+def retrace(decoder: Decoder, tokens: tuple[int, ...]) -> Generator[None, None, Choice]:
+    """The hypothesis with these tokens in a finished run, branching wherever the run doesn't hold it."""
+    choice = decoder.run.path[0]
+    step = choice.step
+    for number, token in enumerate(tokens, 1):
+        found = [each for each in step.choices if each.token == token and (each.child or number == len(tokens))]
+        if not found and token < len(decoder.run.checkpoint.vocabulary):
+            found = [decoder.take(step, token).origin]
+            while decoder.advance():
+                yield None
+        if not found or found[0] is None:
+            break
+        choice = found[0]
+        if choice.fate is not Fate.KEPT or choice.child is None:
+            break
+        step = choice.child
+    return choice

@@ -1,0 +1,13 @@
+"""Which checkpoints may be opened when it is a file, and not the user, that names them."""
+
+from .downloads import needs_download
+
+
+def is_code(name: str) -> bool:
+    return name.lower().rstrip("/\\. ").endswith(".py") or ".py@" in name.lower()
+
+
+def opens_unasked(name: str) -> bool:
+    """Never an adapter, which is code, and never anything that would take the network."""
+    on_another_machine = name[:2].replace("\\", "/") == "//"
+    return not (is_code(name) or on_another_machine or needs_download(name))

@@ -1,0 +1,281 @@
+"""The few controls that the window is made of. Sizes are in units, which `apply_look` turns into pixels."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QLocale, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QBoxLayout,
+    QButtonGroup,
+    QDoubleSpinBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QWidget,
+)
+
+from .plots.view import View
+from .theme import Look
+
+W = TypeVar("W", bound=QWidget)
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # None is empty space; a number is a stretch factor
+Margins = tuple[int, int, int, int]
+
+
+def apply_look(root: QWidget, look: Look) -> None:
+    for layout in root.findChildren(QBoxLayout):
+        if units := layout.property("units"):
+            spacing, *margins = map(look.pixels, units)
+            layout.setSpacing(spacing)
+            layout.setContentsMargins(*margins)
+    for widget in root.findChildren(QWidget):
+        if width := widget.property("width_units"):
+            widget.setFixedWidth(look.pixels(width))
+        if isinstance(widget, View):
+            widget.set_look(look)
+
+
+def row(*items: Item, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, spacing, margins)
+
+
+def column(*items: Item, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, spacing, margins)
+
+
+def _box(direction: QBoxLayout.Direction, items: Iterable[Item], spacing: int, margins: Margins) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setProperty("units", [spacing, *margins])
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        child, stretch = item if isinstance(item, tuple) else (item, 0)
+        if child is None:
+            layout.addStretch(1)
+        elif isinstance(child, QWidget):
+            layout.addWidget(child, stretch)
+        else:
+            child.setProperty("share", stretch)
+            layout.addLayout(child, stretch)
+    return layout
+
+
+def collapse_empty(layout: QLayout | None) -> None:
+    """Qt keeps the share of an inner layout even when all that is in it is hidden."""
+    for index in range(layout.count() if layout else 0):
+        if isinstance(layout, QBoxLayout) and (item := layout.itemAt(index)) and (inner := item.layout()):
+            collapse_empty(inner)
+            layout.setStretch(index, 0 if inner.isEmpty() else inner.property("share"))
+
+
+def panel(layout: QLayout, name: str = "") -> QFrame:
+    """`name` picks its style in window.qss."""
+    frame = QFrame()
+    frame.setObjectName(name)
+    frame.setLayout(layout)
+    return frame
+
+
+def wide(widget: W, units: int) -> W:
+    widget.setProperty("width_units", units)
+    widget.setFixedWidth(units)
+    widget.setSizePolicy(QSizePolicy.Policy.Fixed, widget.sizePolicy().verticalPolicy())
+    return widget
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Change a property that the stylesheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def escaped(text: str, most: int = 90) -> str:
+    """Users' text for a button or a menu, where "&" would otherwise mark a shortcut."""
+    text = " ".join(text.split())
+    return (text if len(text) <= most else text[: most - 1] + "…").replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setProperty("role", role)
+    result.setWordWrap(wrap)
+    return result
+
+
+class Caption(QLabel):
+    """One line that takes whatever room is left, and can change at every step without a new layout."""
+
+    def __init__(self, role: str = "muted", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.words, self._brief, self._align = "", "", align
+
+    def say(self, words: str, brief: str = "") -> None:
+        """`brief` stands in where the words don't fit."""
+        if words != self.words:
+            self.words, self._brief = words, brief
+            self.setAccessibleName(words)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.words, Qt.TextElideMode.ElideRight, self.width())
+            text = self._brief if self._brief and text != self.words else text
+            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(text: str, action: Callable[[], object] | None = None, role: str = "", tip: str = "") -> QPushButton:
+    result = QPushButton(text)
+    _dress(result, role, tip)
+    if action:
+        result.clicked.connect(lambda: action())
+    return result
+
+
+def _dress(control: QPushButton, role: str, tip: str) -> None:
+    control.setProperty("role", role)
+    control.setToolTip(tip)
+    control.setAccessibleName(tip if len(control.text()) < 2 else "")
+    control.setAutoDefault(False)
+    control.setCursor(Qt.CursorShape.PointingHandCursor)
+    control.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click must leave the arrows and Space to the decode
+    control.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+
+class Picker(QPushButton):
+    """A button with a menu, which `fill` makes afresh each time that it opens."""
+
+    def __init__(self, name: str, fill: Callable[[QMenu], object], role: str = "quiet") -> None:
+        super().__init__()
+        _dress(self, role, name)
+        self.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(lambda: (menu.clear(), fill(menu)))
+        self.say(name)
+
+    def say(self, text: str, most: int = 60) -> None:
+        self.setText(escaped(text, most) + " ▾")
+
+
+def add_choices(menu: QMenu, choices: Iterable[tuple[Any, str]], current: Any, choose: Callable[[Any], object]) -> None:
+    for value, text in choices:
+        action = menu.addAction(escaped(text), lambda value=value: choose(value))
+        action.setCheckable(value == current)
+        action.setChecked(value == current)
+
+
+class Segments(QFrame):
+    """A switch with a few positions."""
+
+    chosen = Signal(str)
+
+    def __init__(self, choices: dict[str, str], role: str = "segment") -> None:
+        super().__init__()
+        self.buttons = {key: button(text, lambda key=key: self.chosen.emit(key), role) for key, text in choices.items()}
+        group = QButtonGroup(self)
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            group.addButton(each)
+        pill = role == "segment"
+        self.setObjectName("segments" if pill else "")
+        self.setLayout(
+            row(*self.buttons.values(), spacing=2 if pill else 4, margins=(3, 3, 3, 3) if pill else (0, 0, 0, 0))
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def choose(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+
+class Slider(QSlider):
+    """Goes straight to where it is clicked."""
+
+    def __init__(self, name: str, most: int = 100) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setMaximum(most)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            handle = self.height() * 4 // 5
+            place = round(event.position().x()) - handle // 2
+            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, self.width() - handle))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def show_value(self, value: int, most: int | None = None) -> None:
+        with QSignalBlocker(self):
+            self.setMaximum(self.maximum() if most is None else most)
+            self.setValue(value)
+
+
+class NumberBox(QDoubleSpinBox):
+    """Emits whatever number was typed, so that one out of range gets its message and is not silently changed."""
+
+    entered = Signal(object)
+
+    def __init__(self, name: str, whole: bool, step: float = 1, width: int = 52) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setLocale(QLocale.c())
+        self.setDecimals(0 if whole else 3)
+        self.setRange(-1e12, 1e12)
+        self.setSingleStep(step)
+        self.setKeyboardTracking(False)
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.valueChanged.connect(lambda value: self.entered.emit(int(value) if whole else value))
+        self.lineEdit().returnPressed.connect(lambda: self.window().setFocus())
+        wide(self, width)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.12g}"
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def show_value(self, value: float) -> None:
+        with QSignalBlocker(self):
+            if value != self.value():
+                self.setValue(value)
+
+
+def field(name: str, entered: Callable[[str], object], placeholder: str = "") -> QLineEdit:
+    """A line of text that takes effect on Enter, and then gives the keys back to the decode."""
+    edit = QLineEdit()
+    edit.setAccessibleName(name)
+    edit.setPlaceholderText(placeholder)
+    edit.setMaxLength(2**24)  # Qt's default would cut a long paste silently
+    edit.returnPressed.connect(lambda: (edit.window().setFocus(), entered(edit.text())))
+    return edit
+
+
+def is_typing(widget: QWidget | None) -> bool:
+    return isinstance(widget, QLineEdit | QAbstractSpinBox)
+
+
+def show_only(widgets: Sequence[QWidget], shown: Iterable[QWidget]) -> None:
+    shown = set(shown)
+    for visible in (False, True):  # hidden first, or for a moment they would all need room at once
+        for widget in widgets:
+            if (widget in shown) == visible == widget.isHidden():
+                widget.setVisible(visible)
