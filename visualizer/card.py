@@ -117,8 +117,11 @@ class HeadPicker(Follower):
 
 
 class AttentionPicker(Follower):
-    def __init__(self, session: Session, current: Callable[[Scene], Head], **picking: Any) -> None:
+    def __init__(
+        self, session: Session, current: Callable[[Scene], Head], setting: str = "attention", **picking: Any
+    ) -> None:
         super().__init__(session)
+        self._setting = setting  # the field of Display that holds the kind
         self._session, self._current, self._kind = session, current, Picker(tr("Kind"), self._fill)
         self.setLayout(row(self._kind, HeadPicker(session, current, **picking), spacing=0))
 
@@ -129,7 +132,10 @@ class AttentionPicker(Follower):
         if scene := self.stage.scene:
             choices = [(kind, tr(wording.KINDS[kind])) for kind in ("self", "cross") if kind in scene.heads]
             add_choices(
-                menu, choices, self._current(scene).kind, lambda kind: self._session.set_display(attention=kind)
+                menu,
+                choices,
+                self._current(scene).kind,
+                lambda kind: self._session.set_display(**{self._setting: kind}),
             )
 
 

@@ -86,7 +86,7 @@ class Header(QWidget):
 
     def refresh(self) -> None:
         scene, request = self._session.scene, self._session.request
-        self.checkpoint.say(short_name(request.checkpoint), 17)
+        self.checkpoint.say(short_name(request.checkpoint))
         self.strategy.choose(request.options.get("strategy", "greedy"))
         prefix = scene.run.settings.prefix if scene else ""
         self.prefix.setVisible(bool(prefix or (scene and scene.run.checkpoint.about.prefixes)))

@@ -120,7 +120,7 @@ class LiveTraining(QObject):
         while not trainings[-1].finished:
             if (now := time.monotonic()) > due:
                 news = self._preview(trainings)
-                due = now + max(0.5, (time.monotonic() - now) / NEWS_SHARE)
+                due = time.monotonic() + min(3.0, max(0.5, (time.monotonic() - now) / NEWS_SHARE))
                 yield news
             _advance_leaving_a_core(min(trainings, key=lambda each: each.step))
             yield None

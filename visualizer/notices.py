@@ -149,7 +149,12 @@ class WhatIfStrip(QFrame):
             with suppress(NotReady):
                 effect = effect_for(self._session, scene)
                 outputs = {"original": effect.original.text[:300], "changed": effect.changed.text[:300]}
-                text += "      " + " ".join(tr("“{original}” becomes “{changed}”").format(**outputs).split())
+                outcome = (
+                    tr("The output stays the same.")
+                    if effect.diverges_at is None
+                    else tr("“{original}” becomes “{changed}”")
+                )
+                text += "      " + " ".join(outcome.format(**outputs).split())
         self.words.say(text)
         self.setVisible(bool(phrases))
 

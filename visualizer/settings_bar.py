@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 from ..model.language import mark, tr
@@ -33,6 +34,8 @@ STOPS: dict[str, tuple[Any, ...]] = {
 
 
 class SettingsBar(QWidget):
+    refreshed = Signal()  # its width may have changed
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -68,7 +71,7 @@ class SettingsBar(QWidget):
         return box
 
     def _slider(self, name: str) -> Slider:
-        slider = wide(Slider(tr(BOXES[name][0]), len(STOPS[name]) - 1), 76)
+        slider = wide(Slider(tr(BOXES[name][0]), len(STOPS[name]) - 1), 84)
         slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
         slider.valueChanged.connect(lambda index: self._slide(name, STOPS[name][index]))
         return slider
@@ -102,3 +105,4 @@ class SettingsBar(QWidget):
             self.limits.say(
                 tr("Limits, and the model's own") if own else tr("Max {n} steps").format(n=scene.run.settings.max_steps)
             )
+        self.refreshed.emit()

@@ -45,7 +45,8 @@ class Display:
     stretch: bool = False  # colours run up to the map's largest weight, and not to 1
     guess: bool = False  # hide each step's outcome until it is revealed
     operation: int = 0  # of the walk through a step; counted from the end if negative
-    attention: Kind = "cross"  # which one the arithmetic and the cache's matrices are of
+    attention: Kind = "self"  # which one the arithmetic and the cache's matrices are of
+    compared: Kind = "cross"  # and the Compare page's heatmaps
     second_pair: tuple[str, str] = ("", "")  # for the padded batch; blanks are filled in
 
 

@@ -95,6 +95,7 @@ class _Teller:
         self.config, self.scene, self.values = config, scene, values
         self.part, self.layer = operation.part, operation.layer
         self.d, self.dk = config.width, config.head_width
+        self.feed_forward_bias = config.bias if config.feed_forward_bias is None else config.feed_forward_bias
         self.crossing = self.part == "cross"
         self.head = (scene.heads["cross" if self.crossing else "self"].head or 0) % config.heads
         self.shared = self.head * scene.run.checkpoint.traits.key_value_heads // config.heads
@@ -173,7 +174,7 @@ class _Teller:
             panels.append(Panel(tr("q before its rotation"), self.of_head("unrotated_queries")))
         panels.append(Panel("q", self.of_head("queries")))
         if self.crossing:
-            formula = "q = x W_Q     K = M W_K     V = M W_V"
+            formula = "q = x W_Q{b}    K = M W_K{b}    V = M W_V{b}"
             sentence = tr(
                 "The query comes from the decoder. Keys and values come from M, the encoder's last layer, and were "
                 "computed once."
@@ -184,7 +185,7 @@ class _Teller:
                 )
             panels += [Panel(name, self.of_head(key), self.keys) for name, key in [("K", "keys"), ("V", "values")]]
         else:
-            formula = "q = x W_Q     k = x W_K     v = x W_V"
+            formula = "q = x W_Q{b}    k = x W_K{b}    v = x W_V{b}"
             sentence = tr(
                 "The token makes a query (what it looks for), a key (what it is found by) and a value (what it hands "
                 "over)."
@@ -194,11 +195,17 @@ class _Teller:
             ]
             if self.has("unrotated_queries"):
                 sentence += " " + tr("The query and key are then rotated by their position.")
-        return Explanation(tr("Query, keys and values"), formula, shapes, sentence, panels)
+        return Explanation(
+            tr("Query, keys and values"), formula.format(b=" + b" * self.config.bias), shapes, sentence, panels
+        )
 
     def scores(self) -> Explanation:
         n = len(self.keys)
-        formula = "q Kᵀ" + f" / √{self.dk}" * self.has("scaled") + " + B" * self.has("biased")
+        formula = (
+            "q Kᵀ"
+            + f" / √{self.dk}" * (self.has("scaled") and self.scene.run.settings.mistake != "no-scale")
+            + " + B" * self.has("biased")
+        )
         panels = [Panel("q", self.of_head("queries")), Panel("K", self.of_head("keys"), self.keys)]
         panels.append(Panel(formula, self.of_head(self._last("biased", "scaled", "scores")), self.keys))
         sentence = tr("One dot product for each key says how well it matches the query.")
@@ -241,7 +248,13 @@ class _Teller:
             Panel("y", self.get("output")),
         ]
         shapes = f"(1, {wide}) · ({wide}, {self.d}) = (1, {self.d})"
-        return Explanation(tr("Join the heads"), "y = [h₀, h₁, …] W_O", shapes, sentence.format(heads=heads), panels)
+        return Explanation(
+            tr("Join the heads"),
+            "y = [h₀, h₁, …] W_O" + " + b" * self.config.bias,
+            shapes,
+            sentence.format(heads=heads),
+            panels,
+        )
 
     def add(self) -> Explanation:
         sentence = tr("The result is added to what was already there, so each part only has to contribute a change.")
@@ -251,7 +264,7 @@ class _Teller:
     def up(self) -> Explanation:
         wide, panels = self.config.feed_forward, [Panel("x", self.get("input")), Panel("u", self.get("up"))]
         panels += [Panel("g", self.get("gated"))] if self.has("gated") else []
-        formula = "u = x W_up" + " + b" * self.config.bias + "     g = x W_g" * self.has("gated")
+        formula = "u = x W₁" + " + b" * self.feed_forward_bias + "     g = x W₃" * self.has("gated")
         sentence = tr("The feed-forward part works on this token alone. First it widens the vector.")
         return Explanation(tr("Widen"), formula, f"(1, {self.d}) · ({self.d}, {wide}) = (1, {wide})", sentence, panels)
 
@@ -271,7 +284,7 @@ class _Teller:
         wide, panels = self.config.feed_forward, [Panel("a", self.get("activated")), Panel("y", self.get("output"))]
         shapes, formula = (
             f"(1, {wide}) · ({wide}, {self.d}) = (1, {self.d})",
-            "y = a W_down" + " + b" * self.config.bias,
+            "y = a W₂" + " + b" * self.feed_forward_bias,
         )
         return Explanation(
             tr("Narrow again"), formula, shapes, tr("A second matrix brings it back to the model's width."), panels
@@ -280,7 +293,10 @@ class _Teller:
     def logits(self) -> Explanation:
         size = self.config.vocabulary
         formula = (
-            "z = x" + f" / √{self.d} ·" * self.config.scale_output + (" Eᵀ" if self.config.tied_output else " W_out")
+            "z = x"
+            + f" / √{self.d} ·" * self.config.scale_output
+            + (" Eᵀ" if self.config.tied_output else " W_out")
+            + " + b" * self.config.output_bias
         )
         sentence = tr("One dot product for each of the {size} tokens gives it a score, its logit.").format(
             size=f"{size:,}"

@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QStyle,
+    QStyleOptionButton,
+    QStylePainter,
     QWidget,
 )
 
@@ -167,6 +169,21 @@ class Picker(QPushButton):
 
     def say(self, text: str, most: int = 60) -> None:
         self.setText(escaped(text, most) + " ▾")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.property("role") != "strong":
+            super().paintEvent(event)
+            return
+        # A wide one has its text at the left and its arrow at the right, which no stylesheet can say.
+        option, inside = QStyleOptionButton(), self.rect().adjusted(self.height() // 3, 0, -self.height() // 3, 0)
+        self.initStyleOption(option)
+        option.text = ""
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+            text, room = self.text()[:-2].replace("&&", "&"), inside.width() - self.height() // 2
+            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, "▾")
 
 
 def add_choices(menu: QMenu, choices: Iterable[tuple[Any, str]], current: Any, choose: Callable[[Any], object]) -> None:

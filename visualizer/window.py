@@ -51,7 +51,7 @@ PAGES = {
     "train": mark("Train"),
     "lessons": mark("Lessons"),
 }
-LEAST_SIZE = 1180, 620
+LEAST_SIZE = 1000, 640
 
 
 class Window(QFrame):
@@ -73,7 +73,6 @@ class Window(QFrame):
         self.player.changed.connect(self._unpoint)
         for stage in (session, self.training.stage):
             stage.failed.connect(self.report)
-        session.settled.connect(self._settle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.restyle)
         self._build()
 
@@ -89,8 +88,10 @@ class Window(QFrame):
         self.tabs.chosen.connect(self.show_page)
         self.facts = Caption(align=Qt.AlignmentFlag.AlignRight)
         self.menu = Picker(tr("Menu"), lambda menu: None, "small")
-        second = row(self.tabs, (self.facts, 1), self.settings_bar, self.menu, spacing=12)
-        top = panel(column(self.header, second, spacing=5, margins=(12, 9, 12, 0)), "header")
+        self._tab_row = row(self.tabs, (self.facts, 1), self.settings_bar, self.menu, spacing=12)
+        self._spare_row = row(None)  # for settings that don't fit beside the tabs
+        top = panel(column(self.header, self._spare_row, self._tab_row, spacing=5, margins=(12, 9, 12, 0)), "header")
+        top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.timeline = button(
             tr("Training timeline"), self._toggle_timeline, "small", tr("From untrained to final, on this sentence")
         )
@@ -104,6 +105,7 @@ class Window(QFrame):
         self.menu.setMenu(build_menu(self, self._content))
         self.notice = Notice(self._content, session)
         self.layout().addWidget(self._content)  # pyright: ignore[reportOptionalMemberAccess]
+        self.settings_bar.refreshed.connect(self._settle)
         self.show_page(self.page_name)
         self.restyle(force=True)
         self._settle()
@@ -152,7 +154,15 @@ class Window(QFrame):
         self.show_page("decode")
         self.page.toggle_timeline()
 
+    def _place_settings(self) -> None:
+        self.settings_bar.layout().activate()  # pyright: ignore[reportOptionalMemberAccess]
+        needed = sum(each.sizeHint().width() for each in (self.tabs, self.settings_bar, self.menu))
+        home = self._tab_row if needed + self.look.pixels(130) <= self.width() else self._spare_row
+        if home.indexOf(self.settings_bar) < 0:
+            home.insertWidget(2 if home is self._tab_row else 1, self.settings_bar)
+
     def _settle(self) -> None:
+        self._place_settings()
         if scene := self.session.scene:
             checkpoint = scene.run.checkpoint
             where = checkpoint.device.upper() if checkpoint.has_weights else tr("saved run")
@@ -251,6 +261,7 @@ class Window(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
+        self._place_settings()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, text = Qt.Key(event.key()), event.text().lower()

@@ -29,6 +29,12 @@ def probability(value: float, digits: int = 3) -> str:
     return f">{1 - least:.{digits}f}" if 1 - least / 2 <= value < 1 else f"{value:.{digits}f}"
 
 
+def percent(share: float) -> str:
+    if math.isnan(share):
+        return "NaN"
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
 def number(value: float, digits: int = 2) -> str:
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "−∞" if value < 0 else "∞"
@@ -97,7 +103,7 @@ def account(scene: Scene) -> str:
         "step": scene.step.number,
         "read": scene.read,
         "focus": focus,
-        "share": f"{share:.0%}" if share == share else "NaN",
+        "share": percent(share),
         "token": scene.predicted,
         "p": probability(choice.probability, 2),
     }

@@ -27,7 +27,11 @@ def candidates(run: Run, choice: Choice, count: int, with_chosen: bool = True) -
         outside = (choice.token, choice.probability, choice.draw_probability)
         listed[max(1, count - 1) :] = [everyone[tokens.index(choice.token)] if choice.token in tokens else outside]
     rest = max(0.0, 1 - sum(each[1] for each in listed)) if own[0] == own[0] else own[0]  # NaN stays NaN
-    rest_drawn = None if step.draw_probabilities is None else max(0.0, 1 - sum(each[2] or 0 for each in listed))
+    rest_drawn = None
+    if step.draw_probabilities is not None:
+        # Where the cut-offs left nothing else, that is exactly 0, and not what rounding leaves over.
+        all_cut = not any(each[2] for each in everyone if each not in listed) and drawn[-1] == 0
+        rest_drawn = 0.0 if all_cut else max(0.0, 1 - sum(each[2] or 0 for each in listed))
     return [
         *(Candidate(token, run.label(token), p, q) for token, p, q in listed),
         Candidate(None, "", rest, rest_drawn),

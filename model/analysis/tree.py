@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ..run import Choice, Fate, Run
 
+SPARE_ROWS = 3
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -12,7 +14,7 @@ class Tree:
     rows: int
     winners: set[Choice]  # the choices along the strategy's own winning hypothesis
     ended: list[Choice]  # best first, by the score that beam search ranks them by
-    spare_rows: int  # under the first band, for tokens that a single path passed over
+    spare_rows: int  # the last ones, if there are no beams: for the tokens that the selected path passed over
 
 
 def size_of(run: Run) -> int:
@@ -22,19 +24,16 @@ def size_of(run: Run) -> int:
 
 def lay_out(run: Run) -> Tree:
     places: dict[Choice, tuple[int, int]] = {}
-    top, spare = 0, 0
+    top = 0
     for search in list(run.searches):  # copied, since the worker may be adding to them
         rounds = [[search.origin]] * (search.origin is not None) + list(search.rounds)
         for choices in rounds:
             places |= {choice: (choice.step.number - 1, top + rank) for rank, choice in enumerate(choices) if choice}
-        height = max(map(len, rounds), default=0)
-        if top == 0 and height == 1:
-            spare = 4
-            height += spare
-        top += height
+        top += max(map(len, rounds), default=0)
     columns: list[list[Choice]] = [[] for _ in range(1 + max((column for column, _ in places.values()), default=0))]
     for choice, (column, _) in places.items():
         columns[column].append(choice)
+    spare = SPARE_ROWS * (top <= len(run.searches))
     ended = [choice for choice in places if choice.fate not in (Fate.KEPT, Fate.PRUNED)]
     ended.sort(key=lambda choice: -choice.score(run.settings.length_penalty))
-    return Tree(places, columns, top, set(run.path), ended, spare)
+    return Tree(places, columns, top + spare, set(run.path), ended, spare)

@@ -30,7 +30,8 @@ def preview(training: Training, samples: Sequence[Pair], sentence: str) -> Previ
     settings, outputs = checkpoint.settings(max_steps=min(longest + 3, 128)), [""] * len(samples)
     for batch in translate(checkpoint, [source for source, _ in samples], settings):
         for index, path in batch.items():
-            outputs[index] = checkpoint.vocabulary.text([choice.token for choice in path])
+            tokens, vocabulary = [choice.token for choice in path], checkpoint.vocabulary
+            outputs[index] = vocabulary.text(tokens) or "".join(map(vocabulary.label, tokens))  # if all are special
     text = sentence.strip() or samples[0][0]
     run = decode(
         checkpoint, text, max_steps=min(max(longest, len(checkpoint.source_vocabulary.encode(text).ids)) + 3, 128)

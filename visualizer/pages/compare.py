@@ -25,7 +25,7 @@ class ComparePage(Page):
         self.rival = rival = Rival(session)
         self.controls = _RivalControls(rival, documents)
         outputs = self.add("outputs", Card(OutputsView(rival)))
-        maps = self.add("maps", Card(MapsView(rival), AttentionPicker(session, compared_head)))
+        maps = self.add("maps", Card(MapsView(rival), AttentionPicker(session, compared_head, "compared")))
         distributions = self.add("distributions", Card(DistributionsView(rival)))
         self.setLayout(
             column(row((self.controls, 3), (TargetField(session), 1)), outputs, (row((maps, 3), (distributions, 1)), 1))

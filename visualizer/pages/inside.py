@@ -74,7 +74,7 @@ class InsidePage(Page):
             self.add(name, card)
         self.controls = WhatIfControls(session)
         *plain, effect, own, cross = cards.values()
-        changes = column((effect, 1), (row((own, 1), (cross, 1)), 1))
+        changes = column((effect, 6), (row((own, 1), (cross, 1)), 5))
         self.setLayout(
             column(row(self.topics, None), (row(*((each, 1) for each in plain), self.controls, (changes, 1)), 1))
         )

@@ -70,15 +70,15 @@ class TrainPage(Page):
             for each in picker.pickers.values():
                 each.menu().triggered.connect(lambda: setattr(live, "head_chosen", True))
             maps.append(self.add(f"training {kind}", Card(HeatmapView(live.stage, kind), picker, subtitle=False)))
-        cards = column((row(*((each, 1) for each in charts)), 2), (row(*((each, 1) for each in maps)), 3))
+        cards = column((row((charts[0], 2), (charts[1], 3)), 2), (row(*((each, 1) for each in maps)), 3))
         self.setLayout(row(wide(panel(controls, "card"), 292), (cards, 1)))
         live.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         live = self.live
-        self.task.say(tr(TASK_NAMES[self._task]) if self._task in TASK_NAMES else Path(self._task).name, 28)
-        self.mistake.say(tr(MISTAKES[self._mistake]) if self._mistake else tr("No mistake"), 28)
+        self.task.say(tr(TASK_NAMES[self._task]) if self._task in TASK_NAMES else Path(self._task).name)
+        self.mistake.say(tr(MISTAKES[self._mistake]) if self._mistake else tr("No mistake"))
         self.start.setText(tr("Start again") if live.plan else tr("Start"))
         self.pause.setText(tr("Pause") if live.running or not live.previews else tr("Resume"))
         self.pause.setEnabled(live.running or bool(live.previews and not live.finished))

@@ -31,10 +31,8 @@ class WhatIfControls(Follower):
         body = column(
             label(tr("Take something away"), "title"),
             row(self.heads, self.hidden, None),
-            None,
             label(tr("Choose this step's token"), "title"),
             self.token,
-            None,
             label(tr("Make a classic mistake"), "title"),
             column(*self.mistakes.values(), spacing=0),
             label(
@@ -42,7 +40,8 @@ class WhatIfControls(Follower):
                 "muted",
                 wrap=True,
             ),
-            spacing=6,
+            None,
+            spacing=12,
             margins=(12, 9, 10, 10),
         )
         self.setLayout(row(panel(body, "card")))

@@ -109,6 +109,8 @@ class ArithmeticView(View):
             "weights": "softmax",
         }
         stages = dict(worked.stages)
+        if self.stage.scene and self.stage.scene.run.settings.mistake == "no-scale":
+            names["scaled"] = tr("not divided")
         if (
             head.kind != "self"
             and "masked" in stages
@@ -120,7 +122,7 @@ class ArithmeticView(View):
         if worked.unrotated_queries is not None:
             sides = [("Q", worked.unrotated_queries), (tr("Q, rotated"), worked.queries)]
         width = (area.width() - 40 - GAP * (len(stages) + len(sides) - 1)) / (len(stages) + 0.6 * len(sides))
-        above = min(50, widest(keys, 11) + 6, area.height() * 0.22)
+        above = min(56, widest(keys, 13) + 6, area.height() * 0.24)
         top, count = area.top() + HEADING + max(17, above), len(queries[rows])
         height, x = min(area.bottom() - top, 44 * count), area.left()
 
@@ -183,7 +185,9 @@ class ArithmeticView(View):
         colors, terms = canvas.colors, worked.terms(query, key)
         canvas.box(area.adjusted(-8, 0, 0, 0), colors.well, radius=7)
         pairs = zip(worked.queries[query].tolist(), worked.keys[key].tolist())
-        products = [f"{wording.number(q)}×{wording.number(k)}" for q, k in pairs]
+        products = [
+            "×".join(f"({text})" if text[0] == "−" else text for text in map(wording.number, pair)) for pair in pairs
+        ]
         x = area.left() + canvas.text(
             area.left(),
             area.top() + 14,
@@ -194,7 +198,7 @@ class ArithmeticView(View):
             fit=area.width() / 3,
         )
         total = f" = {wording.number(float(worked.stages['scores'][query, key]), 3)}"
-        fit = max(1, int((area.right() - x - 110) / 86))
+        fit = max(1, int((area.right() - x - 110) / 100))
         x += canvas.text(
             x,
             area.top() + 14,

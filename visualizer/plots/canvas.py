@@ -322,6 +322,12 @@ def widest(labels: tuple[str, ...], size: int) -> float:
     return max((text_width(label, size) for label in labels), default=0)
 
 
+@lru_cache(256)
+def typical_width(labels: tuple[str, ...], size: int) -> float:
+    """That of the widest label, leaving aside special tokens."""
+    return widest(tuple(label for label in labels if not label.startswith("⟨")), size)
+
+
 @lru_cache(4096)
 def elide(text: str, size: int, bold: bool, width: int, keep_end: bool = False) -> str:
     mode = Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight

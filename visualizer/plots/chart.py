@@ -40,13 +40,16 @@ def draw_chart(
     marker: float | None = None,
     root_x: bool = False,
 ) -> Callable[[float, float], QPointF]:
-    """Both axes start at 0, and by default end with the data. `root_x` spreads out the early part. Returns the mapping from values to places."""
+    """Both axes start at 0, and by default end with the data. `root_x` spreads out the early part.
+
+    Returns the mapping from values to places.
+    """
     colors = canvas.colors
     data = [(np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
     x_end = x_end or max([1.0, *(xs.max() for xs, _ in data if len(xs))])
     y_end = (y_end or max([1e-9, *(ys[np.isfinite(ys)].max(initial=0) for _, ys in data)])) * 1.05
     unit = 1024 ** int(math.log(max(1, y_end), 1024)) if y_text is wording.size else 1
-    levels = ticks(y_end, max(2, int(area.height() / 55)), unit)
+    levels = ticks(y_end, max(3, int(area.height() / 42)), unit)
     margin = max(text_width(y_text(level), 11) for level in levels) + 9
     frame = area.adjusted(margin, 24, -text_width(x_name, 11) - 24, -19)
     bend = 0.5 if root_x else 1.0

@@ -170,4 +170,4 @@ class MapsView(_CompareView):
 
 
 def compared_head(scene: Scene) -> Head:
-    return scene.heads.get(scene.display.attention) or scene.heads["self"]
+    return scene.heads.get(scene.display.compared) or scene.heads["self"]

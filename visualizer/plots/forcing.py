@@ -119,7 +119,7 @@ class MasksView(View):
         for index, (name, mask, keys, kind) in enumerate(masks):
             x, y = area.left() + index % 2 * width, area.top() + used + 6 + index // 2 * height
             canvas.text(x + 2, y + 10, name, colors.of(kind), 13, bold=True, fit=width - 8)
-            above = min(44, widest(keys, 12) + 6)
+            above = min(50, widest(keys, 13) + 6)
             rect = QRectF(x + margin, y + 22 + above, width - margin - 14, height - 30 - above)
             canvas.hatch(rect)
             canvas.heat(rect, np.where(mask, -1.0, 0.4), colors.of(kind))

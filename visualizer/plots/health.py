@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from ...model.analysis.health import Health
 from ...model.analysis.scores import Scores
 from ...model.catalog import short_name
-from ...model.language import tr
+from ...model.language import mark, tr
 from .. import wording
 from ..inspection import Inspection
 from ..stage import NotReady
@@ -16,6 +16,15 @@ from ..theme import mix
 from .canvas import Canvas, wrap
 from .table import Cell, Column, Row, TableView
 from .view import Table, View
+
+SOUGHT = (
+    mark("a mask that is missing, inverted, off by one, or made of 0"),
+    mark("an output that doesn't depend on the source"),
+    mark("labels that weren't shifted in training, and padding that changes the result"),
+    mark("outputs that repeat, end early or never end"),
+    mark("weights or activations that aren't finite, and rows that don't sum to 1"),
+    mark("many unknown tokens, and attention that is still flat"),
+)
 
 
 class FindingsView(View):
@@ -43,13 +52,8 @@ class FindingsView(View):
             for each in health.findings
         ]
         if not blocks:
-            sound = tr(
-                "The mask hides the future, the output follows the source, every number is finite, and the outputs "
-                "neither repeat nor stop short."
-            )
-            if scene.run.checkpoint.traits.decoder_only or health.notes:
-                sound = tr("None of the checks that apply to this model found a fault.")
-            blocks = [(colors.predict, [(tr("No fault found."), colors.ink, 17)], [(sound, colors.ink, 14)], None)]
+            sought = [("·  " + tr(text), colors.ink, 14) for text in SOUGHT]
+            blocks = [(colors.predict, [(tr("No fault found. These were looked for:"), colors.ink, 17)], sought, None)]
         notes = [checked.format(sentences=f"{health.sentences:,}", sampled=health.sampled_sentences), *health.notes]
         blocks.append((colors.muted, [], [(note, colors.muted, 13) for note in notes], None))
 
@@ -92,7 +96,7 @@ class GlanceView(TableView):
     def _rows(self) -> list[Row]:
         seen = self.inspection.result("health").overview
         config = seen.architecture
-        rows: list[list[Cell | str]] = [[tr("shape"), seen.summary]]
+        rows: list[list[Cell | str]] = [[tr("shape"), seen.summary.replace(" · ", ", ")]]
         if config:
             order = tr("pre-norm") if config["norm_first"] else tr("post-norm")
             activation = config["activation"] + " ⊙" * config["gated"]
@@ -114,7 +118,7 @@ class GlanceView(TableView):
         return [Row(cells) for cells in rows]
 
     def columns(self, scene: Scene) -> list[Column]:
-        return [Column(short_name(scene.run.checkpoint.name), 200), Column("", 0)]
+        return [Column(short_name(scene.run.checkpoint.name), 180), Column("", 0)]
 
     def count(self, scene: Scene) -> int:
         self._made = self._rows()

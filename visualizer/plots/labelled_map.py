@@ -12,12 +12,12 @@ from .. import wording
 from ..stage import Stage
 from ..state import Hover, Scene
 from ..theme import mix
-from .canvas import Canvas, Spot, text_width, widest
+from .canvas import Canvas, Spot, text_width, typical_width, widest
 from .view import Table
 
 LEGEND_HEIGHT = 24
-MAX_CELL = 84, 56  # a three-token sentence shouldn't fill a wall
-MIN_LABEL, MAX_LABEL = 11, 15
+MAX_CELL = 120, 84  # a three-token sentence shouldn't fill a wall
+MIN_LABEL, MAX_LABEL = 11, 17
 
 
 @dataclass
@@ -114,20 +114,26 @@ def _place(
 ) -> tuple[Placed, int, float]:
     """Lay the map out from the room that it will need, not from the rows so far, so that nothing moves."""
     presenting, rows, columns = canvas.look.presenting, shown.rows.room, shown.columns.room
-    size = canvas.label_size(max(MIN_LABEL, min(MAX_LABEL, int(area.height() * 0.62 * window.zoom / rows))))
+    roomy = min(
+        area.height() * 0.62 * window.zoom / rows, area.width() * 0.34 / (2.6 + widest(shown.all_labels, 10) / 5)
+    )
+    size = canvas.label_size(int(max(MIN_LABEL, min(MAX_LABEL, roomy))))
     keys = shown.columns.labels if shown.columns.over_source else shown.all_labels
     word, key_word = widest(shown.all_labels, size) + 3, widest(keys, size) + 2
     left = max(2 * word + size + 16, 92) if shown.reads else word + 8
     left = margin or min(left, area.width() * 0.42)
     width = min(area.width() - left - 3, columns * MAX_CELL[0])
-    if key_word + 4 < width * window.zoom / columns:
+    cell = max(width * window.zoom / columns, (size + 1) * presenting)
+    if key_word + 2 < cell:
         angle, above = 0, size + 9
-    else:
-        angle = -45 if width * window.zoom / columns > size * 1.45 else -90
-        above = min(area.height() * 0.24, (key_word + size * 0.6) * 0.71 + 5 if angle == -45 else key_word + 5)
-        above = max(above, size + 9)
-        if angle == -45:  # the last label leans out to the right
-            width = min(width, area.width() - left - max(3, min(above, key_word * 0.71) * 0.8 - width / columns / 2))
+    else:  # single characters stay level, and then the few longer labels among them stand upright
+        angle = -45 if cell > size * 1.4 and typical_width(keys, size) + 2 > cell else -90
+        above = (key_word + size * 0.6) * 0.71 + 5 if angle == -45 else key_word + 5
+        above = max(size + 9, min(area.height() * 0.24, above))
+        if angle == -45:  # the last labels lean out to the right
+            last = enumerate(reversed(keys[:columns][-3:]))
+            lean = max((text_width(key, size) + size * 0.5) * 0.71 - (back + 0.5) * cell * 0.9 for back, key in last)
+            width = min(width, area.width() - left - max(3, min(above, lean)))
     height = min(area.height() - above - 3, rows * MAX_CELL[1])
     frame = QRectF(
         area.left() + left + (area.width() - left - width) / 2 * (width == columns * MAX_CELL[0]),
@@ -168,10 +174,10 @@ def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> Non
     canvas.grid(filled, values.shape)
 
     width, height = placed.cell
-    size = int(min(14, height - 2.5, width / (2.3 if signed else 1.75)))
+    size = int(min(15, max(height * 0.62, min(10, height - 2.5)), width / (2.4 if signed else 1.8)))
     if size < (12 if canvas.look.presenting else 9):
         return
-    least = 0.005 if size >= 13 and values.size <= 150 else 0.1
+    least = 0.005 if size >= 13 and len(rows) * len(columns) <= 100 else 0.1
     for row, column in np.argwhere(~(np.abs(values) < least * top)).tolist():
         value = float(values[row, column])
         fill = mix(
@@ -199,7 +205,7 @@ def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, li
     word = min(widest(shown.all_labels, size) + 3, (right - area.left() - size - 8) / 2)
     arrow = right - word - size / 2 - 4
     if shown.reads and right - area.left() >= text_width(tr("reads → predicts"), 11) - 4:
-        canvas.text(right + 2, frame.top() - 10, tr("reads → predicts"), colors.muted, 11, align="right")
+        canvas.text(right, frame.top() - 12, tr("reads → predicts"), colors.muted, 11, align="right")
     for row in _labelled(placed.rows, newest + 1, placed.cell[1], size, [lit, newest if shown.reads else None]):
         y, label = placed.rect(row, 0).center().y(), shown.rows.labels[row]
         if not shown.reads:
@@ -219,9 +225,10 @@ def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, li
 
 def _draw_column_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, angle: float, lit: int | None) -> None:
     labels, y = placed.map.columns.labels, placed.frame.top() - 5
+    level = angle == 0 or typical_width(labels, size) + 2 <= placed.cell[0]
     for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit]):
         x, bold = placed.rect(0, column).center().x(), column == lit
-        if angle:
+        if angle == -45 or (angle and not (level and text_width(labels[column], size) < placed.cell[0])):
             reach = y - area.top()
             fit = reach if angle == -90 else min(reach, area.right() - x + 2) / 0.71 - size * 0.4
             canvas.text(

@@ -42,10 +42,10 @@ class NextTokenView(View):
         columns = -(-len(listed) // most_rows)
         rows = -(-len(listed) // columns)
         width = (area.width() - 24 * (columns - 1)) / columns
-        height = min(MAX_ROW * max(1, width / 700), body.height() / rows)
-        size = canvas.label_size(int(max(12, min(15 + 5 * (width > 700), height * 0.6))))
+        height = min(MAX_ROW * max(1, width / 500), body.height() / rows)
+        size = canvas.label_size(int(max(12, min(15 + 5 * (width > 600), height * 0.6))))
         names = max(text_width(tr("all others"), 12), *(text_width(each.label, size, True) for each in listed))
-        names = min(max(names, width * 0.22), width * 0.36) + 12
+        names = min(max(names, min(width * 0.22, 110)), width * 0.36) + 12
         for index, candidate in enumerate(listed):
             x, y = body.left() + index // rows * (width + 24), body.top() + index % rows * height
             self._draw_row(canvas, QRectF(x, y, width, height), names, size, scene, candidate)

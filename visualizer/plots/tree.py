@@ -17,7 +17,7 @@ from .canvas import Canvas
 from .table import Column, Row, TableView
 from .view import Table, View
 
-NODE, PITCH, HEADING, KEY = (104, 38), (128, 46), 20, 24
+NODE, PITCH, HEADING, KEY = (104, 38), (138, 44), 20, 24
 
 
 class _Layouts:
@@ -61,7 +61,7 @@ class TreeView(View):
         # Whole columns and rows scroll by, so that no node is ever cut.
         across, down = max(1, int(body.width() / PITCH[0])), max(1, int((body.height() - 6) / PITCH[1]))
         pitch_x = body.width() / across if len(columns) >= across else min(190, body.width() / len(columns))
-        pitch_y = min(70.0, (body.height() - 6) / min(down, tree.rows))
+        pitch_y = min(84.0, (body.height() - 6) / min(down, tree.rows))
         column, row = tree.places.get(scene.choice, (scene.index, 0))
         follow = QRectF((column - (across > 2)) * pitch_x, row * pitch_y, (1 + 2 * (across > 2)) * pitch_x, pitch_y)
         sight = QRectF(0, 0, across * pitch_x, down * pitch_y)
@@ -70,7 +70,7 @@ class TreeView(View):
 
         def node(column: int, row: int) -> QRectF:
             x, y = body.left() + (column - left) * pitch_x, body.top() + (row - top) * pitch_y
-            return QRectF(x + 14, y + 3, pitch_x - (PITCH[0] - NODE[0]), min(NODE[1] + 6, pitch_y - 6))
+            return QRectF(x + 17, y + 3, pitch_x - (PITCH[0] - NODE[0]), min(NODE[1] + 6, pitch_y - 6))
 
         visible = [(i, choice) for i in range(left, min(len(columns), left + across)) for choice in columns[i]]
         visible = [
@@ -100,9 +100,10 @@ class TreeView(View):
                 bold=now,
                 align="center",
             )
-            if tree.spare_rows and tree.places[columns[index][0]][1] == 0:
-                rects = {row: node(index, row) for row in range(max(1, top), min(tree.spare_rows + 1, top + down))}
-                self._draw_passed_over(canvas, rects, scene, columns[index][0], tree.spare_rows)
+            if index < len(scene.line):
+                first = tree.rows - tree.spare_rows
+                rects = {row - first: node(index, row) for row in range(max(first, top), min(tree.rows, top + down))}
+                self._draw_passed_over(canvas, rects, scene, scene.line.path[index], tree.spare_rows)
         self.draw_scroll_marks(canvas, body, len(columns) * pitch_x - 1, tree.rows * pitch_y)
         self._draw_key(canvas, QRectF(area.left(), body.bottom(), area.width(), KEY), tree)
 
@@ -133,10 +134,13 @@ class TreeView(View):
     def _draw_passed_over(
         self, canvas: Canvas, rects: dict[int, QRectF], scene: Scene, choice: Choice, count: int
     ) -> None:
-        others = [each for each in candidates(scene.run, choice, count + 1, False)[:-1] if each.token != choice.token]
+        taken = {each.token for each in choice.step.choices}
+        others = [
+            each for each in candidates(scene.run, choice, count + len(taken), False)[:-1] if each.token not in taken
+        ]
         for row, rect in rects.items():
-            if row <= len(others) and (token := others[row - 1].token) is not None:
-                x, y, other = rect.center().x(), rect.center().y(), others[row - 1]
+            if row < len(others) and (token := others[row].token) is not None:
+                x, y, other = rect.center().x(), rect.center().y(), others[row]
                 canvas.text(
                     x, y - 7, other.label, canvas.colors.muted, canvas.label_size(13), align="center", fit=rect.width()
                 )
@@ -166,7 +170,7 @@ class TreeView(View):
             canvas.text(
                 x,
                 y,
-                tr("Unboxed tokens were passed over: click one to branch."),
+                tr("Click an unboxed token to branch."),
                 canvas.colors.muted,
                 12,
                 fit=area.right() - x,

@@ -44,8 +44,8 @@ def draw_values(
     canvas.box(rect.adjusted(-1, -1, 1, 1), None, colors.border, 0)
 
     cell_width, cell_height = rect.width() / width, rect.height() / height
-    digits = 2 if extent < 10 and cell_width > 32 else 1 if extent < 100 else 0
-    size = int(min(14, cell_height - 3, cell_width / (1.9 if tone else 2.9 if digits == 2 or extent >= 10 else 2.3)))
+    digits = 2 if (extent < 10 and cell_width > 32) or cell_width > 48 else 1 if extent < 100 else 0
+    size = int(min(14, cell_height - 3, cell_width / (1.9 if tone else 1.1 + 0.6 * (digits + len(str(int(extent)))))))
     for row, column in np.ndindex(height, width) if size >= 9 and values.size <= 400 else ():
         value = float(values[row, column])
         fill = (

@@ -82,6 +82,7 @@ class View(QWidget):
         self.setAccessibleName(self.title())
         if self.fixed_height:
             self.setFixedHeight(look.pixels(self.fixed_height))
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.update()
 
     def paint(self, painter: QPainter, size: QSize, look: Look, titled: bool) -> Canvas:

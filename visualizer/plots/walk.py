@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from PySide6.QtCore import QRectF
 
-from ...model.analysis.inside import trace
+from ...model.analysis.inside import reach, trace
 from ...model.architecture import Architecture
 from ...model.language import tr
+from ...model.run import Floats
 from ...model.transformer import Transformer
 from .. import wording
 from ..session import Session
@@ -18,6 +19,8 @@ from ..walk import BOXES, Explanation, Operation, Panel, explain, operations
 from .canvas import Canvas, text_width, widest
 from .values import draw_sign_key, draw_values, label_columns, label_rows, scale_note
 from .view import Table, View
+
+FIRST_ENTRIES_HEIGHT = 38
 
 
 def config_of(scene: Scene) -> Architecture:
@@ -79,9 +82,9 @@ class WalkView(View):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         config, colors = config_of(scene), canvas.colors
         operation = operations(config)[self.place(scene)]
-        diagram = QRectF(area.left(), area.top(), min(350, area.width() * 0.36), area.height())
+        diagram = QRectF(area.left(), area.top(), max(296, min(350, area.width() * 0.36)), area.height())
         self._draw_diagram(canvas, diagram, scene, config, operation)
-        area = area.adjusted(diagram.width() + 26, 0, -4, 0)
+        area = area.adjusted(diagram.width() * 1.05, 0, -4, 0)
         try:
             told = self.explanation(scene)
         except NotReady as reason:  # the diagram stays, so that nothing flashes
@@ -129,7 +132,14 @@ class WalkView(View):
         fixed = [24 + 17 * bool(each.labels and each.values.ndim == 1) for each in panels]
         wishes = [54.0 if each.values.ndim == 1 else max(54, 26.0 * len(each.values)) for each in panels]
         wishes = [min(wish, 190) for wish in wishes]
-        share = min(1.25, (area.height() - sum(fixed) - 6 * len(panels)) / max(1, sum(wishes)))
+        # A vector too long for its numbers to fit gets its first ones spelled out beneath, if there is room.
+        spelled = [
+            each.values.ndim == 1 and not each.labels and len(each.values) * 22 > area.width() for each in panels
+        ]
+        extra = FIRST_ENTRIES_HEIGHT * (
+            sum(fixed) + 0.6 * sum(wishes) + (FIRST_ENTRIES_HEIGHT + 6) * sum(spelled) < area.height()
+        )
+        share = min(1.7, (area.height() - sum(fixed) - 6 * len(panels) - extra * sum(spelled)) / max(1, sum(wishes)))
         margin = min(
             110,
             max([0, *(widest(each.labels, canvas.label_size(13)) + 10 for each in panels if each.values.ndim == 2)]),
@@ -158,12 +168,24 @@ class WalkView(View):
                 if panel.labels:
                     label_columns(canvas, rect, panel.labels, 17)
             y = rect.bottom() + 6
+            if extra and spelled[index]:
+                self._draw_first_entries(canvas, rect, values)
+                y += extra
+
+    def _draw_first_entries(self, canvas: Canvas, strip: QRectF, values: Floats) -> None:
+        count = min(values.shape[1], int(strip.width() / 58))
+        cells = QRectF(strip.left(), strip.bottom() + 10, strip.width() - 26, FIRST_ENTRIES_HEIGHT - 12)
+        edge = strip.left() + strip.width() * count / values.shape[1]
+        canvas.line(edge, strip.bottom() + 1, cells.right(), cells.top() - 1, canvas.colors.hatch)
+        canvas.line(strip.left(), strip.bottom() + 1, cells.left(), cells.top() - 1, canvas.colors.hatch)
+        draw_values(canvas, cells, values[:, :count], extent=reach(values))
+        canvas.text(strip.right() - 4, cells.center().y(), "…", canvas.colors.muted, 14, align="right")
 
     def _draw_diagram(self, canvas: Canvas, area: QRectF, scene: Scene, config: Architecture, now: Operation) -> None:
         colors, layer = canvas.colors, now.layer if now.part != "output" else config.decoder_layers - 1
         boxes = list(dict.fromkeys((each.box, each.part) for each in operations(config)))
         pitch = min(52.0, (area.height() - 36) / len(boxes))
-        height, left, width = pitch - max(5, pitch * 0.27), area.left() + 40, area.width() - 40 - 132
+        height, left, width = pitch - max(5, pitch * 0.27), area.left() + 40, (area.width() - 40) * 0.61
         rects, y = {}, area.top() + 3
         for box in boxes:
             y += 24 * (box == next(each for each in boxes if each[1] == "self")) + 8 * (
@@ -174,7 +196,8 @@ class WalkView(View):
         inner = [rect for (_, part), rect in rects.items() if part not in ("input", "output")]
         frame = QRectF(left - 22, inner[0].top() - 24, width + 32, inner[-1].bottom() - inner[0].top() + 30)
         canvas.box(frame, colors.well, radius=8)
-        name = tr("layer {n}").format(n=layer) + f" / {config.decoder_layers - 1}"
+        name = wording.layer_name(layer)
+        canvas.text(frame.right() - 7, frame.top() + 10, f"× {config.decoder_layers}", colors.muted, 11, align="right")
         canvas.text(frame.left() + 7, frame.top() + 10, name, colors.muted, 11, fit=width / 2 + 10)
 
         ordered = list(rects.values())
@@ -204,7 +227,7 @@ class WalkView(View):
                 canvas.box(rect.translated(4, -3), colors.card, colors.what_if, 5)
             canvas.box(rect, tone if on else colors.card, None if on else mix(colors.card, tone, 0.45), 5)
             label = f"“{scene.read}”" if box == "token" else tr(BOXES[box])
-            size = canvas.label_size(13) if box == "token" else 13 if height > 19 else 12
+            size = canvas.label_size(13) if box == "token" else 13 if height > 19 and width > 170 else 12
             canvas.text(
                 rect.center().x(),
                 rect.center().y(),
@@ -216,7 +239,13 @@ class WalkView(View):
             )
             canvas.spot(rect, label, click=partial(self.go_to, box, part, layer))
             if box in ("self", "cross"):
-                self._draw_supply(canvas, QRectF(area.right() - 104, rect.center().y() - 25, 104, 50), rect, scene, box)
+                self._draw_supply(
+                    canvas,
+                    QRectF(rect.right() + 20, rect.center().y() - 29, area.right() - rect.right() - 20, 58),
+                    rect,
+                    scene,
+                    box,
+                )
 
     def _draw_supply(self, canvas: Canvas, rect: QRectF, target: QRectF, scene: Scene, kind: str) -> None:
         """Where an attention's keys and values come from."""
@@ -231,7 +260,7 @@ class WalkView(View):
         elif scene.run.settings.mistake in ("early-encoder", "cross-to-decoder"):
             tone, text = canvas.colors.what_if, tr("K, V from the wrong place")
         canvas.box(rect, mix(canvas.colors.card, tone, 0.08), tone, 6)
-        canvas.paragraph(rect.adjusted(4, 2, -4, -2), text, None, 11, align="center", middle=True)
+        canvas.paragraph(rect.adjusted(3, 0, -3, 0), text, None, 11, align="center", middle=True)
         canvas.arrow(rect.left(), target.center().y(), target.right() + 1, target.center().y(), tone)
 
     def table(self, scene: Scene) -> Table:
