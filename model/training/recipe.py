@@ -41,6 +41,8 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     warmup: Share = 0.08  # of the steps; the rate then falls linearly to 0
     weight_decay: Amount = 0.01
     label_smoothing: Share = 0.1
+    # The last part of the steps goes without smoothing, which would leave that much probability on nonsense.
+    unsmoothed: Share = 0.2
     dropout: Share = 0.0
     inner_dropout: Share = 0.0  # on attention weights and feed-forward activations
     consistency: Amount = 0.0  # R-Drop: how much two passes with different dropout must agree

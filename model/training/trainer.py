@@ -104,7 +104,8 @@ class Training:
         predicted = self.model.decode(read, encoded, tap=self._tap).log_softmax(-1, torch.float32)  # (B, T, V)
 
         surprise = -predicted.gather(-1, target[..., None])[..., 0]  # (B, T)
-        objective = torch.lerp(surprise, -predicted.mean(-1), recipe.label_smoothing)
+        smoothing = recipe.label_smoothing if self.step < (1 - recipe.unsmoothed) * recipe.steps else 0.0
+        objective = torch.lerp(surprise, -predicted.mean(-1), smoothing)
         if recipe.consistency:
             first, second = predicted.chunk(2)
             disagreement = ((first.exp() - second.exp()) * (first - second)).sum(-1) / 2  # the mean of both KLs
