@@ -33,7 +33,7 @@ OUTCOMES: dict[str, Callable[[Scene], object]] = {
     "top_probability": lambda scene: _rank(scene, 0)[1],
     "second": lambda scene: _rank(scene, 1)[0],
     "second_probability": lambda scene: _rank(scene, 1)[1],
-    "output": lambda scene: scene.line.text[:160],
+    "output": lambda scene: scene.line.text.strip()[:160],
     "steps": lambda scene: len(scene.line),
     "total": lambda scene: wording.number(scene.line.tip.total),
     "loss": lambda scene: wording.number(-scene.line.tip.total / len(scene.line)),
