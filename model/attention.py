@@ -8,11 +8,12 @@ A mask is True where a query must not look.
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from .architecture import Architecture
 from .cache import SelfCache
 from .dense import Dense
+from .part import Part
 from .positions import rotate
 from .tap import Site, Tap
 
@@ -37,7 +38,7 @@ class Order(NamedTuple):
     rotation: tuple[Tensor, Tensor] | None = None  # rotary positions, as cosines and sines: (T, d_k / 2)
 
 
-class Attention(nn.Module):
+class Attention(Part):
     def __init__(self, config: Architecture, site: Site) -> None:
         super().__init__()
         self.site = site

@@ -45,8 +45,8 @@ class SelfCache:
         """Make room for new positions, which each layer then fills with `extend`."""
         if self.length + positions > self._store.shape[4]:
             old = self.filled
-            # Doubling keeps the copying rare.
-            self._store = old.new_empty(*old.shape[:4], max(16, 2 * (self.length + positions)), old.shape[5])
+            # Some room to spare keeps this rare, and not too much, since beam search copies it all at each step.
+            self._store = old.new_empty(*old.shape[:4], (self.length + positions) * 9 // 8 + 8, old.shape[5])
             self.filled.copy_(old)
         self.length += positions
 

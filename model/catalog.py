@@ -4,14 +4,16 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
+from .language import mark
+
 BUNDLED = {
-    "en-de": "English to German",
-    "zh-en": "Chinese to English",
-    "dates": "dates to ISO form, textbook size",
+    "en-de": mark("English to German"),
+    "zh-en": mark("Chinese to English"),
+    "dates": mark("dates to ISO form, textbook size"),
 }
 PRESETS = {
-    "paper-base": "untrained, the original paper's size",
-    "textbook": "untrained, Chinese characters to English letters",
+    "paper-base": mark("untrained, the original paper's size"),
+    "textbook": mark("untrained, Chinese characters to English letters"),
 }
 
 

@@ -4,11 +4,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .part import Part
+
 PANEL = 16  # one cache line of float32
 MANY_ROWS = 256  # from here on, as in a long source, one plain product repays putting the panels side by side
 
 
-class Dense(nn.Module):
+class Dense(Part):
     def __init__(self, inputs: int, outputs: int, bias: bool) -> None:
         super().__init__()
         self.inputs, self.outputs = inputs, outputs
@@ -20,14 +22,15 @@ class Dense(nn.Module):
         weight, bias = self.weight, self.bias
         if not self.packed:
             return F.linear(x, weight, bias)
-        if x.numel() < MANY_ROWS * self.inputs:
-            rows = x.reshape(1, -1, self.inputs).expand(weight.shape[0], -1, -1)
-            y = torch.bmm(rows, weight).transpose(0, 1).reshape(*x.shape[:-1], -1)  # (..., panels * PANEL)
+        batch = x.shape[:-1]
+        if batch.numel() < MANY_ROWS:
+            rows = x.reshape(-1, self.inputs).expand(weight.shape[0], -1, -1)
+            y = torch.bmm(rows, weight).transpose(0, 1).reshape(*batch, -1)  # (..., panels * PANEL)
         else:
             y = x @ weight.transpose(0, 1).flatten(1)
         if self.outputs % PANEL:
             y = y[..., : self.outputs]
-        return y if bias is None else y + bias
+        return y if bias is None else y.add_(bias)
 
     def rows(self, ids: Tensor) -> Tensor:
         """Rows of W, which is how a matrix serves as an embedding: (...) -> (..., inputs)."""

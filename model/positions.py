@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .architecture import Architecture
+from .part import Part
 
 
 def sinusoids(length: int, width: int, halves: bool = False) -> Tensor:
@@ -18,7 +19,7 @@ def sinusoids(length: int, width: int, halves: bool = False) -> Tensor:
     return torch.stack([angles.sin(), angles.cos()], dim=1 if halves else 2).flatten(1)[:, :width].float()
 
 
-class AbsolutePositions(nn.Module):
+class AbsolutePositions(Part):
     """A vector for each position, added to the token's embedding."""
 
     def __init__(self, config: Architecture) -> None:
@@ -34,7 +35,7 @@ class AbsolutePositions(nn.Module):
         return self.table[start:stop]  # (positions, width)
 
 
-class RotaryPositions(nn.Module):
+class RotaryPositions(Part):
     """Llama's way: read each query and key as pairs of numbers, and turn each pair by an angle that grows with
     the position. A score then depends on how far apart two tokens are, and not on where they are.
     """
@@ -61,7 +62,7 @@ def rotate(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     return torch.cat([a * cos - b * sin, b * cos + a * sin], dim=-1)
 
 
-class RelativePositions(nn.Module):
+class RelativePositions(Part):
     """T5's way: each head adds to each score a learned number for the distance from query to key."""
 
     def __init__(self, config: Architecture, both_ways: bool) -> None:

@@ -38,10 +38,11 @@ class Rules:
         banned = [self._banned(step) for step in steps]
         if not any(banned):
             return log_probabilities
-        allowed = log_probabilities.clone()
+        numbers = log_probabilities.numpy().copy()  # numpy, because torch takes longer over such small jobs
         for row, tokens in enumerate(banned):
-            allowed[row, tokens] = -torch.inf
-        if allowed.max() == -torch.inf:
+            numbers[row, tokens] = -torch.inf
+        allowed = torch.from_numpy(numbers)
+        if numbers.max() == -torch.inf:
             raise AttnscopeError(
                 f"No token is allowed at step {steps[0].number}. Lower min-steps or raise no-repeat-ngram."
             )

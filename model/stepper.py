@@ -8,9 +8,10 @@ from torch import Tensor
 
 from .cache import SelfCache
 from .checkpoint import Checkpoint
+from .ranking import largest
 from .run import TOP_TOKENS, Choice, Prefill, Record, Step
 from .settings import MASK_MISTAKES, Settings
-from .tap import AttentionRecorder, Site, Tap, chain, untapped
+from .tap import AttentionRecorder, Site, chain
 from .tokens import Sentence
 from .what_if import what_if_tap
 
@@ -27,10 +28,8 @@ class Outputs(NamedTuple):
     keys_values: Tensor  # (rows, L, 2, H, d_k)
 
 
-def make_stepper(
-    checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings, tap: Tap = untapped
-) -> "Stepper":
-    return (CachedStepper if uses_cache(checkpoint, settings) else PassStepper)(checkpoint, sources, settings, tap)
+def make_stepper(checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> "Stepper":
+    return (CachedStepper if uses_cache(checkpoint, settings) else PassStepper)(checkpoint, sources, settings)
 
 
 def uses_cache(checkpoint: Checkpoint, settings: Settings) -> bool:
@@ -43,11 +42,9 @@ class Stepper:
     """Runs the encoder once, on being made. Only a CachedStepper with an encoder takes more than one source."""
 
     @torch.inference_mode()
-    def __init__(
-        self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings, tap: Tap = untapped
-    ) -> None:
+    def __init__(self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> None:
         self._model = checkpoint.model
-        self._tap = chain(what_if_tap(self._model, settings), tap)
+        self._tap = what_if_tap(self._model, settings)
         self._lead = checkpoint.lead(sources[0])
         self._first = self._lead[-1]  # the token that step 1 reads
         self._lengths = [len(source.ids) for source in sources]
@@ -114,14 +111,14 @@ class Stepper:
 
     def _record(self, outputs: Outputs, rows_a_source: int, growing: bool = False) -> tuple[list[Record], Tensor]:
         log_probabilities, own, cross = _to_host(outputs.logits.log_softmax(-1), outputs.own, outputs.cross)
-        top = log_probabilities.topk(min(TOP_TOKENS, log_probabilities.shape[1]))
-        own, cross, top_ids, top_values = own.numpy(), cross.numpy(), top.indices.numpy(), top.values.numpy()
+        own, cross, everything = own.numpy(), cross.numpy(), log_probabilities.numpy()
         records = []
         for row, added in enumerate(outputs.keys_values.unbind()):
             seen = own.shape[-1] - (len(own) - 1 - row) * growing
             length = self._lengths[row // rows_a_source] if len(self._lengths) > 1 else None  # without the padding
             attention = own[row, :, :, :seen], cross[row, :, :, :length]
-            records.append(Record(*attention, top_ids[row], top_values[row], added.nbytes, added))
+            top = largest(everything[row], TOP_TOKENS)
+            records.append(Record(*attention, top, everything[row, top], added.nbytes, added))
         return records, log_probabilities
 
 
@@ -139,10 +136,8 @@ class CachedStepper(Stepper):
     _cache: SelfCache
     _rows: dict[Step, int]  # the step whose keys and values end each row of the cache
 
-    def __init__(
-        self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings, tap: Tap = untapped
-    ) -> None:
-        super().__init__(checkpoint, sources, settings, tap)
+    def __init__(self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> None:
+        super().__init__(checkpoint, sources, settings)
         self._rows = {}
 
     @torch.inference_mode()

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .ranking import largest
 from .rules import Rules
 from .run import Choice, Fate, Search, Step
 from .settings import Settings
@@ -75,18 +76,23 @@ class BeamSearch(Strategy):
 
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         width, penalty = self.settings.beams, self.settings.length_penalty
-        totals = allowed + torch.tensor([[step.parent.total if step.parent else 0.0] for step in steps])
+        totals = allowed.numpy() + np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
         # More than the width, so that enough can go on even if every beam's best tokens are end tokens.
-        candidates = width * max(2, 1 + len(self.rules.end_ids))
-        best, places = totals.flatten().topk(min(candidates, totals.numel()))
-        places = places[best > -torch.inf]
-        own, counted = (each.flatten()[places].tolist() for each in (log_probabilities, allowed))
+        places = largest(totals.ravel(), width * max(2, 1 + len(self.rules.end_ids)))
+        places = places[totals.take(places) > -np.inf]
+        ranked = len(places)
+        # A beam with no token among those still gets its best one, to show what it was pruned with.
+        left_out = sorted(
+            set(range(len(steps))) - set((places // totals.shape[1]).tolist()), key=lambda row: -totals[row].max()
+        )
+        places = np.append(places, [row * totals.shape[1] + totals[row].argmax() for row in left_out]).astype(int)
+        own, counted = (each.numpy().take(places).tolist() for each in (log_probabilities, allowed))
         choices = [
             self._choice(steps[place // totals.shape[1]], place % totals.shape[1], *scores)
             for place, *scores in zip(places.tolist(), own, counted)
         ]
-        going_on = [choice for choice in choices if choice.fate is Fate.KEPT][:width]
-        ending = [choice for choice in choices[:width] if choice.fate is not Fate.KEPT]
+        going_on = [choice for choice in choices[:ranked] if choice.fate is Fate.KEPT][:width]
+        ending = [choice for choice in choices[: min(width, ranked)] if choice.fate is not Fate.KEPT]
         self._ended = sorted(self._ended + ending, key=lambda choice: -choice.score(penalty))[:width]
         if going_on and len(self._ended) == width and not self._has_hope(going_on[0]):
             going_on = []

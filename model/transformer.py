@@ -23,6 +23,8 @@ from .attention import CrossAttention, Order, SelfAttention, causal_mask
 from .cache import CrossCache, SelfCache
 from .dense import Dense
 from .network import Kind, Traits
+from .norm import Norm
+from .part import Part
 from .positions import AbsolutePositions, RelativePositions, RotaryPositions
 from .tap import Site, Stack, Tap, untapped
 
@@ -91,7 +93,7 @@ class Transformer(nn.Module):
         return self.embedding.weight.device
 
 
-class LayerStack(nn.Module):
+class LayerStack(Part):
     """The encoder or the decoder: add positions, then apply each layer in turn."""
 
     def __init__(self, config: Architecture, stack: Stack, layers: int) -> None:
@@ -99,9 +101,9 @@ class LayerStack(nn.Module):
         self.entry, self.exit = Site(stack, "input"), Site(stack, "output")
         self.scale = config.width**0.5 if config.scale_embedding else None
         self.positions = _positions(config, stack)
-        self.embedding_norm = _norm(config) if config.embedding_norm else None
+        self.embedding_norm = Norm(config) if config.embedding_norm else None
         self.layers = nn.ModuleList(Layer(config, stack, index) for index in range(layers))
-        self.norm = _norm(config) if config.norm_first else None
+        self.norm = Norm(config) if config.norm_first else None
 
     def forward(
         self, x: Tensor, mask: Tensor | None, source: CrossCache | None, cache: SelfCache | None, tap: Tap
@@ -127,7 +129,7 @@ class LayerStack(nn.Module):
         return tap(self.exit, "stream", x if self.norm is None else self.norm(x))
 
 
-class Layer(nn.Module):
+class Layer(Part):
     """An encoder layer is a decoder layer without the cross-attention."""
 
     def __init__(self, config: Architecture, stack: Stack, index: int) -> None:
@@ -155,14 +157,14 @@ class Layer(nn.Module):
         return self.feed_forward(x, tap)
 
 
-class Residual(nn.Module):
+class Residual(Part):
     """Add and norm: x + f(norm(x)) with pre-norm, and norm(x + f(x)) with post-norm."""
 
     def __init__(self, config: Architecture, block: "SelfAttention | CrossAttention | FeedForward") -> None:
         super().__init__()
         self.site = block.site
         self.norm_first = config.norm_first
-        self.norm = _norm(config)
+        self.norm = Norm(config)
         self.block = block
 
     def forward(self, x: Tensor, tap: Tap, *context: Any) -> Tensor:
@@ -172,7 +174,7 @@ class Residual(nn.Module):
         return tap(site, "stream", x if self.norm_first else self.norm(x))
 
 
-class FeedForward(nn.Module):
+class FeedForward(Part):
     """Works on each position alone: widen, apply the activation, narrow again."""
 
     def __init__(self, config: Architecture, site: Site) -> None:
@@ -189,12 +191,6 @@ class FeedForward(nn.Module):
         if self.gated is not None:  # the activation becomes a gate on a second projection
             hidden = hidden * tap(self.site, "gated", self.gated(x))
         return self.down(tap(self.site, "activated", hidden))
-
-
-def _norm(config: Architecture) -> nn.Module:
-    if config.norm == "rms":
-        return nn.RMSNorm(config.width, config.norm_epsilon)
-    return nn.LayerNorm(config.width, config.norm_epsilon, bias=config.bias)
 
 
 def _positions(config: Architecture, stack: Stack) -> nn.Module:

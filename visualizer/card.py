@@ -45,7 +45,7 @@ class Card(QFrame):
     def refresh(self) -> None:
         if self.isVisible() and (scene := self.view.stage.scene or not self.view.needs_scene):
             subtitle = self.view.subtitle(scene) if self._subtitled else ""  # pyright: ignore[reportArgumentType]
-            self._subtitle.say(self.note or subtitle)
+            self._subtitle.say(self.note or subtitle, " ")  # half a hint is worse than none
 
     def set_enlarged(self, enlarged: bool) -> None:
         self.toggle.setText(tr("✕ Back") if enlarged else "↗")

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from ..model.catalog import BUNDLED, PRESETS
 from ..model.errors import AttnscopeError
+from ..model.language import mark
 from ..model.settings import MISTAKES, RANGES, STRATEGIES, Settings
 
 VIEWS = (
@@ -28,15 +29,15 @@ COMMANDS = {
     "inspect": "report which heads do what, and what is wrong with a checkpoint",
 }
 SETTING_HELP = {
-    "beams": "hypotheses that beam search keeps",
-    "length_penalty": "a finished beam's score is divided by its length to this power",
-    "temperature": "sampling: below 1 sharpens the distribution, above 1 flattens it",
-    "top_k": "sampling: draw from the k likeliest tokens; 0 is off",
-    "top_p": "sampling: draw from the likeliest tokens that add up to p; 1 is off",
-    "seed": "sampling: the same seed gives the same run",
-    "min_steps": "ban the end token for this many steps",
-    "max_steps": "stop after this many steps",
-    "no_repeat_ngram": "never repeat a sequence of this many tokens; 0 is off",
+    "beams": mark("hypotheses that beam search keeps"),
+    "length_penalty": mark("a finished beam's score is divided by its length to this power"),
+    "temperature": mark("sampling: below 1 sharpens the distribution, above 1 flattens it"),
+    "top_k": mark("sampling: draw from the k likeliest tokens; 0 is off"),
+    "top_p": mark("sampling: draw from the likeliest tokens that add up to p; 1 is off"),
+    "seed": mark("sampling: the same seed gives the same run"),
+    "min_steps": mark("ban the end token for this many steps"),
+    "max_steps": mark("stop after this many steps"),
+    "no_repeat_ngram": mark("never repeat a sequence of this many tokens; 0 is off"),
 }
 MAX_FIGURE_SIDE = 8192
 

@@ -51,7 +51,7 @@ class Documents(QObject):
         others = [
             name for name in dict.fromkeys([*window.preferences.recent, *SUGGESTED]) if name not in BUNDLED | PRESETS
         ]
-        for group in ([(name, f"{name}   {tr(text)}") for name, text in names.items()] for names in (BUNDLED, PRESETS)):
+        for group in ([(name, f"{name}: {tr(text)}") for name, text in names.items()] for names in (BUNDLED, PRESETS)):
             add_choices(menu, group, current, lambda name: chosen(name, None))
             menu.addSeparator()
         add_choices(menu, [(name, name[-70:]) for name in others], current, lambda name: chosen(name, None))

@@ -1,12 +1,12 @@
 """The top row: the checkpoint, the sentence and the strategy."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from ..model.catalog import short_name
 from ..model.language import tr
 from . import wording
 from .session import Session
@@ -86,7 +86,7 @@ class Header(QWidget):
 
     def refresh(self) -> None:
         scene, request = self._session.scene, self._session.request
-        self.checkpoint.say(short_name(request.checkpoint))
+        self.checkpoint.say(Path(request.checkpoint).name or request.checkpoint)
         self.strategy.choose(request.options.get("strategy", "greedy"))
         prefix = scene.run.settings.prefix if scene else ""
         self.prefix.setVisible(bool(prefix or (scene and scene.run.checkpoint.about.prefixes)))

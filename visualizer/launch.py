@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from ..model.run import Run
@@ -33,6 +33,8 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
     if not window.restoreGeometry(preferences.geometry):
         room = window.screen().availableGeometry().size()
         window.resize(room * 0.9)
+        if room.height() < 900:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
     if run is not None:
         session.open_run(run)
     window.show()

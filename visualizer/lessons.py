@@ -24,6 +24,10 @@ VERSION = 1
 MAX_BYTES = 2**20
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 POINT = re.compile(r"(source|token|row):(\d{1,4})|focus|")
+OPERATION = re.compile(
+    r"input:0:(token|embedding|position|norm)|output:0:(norm|logits|probabilities|choice|feed-back)"
+    r"|(self|cross):\d+:(norm|project|scores|softmax|mix|join|add)|feed-forward:\d+:(norm|up|activation|down|add)"
+)
 
 Text = str | dict[str, str]  # one language, or a text for each of "en" and "zh_CN"
 
@@ -78,7 +82,9 @@ def read_lesson(path: Path) -> Lesson:
         raw = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
         if raw.get("format", VERSION) != VERSION:
             raise AttnscopeError(
-                tr("{path} has format version {n}, which needs a newer attnscope.").format(path=path, n=raw["format"])
+                tr(
+                    "{path} has format version {n}, and this attnscope reads version 1. A newer attnscope may read it."
+                ).format(path=path, n=raw["format"])
             )
         lesson = msgspec.convert(raw, Lesson)
     for number, card in enumerate(lesson.cards, 1):
@@ -102,6 +108,8 @@ def _check(card: LessonCard) -> None:
             raise AttnscopeError(f"unknown {role} “{min(unknown)}”. Choose from: {', '.join(allowed)}.")
     if not POINT.fullmatch(card.point):
         raise AttnscopeError(f"can't point at “{card.point}”. Write focus, source:N, token:N or row:N.")
+    if not OPERATION.fullmatch(card.operation):
+        raise AttnscopeError(f"unknown operation “{card.operation}”. Write PART:LAYER:NAME, as in cross:0:softmax.")
     if card.step == 0:
         raise AttnscopeError("steps count from 1, or from -1 for the last.")
     msgspec.convert({"max_steps": 1024} | card.options, Settings)

@@ -43,7 +43,8 @@ class Session(Stage):
         self.request = Request()  # the latest, even if it has not been answered yet
         self.shown: Request | None = None  # the one that the scene answers
         self.display = Display()
-        self._decoder: Decoder | None = None
+        self._decoders: list[Decoder] = []  # the shown run's, once it has one; a list, so that the worker can fill it
+        self._awaiting = False  # whether the latest request is still unanswered
         self._following: Search | None = None  # while it grows, the scene keeps to its leading hypothesis
         self._wanted_step: int | None = None  # to go to once it has been decoded
         self._history = History()
@@ -124,7 +125,7 @@ class Session(Stage):
         self.request, request, self.refused = moment.request, moment.request, None
         self.worker.cancel("run")
         self.downloads.cancel()
-        answered = False
+        answered, self._awaiting = False, True
 
         def work() -> Generator[_News | None, None, _News]:
             filled, decoder = self.shelf.start(request, fit_text)
@@ -163,10 +164,11 @@ class Session(Stage):
     def cancel(self) -> None:
         """Stop waiting. The thread may be inside a user's code that never returns, so it is left behind."""
         self.downloads.cancel()
-        if self.worker.is_busy("run"):
+        self.waiting.emit("")
+        if self._awaiting:
             self.worker.cancel("run")
             self.worker.abandon()
-        self._give_up()
+            self._give_up()
 
     def open_run(self, run: Run, *, remember: bool = True, step: int = 1, tip: Choice | None = None) -> None:
         """Show a run that was made elsewhere: by the Python API, by training, or read from a file."""
@@ -246,18 +248,18 @@ class Session(Stage):
         if taken := [each for each in step.choices if each.token == token and each.fate is not Fate.PRUNED]:
             self.select(taken[0])
             return
-        known = self._decoder
+        decoders = self._decoders
 
-        def work() -> Generator[tuple[Decoder, Search] | None, None, tuple[Decoder, Search]]:
-            decoder = known or Decoder(run)
-            search = decoder.take(step, token)
-            for due in grow(decoder):
-                yield (decoder, search) if due else None
-            return decoder, search
+        def work() -> Generator[Search | None, None, Search]:
+            if not decoders:
+                decoders.append(Decoder(run))
+            search = decoders[0].take(step, token)
+            for due in grow(decoders[0]):
+                yield search if due else None
+            return search
 
-        def receive(news: tuple[Decoder, Search]) -> None:
+        def receive(search: Search) -> None:
             if self.scene and self.scene.run is run:
-                self._decoder, search = news
                 if search not in seen and search.origin:
                     seen.append(search)
                     self.select(search.origin)
@@ -277,7 +279,8 @@ class Session(Stage):
         run, old = news.run, self.scene and self.scene.run.checkpoint
         self.worker.cancel("branch")
         self.request = self.shown = news.request
-        self._decoder, self._following = news.decoder, None if news.tip else run.searches[0]
+        self._decoders, self._awaiting = [news.decoder] if news.decoder else [], False
+        self._following = None if news.tip else run.searches[0]
         line = Line(run, best_tip(run, news.tip) if news.tip else run.path[-1])
         self._wanted_step = moment.step if line.growing and not 0 < moment.step <= len(line) else None
         heads = opening_heads(run, moment.heads)
@@ -334,7 +337,8 @@ class Session(Stage):
         self.request = self.shown or self.request
         self.waiting.emit("")
         self.settled.emit()
-        if (decoder := self._decoder) and not all(search.done for search in decoder.run.searches):
+        self._awaiting = False
+        if (decoder := next(iter(self._decoders), None)) and not all(search.done for search in decoder.run.searches):
             # The request had interrupted the run that now stays.
             self.worker.submit(
                 "branch", lambda: grow(decoder), self._grown, self.failed.emit, self._grown, Priority.DECODING

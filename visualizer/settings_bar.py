@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 from ..model.language import mark, tr
+from .cli import SETTING_HELP
 from .session import Session
 from .widgets import NumberBox, Picker, Slider, column, label, panel, row, show_only, wide
 
@@ -67,6 +68,7 @@ class SettingsBar(QWidget):
     def _box(self, name: str) -> NumberBox:
         text, whole, step = BOXES[name]
         box = NumberBox(tr(text), whole, step, 46)
+        box.setToolTip(tr(SETTING_HELP[name]))
         box.entered.connect(lambda value: self._session.set_options(**{name: value}))
         return box
 

@@ -37,9 +37,13 @@ class Shelf:
         """Take in the checkpoint of a run that was made elsewhere, and give the request that the run answers."""
         checkpoint, usual = run.checkpoint, asdict(run.checkpoint.settings())
         options = {name: value for name, value in asdict(run.settings).items() if value != usual[name]}
-        if checkpoint not in self._open.values():
-            self.pinned[checkpoint.name] = checkpoint
-        return Request(checkpoint.name, run.typed, options)
+        for (name, weights), each in self._open.items():
+            if each is checkpoint:
+                return Request(name, run.typed, options, weights)
+        # A file chose a stand-in's name, so nothing must ever be loaded by it.
+        name = checkpoint.name if checkpoint.has_weights else f"{checkpoint.name} (saved run)"
+        self.pinned[name] = checkpoint
+        return Request(name, run.typed, options)
 
     def unpin_all_but(self, names: set[str]) -> None:
         self.pinned = {name: checkpoint for name, checkpoint in self.pinned.items() if name in names}
@@ -50,8 +54,6 @@ class Shelf:
             self._open.clear()
         else:
             self._open.pop((request.checkpoint, request.weights), None)
-            if (pinned := self.pinned.get(request.checkpoint)) and not pinned.has_weights:
-                del self.pinned[request.checkpoint]
 
     def start(self, request: Request, fit_text: bool = False) -> tuple[Request, Decoder]:
         """A decoder for the request, and the request with its blanks filled in from the checkpoint."""

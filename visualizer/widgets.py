@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
     QSlider,
     QStyle,
     QStyleOptionButton,
-    QStylePainter,
     QWidget,
 )
 
@@ -178,8 +177,8 @@ class Picker(QPushButton):
         option, inside = QStyleOptionButton(), self.rect().adjusted(self.height() // 3, 0, -self.height() // 3, 0)
         self.initStyleOption(option)
         option.text = ""
-        with QStylePainter(self) as painter:
-            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
             text, room = self.text()[:-2].replace("&&", "&"), inside.width() - self.height() // 2
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
             painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, text)

@@ -59,7 +59,7 @@ class Window(QFrame):
         super().__init__()
         self.session, self.preferences, self.look = session, preferences, Look(scale=0)
         self.presentation: Presentation | None = None
-        self.page_name = "decode"
+        self.page_name, self._view_name = "decode", "cross"
         self.setObjectName("window")
         self.setWindowTitle("attnscope")
         self.setAcceptDrops(True)
@@ -145,6 +145,7 @@ class Window(QFrame):
     def show_view(self, name: str) -> None:
         """A view by name, or a page."""
         self.show_page(VIEWS[name][0] if name in VIEWS else name)
+        self._view_name = name if name in VIEWS else "cross"
         self.page.bring(name) if name in VIEWS else self.page.enlarge(None)
 
     def views_in_sight(self) -> list[View]:
@@ -202,12 +203,9 @@ class Window(QFrame):
 
     def copy_lesson_card(self) -> None:
         if (moment := self.session.moment()) and (scene := self.session.scene):
-            named = [name for name in [self.page.enlarged, *self.page.usual_cards()] if name in VIEWS]
-            view = (
-                "cross"
-                if self.page_name == "decode" and not self.page.enlarged and "cross" in named
-                else (named or ["self"])[0]
-            )
+            in_sight = [name.removesuffix(" beside") for name in self.page.usual_cards()]
+            wanted = [self.page.enlarged, *[self._view_name] * (self._view_name in in_sight), *in_sight, "self"]
+            view = next(name for name in wanted if name in VIEWS)
             model = scene.run.checkpoint.model
             walk = operations(model.config) if isinstance(model, Transformer) else ()
             operation = walk[min(scene.display.operation, len(walk) - 1)].key if walk else ""

@@ -2,30 +2,29 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
-from ..dense import Dense
 from ..errors import AttnscopeError
 from ..language import tr
 from ..run import Choice, Fate, Floats, Run
 from ..settings import Settings
 from ..stepper import make_stepper, uses_cache
-from ..tap import Site, Tap, untapped
+from ..tap import Site
 from .inside import engine_of
 from .passes import replay
 
 
-def step_along(run: Run, tokens: Sequence[int], settings: Settings, tap: Tap = untapped) -> Iterator[Tensor]:
+def step_along(run: Run, tokens: Sequence[int], settings: Settings) -> Iterator[Tensor]:
     """Feed `tokens` back one at a time, outside the run's tree. The encoder runs now, and each step when asked.
 
     Gives each step's log-probabilities (V).
     """
-    stepper, choice = make_stepper(run.checkpoint, [run.source], settings, tap), None
+    stepper, choice = make_stepper(run.checkpoint, [run.source], settings), None
 
     def advance(token: int) -> Tensor:
         nonlocal choice
@@ -45,39 +44,36 @@ class Work:
     differences: list[float] = field(default_factory=list)  # the largest, between the two's probabilities
 
 
+class _Counter(TorchFunctionMode):
+    """Counts the multiplications of the matrix products that are really carried out."""
+
+    multiplications = 0
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        if getattr(func, "__name__", "") in ("bmm", "matmul", "__matmul__", "linear"):
+            self.multiplications += result.numel() * args[0].shape[-1]
+        return result
+
+
 def measure_work(run: Run, tokens: Sequence[int]) -> Generator[None, None, Work]:
-    model, work = engine_of(run), Work()
+    engine_of(run)
+    work = Work()
     settings = {cached: replace(run.settings, no_cache=not cached) for cached in (True, False)}
     if not uses_cache(run.checkpoint, settings[True]):
         raise AttnscopeError(tr("With this mistake earlier positions change at every step, so nothing can be cached."))
-    count = 0
-
-    def count_attention(site: Site, name: str, value: Any) -> Any:
-        nonlocal count
-        if name == "scores" and site.stack == "decoder":
-            count += 2 * value.numel() * model.config.head_width  # Q Kᵀ, and weights times V
-        return value
-
-    def count_dense(dense: Any, inputs: tuple[Tensor, ...]) -> None:
-        nonlocal count
-        count += inputs[0].numel() * dense.outputs
-
     # Counting takes time itself, so the timed steppers are another two.
-    counted = {cached: step_along(run, tokens, settings[cached], count_attention) for cached in settings}
+    counted = {cached: step_along(run, tokens, settings[cached]) for cached in settings}
     timed = {cached: step_along(run, tokens, settings[cached]) for cached in settings}
     for _ in tokens:
         outputs = []
         for cached in settings:
-            count = 0
-            with ExitStack() as hooks:
-                for module in model.modules():
-                    if isinstance(module, Dense):
-                        hooks.enter_context(module.register_forward_pre_hook(count_dense))
+            with _Counter() as counter:
                 next(counted[cached])
             began = time.perf_counter()
             outputs.append(next(timed[cached]))
             work.seconds[cached].append(time.perf_counter() - began)
-            work.multiplications[cached].append(count)
+            work.multiplications[cached].append(counter.multiplications)
             yield
         work.differences.append(float((outputs[0].exp() - outputs[1].exp()).abs().max()))
     return work

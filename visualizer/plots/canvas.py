@@ -317,6 +317,10 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
 
+def fitting_size(text: str, size: int, width: float) -> int:
+    return max(11, min(size, int(size * width / max(1, text_width(text, size)))))
+
+
 @lru_cache(256)
 def widest(labels: tuple[str, ...], size: int) -> float:
     return max((text_width(label, size) for label in labels), default=0)

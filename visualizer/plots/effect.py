@@ -88,13 +88,12 @@ class EffectView(View):
             TokenRow.of(tr("Original"), effect.original, effect.diverges_at),
             TokenRow.of(tr("Changed"), effect.changed, effect.diverges_at),
         ]
-        draw_token_rows(canvas, QRectF(area.left(), y, area.width(), 0), outputs)
-        y += 2 * ROW_HEIGHT
+        y += draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
         if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT - 4:
             name = tr("Changed, on the original") if settings.target is None else tr("Changed, on the target")
             canvas.fill(QRectF(area.left(), y - 3, area.width(), 1), colors.border)
             row = TokenRow(name, effect.reference, effect.after.probabilities)
-            draw_token_rows(canvas, QRectF(area.left(), y + 2, area.width(), 0), [row])
+            draw_token_rows(canvas, QRectF(area.left(), y + 2, area.width(), area.bottom() - y), [row])
 
     def table(self, scene: Scene) -> Table:
         if not scene.run.settings.what_ifs:

@@ -40,7 +40,7 @@ class ForcingView(TableView):
         names = tr("reads (shifted right)"), tr("should predict"), tr("probability")
         return [
             *(Column(name, 0) for name in names),
-            Column(tr("loss"), 70, "right"),
+            Column(tr("loss"), 76),
             Column(tr("would rather say"), 0),
         ]
 

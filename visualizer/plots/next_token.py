@@ -51,7 +51,7 @@ class NextTokenView(View):
             self._draw_row(canvas, QRectF(x, y, width, height), names, size, scene, candidate)
             if sampled and index % rows == 0:
                 half = (width - names) / 2
-                for place, heading in enumerate([tr("the model's"), tr("after the settings")]):
+                for place, heading in enumerate([tr("the model"), tr("drawn from")]):
                     canvas.text(
                         x + names + place * half, area.top() + 8, heading, canvas.colors.muted, 11, fit=half - 4
                     )

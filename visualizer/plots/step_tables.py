@@ -15,6 +15,10 @@ CANDIDATES = 3
 
 
 class StepTableView(TableView):
+    @property
+    def _listed(self) -> int:
+        return max(1, min(CANDIDATES, int((self.room - 560) / 150)))
+
     def title(self) -> str:
         return tr("Step table")
 
@@ -23,7 +27,7 @@ class StepTableView(TableView):
         return f"{tr(wording.KINDS[head.kind])} · {wording.place(head)}"
 
     def columns(self, scene: Scene) -> list[Column]:
-        top = [Column(tr("top candidates") if rank == 0 else "", 150) for rank in range(CANDIDATES)]
+        top = [Column(tr("top candidates") if rank == 0 else "", 150) for rank in range(self._listed)]
         ends = [Column(tr("the choice"), 150), Column(tr("where the head looked"), 170)]
         return [Column(tr("step"), 50, "right"), Column(tr("the input so far"), 0), *top, *ends]
 
@@ -36,14 +40,14 @@ class StepTableView(TableView):
     def row(self, scene: Scene, index: int) -> Row:
         line, head = scene.line, scene.heads.get("cross") or scene.heads["self"]
         choice, position = line.path[index], line.prompt + index
-        listed = candidates(scene.run, choice, CANDIDATES, with_chosen=False)[:-1]
+        listed = candidates(scene.run, choice, self._listed, with_chosen=False)[:-1]
         outcome = [
             Cell(each.label, "predict", each.probability, wording.probability(each.probability, 2)) for each in listed
         ]
         note = wording.fate(choice) if choice.by_user or choice.forced else wording.probability(choice.probability, 2)
         outcome.append(Cell(line.labels[position + 1], "predict", note=note, bold=True))
         if scene.concealed and index == scene.index:
-            outcome = [Cell("?")] * (CANDIDATES + 1)
+            outcome = [Cell("?")] * (self._listed + 1)
         token, share = line.focus(index, head)
         so_far = Cell(" ".join(line.labels[max(0, position - 60) : position + 1]), keep_end=True)
         cells = [index + 1, so_far, *outcome, Cell(token, head.kind, share, wording.number(share))]
@@ -57,7 +61,7 @@ class LensView(TableView):
         return tr("Logit lens")
 
     def subtitle(self, scene: Scene) -> str:
-        return tr("what the model would predict if it stopped here; the last row is its real prediction")
+        return tr("its prediction if it stopped here; the last row is the real one")
 
     def seen(self, scene: Scene) -> Lens:
         if scene.concealed:
@@ -70,10 +74,10 @@ class LensView(TableView):
     def columns(self, scene: Scene) -> list[Column]:
         top = [
             Column(tr("top predictions") if rank == 0 else "", 0)
-            for rank in range(3 if self.look.presenting else LENS_TOP)
+            for rank in range(max(1, min(LENS_TOP, int((self.room - 390) / 130))))
         ]
-        chosen = Column(tr("“{token}”: rank and probability").format(token=scene.predicted), 250)
-        return [Column(tr("after"), 210), *top, chosen]
+        chosen = Column(tr("rank of “{token}”").format(token=scene.predicted), 190)
+        return [Column(tr("after"), 180), *top, chosen]
 
     def count(self, scene: Scene) -> int:
         return len(self.seen(scene).sites)

@@ -46,6 +46,7 @@ class Row:
 
 class TableView(View):
     row_heights = 28, 40  # least and most
+    room = 1200.0  # the width that it was last drawn at, for a table that drops columns when narrow
 
     def columns(self, scene: Scene) -> list[Column]:
         raise NotImplementedError
@@ -61,6 +62,7 @@ class TableView(View):
         return None
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        self.room = area.width()
         count, columns, colors = self.count(scene), self.columns(scene), canvas.colors
         fixed, flexible = sum(each.width for each in columns), sum(not each.width for each in columns)
         squeeze = min(1.0, (area.width() - 10) / (fixed + 120 * flexible))

@@ -40,11 +40,12 @@ class View(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.watch(stage)
-
-    def watch(self, stage: Stage) -> None:
-        stage.changed.connect(self.update)
+        stage.changed.connect(self._outdate)
         stage.touched.connect(self.update)
+
+    def _outdate(self) -> None:
+        self._spots, self._lazy_spots = [], []  # they would act on the old scene, and keep its model alive
+        self.update()
 
     # What a view provides
 

@@ -16,7 +16,7 @@ from ..stage import NotReady
 from ..state import Scene
 from ..theme import ink_on, mix
 from ..walk import BOXES, Explanation, Operation, Panel, explain, operations
-from .canvas import Canvas, text_width, widest
+from .canvas import Canvas, fitting_size, text_width, widest
 from .values import draw_sign_key, draw_values, label_columns, label_rows, scale_note
 from .view import Table, View
 
@@ -101,11 +101,20 @@ class WalkView(View):
         if operation.box in ("self", "cross") and operation.name != "join":
             where.append(wording.head_name(scene.heads[operation.box].head or 0))
         after = x + canvas.text(x, y, told.title, colors.of(tone), 19, bold=True, fit=area.width()) + 12
+        while len(where) > 1 and after + text_width(" · ".join(where), 13) > area.right():
+            del where[1]  # the diagram shows the part, and the card's heading the head
         canvas.text(after, y + 1, " · ".join(where), colors.muted, 13, fit=max(0, area.right() - after))
         one_line = text_width(told.formula, 18) + text_width(told.shapes, 15) + 60 < area.width()
         plate = QRectF(x, y + 20, area.width(), 42 if one_line else 58)
         canvas.box(plate, colors.well, radius=7)
-        canvas.text(x + 14, plate.top() + (21 if one_line else 18), told.formula, None, 18, fit=area.width() - 28)
+        canvas.text(
+            x + 14,
+            plate.top() + (21 if one_line else 18),
+            told.formula,
+            None,
+            fitting_size(told.formula, 18, area.width() - 28),
+            fit=area.width() - 28,
+        )
         if one_line:
             canvas.text(plate.right() - 14, plate.center().y(), told.shapes, colors.muted, 15, align="right")
         else:

@@ -1,0 +1,102 @@
+import time
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+
+from attnscope.visualizer.application import application
+from attnscope.visualizer.preferences import Preferences
+from attnscope.visualizer.session import Session
+from attnscope.visualizer.state import Moment, Request
+from attnscope.visualizer.translation import use_language
+from attnscope.visualizer.window import Window
+
+
+class User:
+    """Works the real window, with real key and mouse events."""
+
+    def __init__(self, size=(1456, 819)):
+        self.app = application()
+        self.session = Session("cpu")
+        self.window = Window(self.session, Preferences(theme="light", language="en"))
+        self.errors = []
+        self.session.failed.connect(self.errors.append)
+        self.window.resize(*size)
+        self.window.show()
+
+    @property
+    def scene(self):
+        return self.session.scene
+
+    @property
+    def surface(self):
+        return self.window.presentation or self.window
+
+    def until(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            self.app.processEvents()
+            time.sleep(0.001)
+
+    def settle(self):
+        """Until all is computed and painted. Painting may itself ask for more."""
+        while True:
+            self.app.processEvents()
+            if not (self.session.worker.is_busy() or self.window.documents.exporting):
+                return self
+            self.until(lambda: not (self.session.worker.is_busy() or self.window.documents.exporting))
+
+    def open(self, checkpoint="en-de", text=None, step=1, **options):
+        self.session.ask(Moment(Request(checkpoint, text, options), step))
+        return self.settle()
+
+    def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
+        for key in keys:
+            target = self.surface.focusWidget() or self.surface
+            QTest.keyClick(target, getattr(Qt.Key, f"Key_{key}") if len(key) > 1 else key, modifier)
+            self.settle()
+
+    def type(self, edit, text):
+        edit.setFocus()
+        edit.selectAll()
+        edit.insert(text)
+        QTest.keyClick(edit, Qt.Key.Key_Return)
+        self.settle()
+
+    def click(self, widget, rect=None):
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=self.pixel(widget, rect) if rect else QPoint())
+        self.settle()
+
+    def hover(self, view, rect):
+        QTest.mouseMove(self.window.windowHandle(), view.mapTo(self.window, self.pixel(view, rect)))
+        self.settle()
+
+    def view(self, name):
+        self.window.show_view(name)
+        self.settle()
+        cards = self.window.page.cards
+        return (cards["cache beside"] if name == "cache" and cards[name].isHidden() else cards[name]).view
+
+    @staticmethod
+    def pixel(view, rect):
+        return (rect.center() * view.look.scale).toPoint()
+
+    @staticmethod
+    def texts(view):
+        view.repaint()
+        return [text for text, *_ in view.texts]
+
+    def close(self):
+        self.window.close()
+        assert self.session.close(), "a thread was left working"
+        self.window.deleteLater()
+        self.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        use_language("en")
+
+
+@pytest.fixture
+def user(qapp):
+    user = User()
+    yield user.open()
+    user.close()
