@@ -57,10 +57,12 @@ class Sampling(Strategy):
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         (step,) = steps
         chances = sampling_distribution(allowed[0], self.settings).numpy()
-        # A race of exponential waiting times, which token i wins with probability chances[i]. The times
-        # depend on the seed and the step alone, so neither branching nor stepping back can change a draw.
-        waits = np.random.default_rng([self.settings.seed, step.number]).standard_exponential(len(chances))
-        token = int((chances / waits).argmax())
+        # Lay the chances end to end, likeliest first, and throw a dart. Where it lands depends on the seed and
+        # the step alone, so neither branching nor stepping back can change a draw.
+        order = np.argsort(-chances)[: np.count_nonzero(chances)]
+        ends = np.cumsum(chances[order], dtype=np.float64)
+        dart = np.random.default_rng([self.settings.seed, step.number]).random() * ends[-1]
+        token = int(order[np.searchsorted(ends, dart)])
         step.draw_probabilities = chances[step.record.top_ids]
         choice = self._choice(step, token, float(log_probabilities[0, token]), float(allowed[0, token]))
         choice.draw_probability = float(chances[token])
