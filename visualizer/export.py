@@ -1,6 +1,7 @@
 """Views as files. The format follows the file's name."""
 
 import io
+import re
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from pathlib import Path
@@ -116,10 +117,9 @@ def _svg(subject: QWidget, size: QSize) -> bytes:
     generator.setDescription("")
     with QPainter(generator) as painter:
         _paint(subject, painter, size)
-    # Qt names only the first family, and a viewer that lacks it would fall back to a serif.
-    return bytes(buffer.data().data()).replace(
-        b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"'
-    )
+    # Qt names one family, and a viewer that lacks it would fall back to a serif.
+    others = rb'font-family="\1, Helvetica, Arial, Noto Sans CJK SC, sans-serif"'
+    return re.sub(rb'font-family="([^"<]+)"(?= font-size)', others, bytes(buffer.data().data()))
 
 
 def _pdf(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]) -> Generator[float, None, bytes]:

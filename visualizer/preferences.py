@@ -46,8 +46,8 @@ def read_preferences() -> Preferences:
     try:
         preferences = read_json(preferences_file(), Preferences)
         preferences.remember(Request(preferences.checkpoint, preferences.text, preferences.options))
-        Settings(**preferences.options)
-    except (AttnscopeError, TypeError):
+        msgspec.convert(preferences.options, Settings)
+    except (AttnscopeError, msgspec.ValidationError):
         return Preferences()
     return preferences
 

@@ -8,7 +8,6 @@ import random
 from collections import deque
 
 import numpy as np
-import pytest
 from PySide6.QtCore import QSize
 
 from attnscope.model import AttnscopeError
@@ -211,7 +210,6 @@ def check(user):
         assert pending not in ("Computing…", "计算中…")
 
 
-@pytest.mark.qt_log_ignore("This plugin does not support")
 def test_random_walk(user, tmp_path):
     generator = random.Random(int(os.environ.get("ATTNSCOPE_SEED", 0)))
     walker, recent = Walker(user, generator, tmp_path), deque(maxlen=8)

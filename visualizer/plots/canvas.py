@@ -89,6 +89,8 @@ class Canvas:
         return width
 
     def _draw_text(self, x: float, baseline: float, text: str, size: int, bold: bool, angle: float) -> None:
+        if self.vector:  # XML can't hold control characters
+            text = "".join(character if character.isprintable() else " " for character in text)
         if self.vector or not text.isascii():  # a fallback font would move a static text's baseline
             self.painter.drawText(QPointF(x, baseline), text)
         else:
@@ -155,7 +157,7 @@ class Canvas:
     def figure(self, x: float, y: float, text: str, fill: str, size: int) -> None:
         """A number in a cell of this colour."""
         ink = ink_on(fill)
-        if self.look.presenting and contrast(ink, fill) < 7:  # no ink reaches that on a mid-tone
+        if self.look.presenting and contrast(ink, fill) < 8:  # no ink reaches 7:1 on a mid-tone
             width, ink = text_width(text, size) + 3, self.colors.ink
             self.box(QRectF(x - width / 2, y - size * 0.55, width, size * 1.1), self.colors.card, radius=3)
         self.text(x, y, text, ink, size, align="center")

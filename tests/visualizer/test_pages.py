@@ -1,0 +1,188 @@
+"""The Inside a step, Heads, Compare and Train pages."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from attnscope.model import decode, load
+from attnscope.model.analysis.maps import Head
+from attnscope.model.report import as_arrays
+from attnscope.visualizer.views import VIEWS
+from attnscope.visualizer.walk import operations
+from attnscope.visualizer.window import PAGES
+
+LONG = "When I came home, my brother had already eaten the whole cake."
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "dates",
+        "textbook:layers=1,norm_first=true,norm=rms,gated=true,positions=relative",
+        "textbook:layers=1,positions=rotary,key_value_heads=2,embedding_norm=true,encoder_layers=1",
+    ],
+)
+def test_the_walk_goes_through_every_operation_and_on_to_the_next_step(user, name):
+    user.open(name, max_steps=3)
+    view = user.view("inside")
+    for _ in operations(user.scene.run.checkpoint.model.config):
+        told = view.explanation(user.scene)
+        assert {told.formula, told.shapes} <= set(user.texts(view))
+        assert told.panels or told.tokens
+        user.press("PageDown")
+    assert (user.scene.index, view.place(user.scene)) == (1, 0)
+    user.press("PageUp")
+    assert user.scene.index == 0
+
+
+def test_clicking_a_score_spells_out_its_terms(user):
+    user.open("dates", step=3)
+    view = user.view("arithmetic")
+    scores = view.spots[1].rect
+    user.click(view, scores.adjusted(0, scores.height() * 2 / 3, -scores.width() * 2 / 3, 0))
+    worked = view.worked(user.scene)
+    assert "q(“0”) · k(“⟨start⟩”)" in user.texts(view)
+    assert f" = {worked.queries[2] @ worked.keys[0]:.3f}".replace("-", "−") in user.texts(view)
+
+
+def test_what_ifs_are_marked_and_undone_in_one_click(user):
+    user.open("dates")
+    user.view("what-if")
+    controls, strip = user.window.page.controls, user.window.what_if
+    controls.mistakes["no-positions"].click()
+    user.session.toggle_head(Head("cross", 1, None))
+    user.settle()
+    assert user.scene.run.settings.ablate == ("cross:1:all",)
+    assert "No positions · Cross-attention L1 off" in strip.words.words
+    assert f"“2021-03-03” becomes “{user.scene.line.text}”" in strip.words.words
+    user.click(strip.undo)
+    assert strip.isHidden()
+    assert user.scene.line.text == "2021-03-03"
+    user.type(controls.token, "1")
+    assert user.scene.line.text[0] == "1"
+    user.type(controls.token, "19")
+    assert "not one token" in user.window.notice.message.text()
+    user.open("textbook:scale_scores=false", max_steps=2)
+    assert not controls.mistakes["no-scale"].isEnabled()
+
+
+def test_a_given_target_and_the_cache_switch(user):
+    forcing = user.view("forcing")
+    user.type(user.window.page.target.edit, "Der Kater saß.")
+    assert user.scene.line.text == "Der Kater saß."
+    assert forcing.table(user.scene)[1][4].startswith("Die")
+    user.view("work")
+    user.window.page.cache_switch.box.click()
+    assert not user.settle().scene.run.cached
+
+
+def test_an_adapter_greys_out_what_it_cannot_give(user, pytestconfig):
+    user.session.set_checkpoint(str(pytestconfig.rootpath / "examples" / "nn_transformer" / "adapter.py"))
+    user.session.set_options(max_steps=5)
+    user.settle()
+    unavailable = {name for name in VIEWS if "adapter" in user.view(name).pending}
+    assert unavailable == {"inside", "lens", "masks", "work"}
+    assert "would hold" in user.view("cache").subtitle(user.scene)
+    assert not user.errors
+
+
+def test_a_head_leads_to_its_best_sentence_and_a_finding_to_its_step(user, tmp_path):
+    user.open("dates")
+    user.window.show_page("heads")
+    page = user.settle().window.page
+    page.table.sort_by("alignment")
+    user.settle().click(page.table, [spot for spot in page.table.spots if spot.menu][0].rect)
+    report = page.inspection.report_of_selected()
+    assert report.measures["alignment"] == np.nanmax(page.inspection.result("survey").grids["cross"]["alignment"])
+    showcase = page.cards["showcase"].view
+    user.click(showcase, showcase.spots[-1].rect)
+    assert (user.window.page_name, user.scene.run.typed) == ("decode", report.best[-1].link.source)
+    assert user.scene.heads["cross"] == Head("cross", report.layer, report.head)
+
+    (tmp_path / "pairs.csv").write_text("source;target\n1 May 2000;2000-05-01\n2 June 1950;1950-06-02\n")
+    user.open("dates", mistake="no-mask", max_steps=12)
+    user.window.show_page("heads")
+    page.show_topic("health")
+    page.use_file(tmp_path / "pairs.csv")
+    health = user.settle().window.page.inspection.result("health")
+    assert (health.findings[0].kind, health.scores.pairs) == ("future-leak", 2)
+    user.click(findings := page.cards["findings"].view, findings.spots[0].rect)
+    assert (user.window.page_name, user.scene.step.number) == ("decode", health.findings[0].link.step)
+
+
+def test_comparing(user, dates):
+    user.open("dates", step=-1)
+    user.window.show_page("compare")
+    page = user.window.page
+    page.controls.change(checkpoint="dates@100")
+    first, second, difference = (placed.map for placed in user.settle().window.page.cards["maps"].view.placed)
+    expected = [
+        as_arrays(decode(each, "3 March 2021", target="2021-03-03"))["cross_attention"]
+        for each in (dates, load("dates@100", "cpu"))
+    ]
+    np.testing.assert_allclose(difference.values, first.head.pick(expected[1] - expected[0]), atol=1e-5)
+    np.testing.assert_allclose(second.values - first.values, difference.values, atol=1e-6)
+    page.controls.change(checkpoint="en-de")
+    assert "vocabular" in user.settle().window.page.cards["maps"].view.maps(user.scene)[2][1]
+
+
+def test_training_live(user, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("".join(f"{n} apples\t{n} Äpfel\n" for n in range(200)), encoding="utf-8")
+    user.window.show_page("train")
+    page, live = user.window.page, user.window.training
+    page.use_file(tmp_path / "pairs.tsv")
+    user.settle()
+    page.choose_mistake("no-positions")
+    page.steps.setValue(40)
+    page.start.click()
+    user.until(lambda: live.previews)
+    user.click(page.pause)
+    assert not (live.running or live.finished)
+    user.click(page.pause)
+    broken, sound = live.previews
+    assert (broken.step, sound.step, broken.mistake, sound.mistake) == (40, 40, "no-positions", None)
+    assert sound.curve[-1][1] < sound.curve[0][1] / 2
+
+    for _ in range(2):
+        page.save_to(tmp_path / "model")
+        user.settle()
+    assert "already holds" in user.window.notice.message.text()
+    user.click(page.open)
+    assert user.window.page_name == "decode"
+    assert user.scene.line.text == decode(load(tmp_path / "model", "cpu"), user.scene.run.typed).text
+    assert user.scene.run.settings.mistake == "no-positions"
+
+
+def faults_of(view):
+    """Level texts that leave the view or lie on one another."""
+    width, height = view.width() / view.look.scale, view.height() / view.look.scale
+    boxes = [
+        (text, x, x + w, y - size * 0.4, y + size * 0.4) for text, x, y, w, size in view.texts if w and text.strip()
+    ]
+    faults = [box[0] for box in boxes if box[1] < -1 or box[2] > width + 1 or box[3] < -1 or box[4] > height + 1]
+    for index, a in enumerate(boxes):
+        faults += [
+            (a[0], b[0])
+            for b in boxes[:index]
+            if min(a[2], b[2]) - max(a[1], b[1]) > 1 and min(a[4], b[4]) > max(a[3], b[3])
+        ]
+    return faults
+
+
+@pytest.mark.parametrize(("size", "language"), [((1280, 720), "en"), ((1280, 720), "zh_CN"), ((1920, 1080), "en")])
+@pytest.mark.parametrize(("text", "strategy"), [("Go", "sample"), (LONG, "beam")])
+def test_no_text_is_clipped_or_overlaps(user, size, language, text, strategy):
+    user.window.set_language(language)
+    user.window.resize(*size)
+    user.open(text=text, step=-1, strategy=strategy, ablate=("self:0:0",))
+    faults = {}
+    for name in [*(page for page in PAGES if page != "heads"), *VIEWS]:
+        user.window.show_view(name)
+        user.settle()
+        faults |= {(name, view.title()): found for view in user.window.views_in_sight() if (found := faults_of(view))}
+        for kind in (QLabel, QPushButton):
+            for widget in user.window.findChildren(kind):
+                squeezed = widget.width() < widget.minimumSizeHint().width() and not widget.property("width_units")
+                if widget.isVisible() and widget.text() and squeezed:
+                    faults[name, widget.text()] = "squeezed"
+    assert not faults
