@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from .errors import AttnscopeError
+from .language import tr
 
 Size = Annotated[int, Meta(ge=1, le=1_000_000)]
 Count = Annotated[int, Meta(ge=1, le=128)]
@@ -58,11 +59,19 @@ class Architecture(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
     def __post_init__(self) -> None:
         if self.heads % self.key_heads:
-            raise AttnscopeError(f"{self.heads} heads can't be grouped evenly on {self.key_heads} key-value heads.")
+            raise AttnscopeError(
+                tr("{heads} heads can't be grouped evenly on {key_heads} key-value heads.").format(
+                    heads=self.heads, key_heads=self.key_heads
+                )
+            )
         if self.positions == "rotary" and self.head_width % 2:
-            raise AttnscopeError(f"Rotary positions turn pairs of numbers, so a head can't be {self.head_width} wide.")
+            raise AttnscopeError(
+                tr("Rotary positions turn pairs of numbers, so a head can't be {head_width} wide.").format(
+                    head_width=self.head_width
+                )
+            )
         if self.source_vocabulary and not self.encoder_layers:
-            raise AttnscopeError("A model with no encoder can't have a source vocabulary of its own.")
+            raise AttnscopeError(tr("A model with no encoder can't have a source vocabulary of its own."))
 
     @property
     def key_heads(self) -> int:
@@ -86,5 +95,7 @@ class Architecture(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 def head_width(width: int, heads: int) -> int:
     if heads < 1 or width % heads:
-        raise AttnscopeError(f"A width of {width} can't be split evenly among {heads} heads.")
+        raise AttnscopeError(
+            tr("A width of {width} can't be split evenly among {heads} heads.").format(width=width, heads=heads)
+        )
     return width // heads

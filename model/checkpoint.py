@@ -9,12 +9,15 @@ from msgspec import Meta, Struct
 
 from .dense import Dense
 from .errors import AttnscopeError
+from .language import mark, tr
 from .network import AbsentNetwork, Network, Traits
 from .settings import Settings
 from .tokens import END, Sentence, Vocabulary, count_scripts
 from .transformer import Transformer
 
 MAX_CHARACTERS = 100_000  # checked before tokenizing, so that a pasted book is refused at once
+# Scripts other than these are named as Unicode names them.
+TRANSLATED_SCRIPTS = (mark("Latin"), mark("Chinese"), mark("Cyrillic"), mark("Greek"), mark("Arabic"), mark("Hangul"))
 
 Index = Annotated[int, Meta(ge=0)]
 
@@ -62,10 +65,18 @@ class Checkpoint:
             (self.source_vocabulary, config.source_vocabulary or config.vocabulary),
         ]:
             if max(len(vocabulary) - 1, vocabulary.start_id, *vocabulary.end_ids, vocabulary.pad_id) >= rows:
-                raise AttnscopeError(f"The tokenizer of {self.name} has tokens beyond the model's {rows} embeddings.")
+                raise AttnscopeError(
+                    tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.").format(
+                        name=self.name, rows=rows
+                    )
+                )
         for head in filter(None, [self.about.self_head, self.about.cross_head]):
             if head[0] >= config.decoder_layers or head[1] >= config.heads:
-                raise AttnscopeError(f"{self.name} opens on layer {head[0]}, head {head[1]}, which it doesn't have.")
+                raise AttnscopeError(
+                    tr("{name} opens on layer {layer}, head {head}, which it doesn't have.").format(
+                        name=self.name, layer=head[0], head=head[1]
+                    )
+                )
 
         self.model.requires_grad_(False)
         if self.device == "cpu":
@@ -103,19 +114,21 @@ class Checkpoint:
 
         banned = [" ".join(map(label, tokens)) for tokens in own.banned[:3]] + ["…"] * (len(own.banned) > 3)
         phrases = {
-            "forced_first": own.forced_first is not None and f"first token forced: {label(own.forced_first)}",
-            "forced_last": own.forced_last is not None and f"last token forced at the limit: {label(own.forced_last)}",
-            "banned": f"banned: {', '.join(banned)}",
-            "min_steps": f"at least {own.min_steps:,} tokens before the end",
-            "max_steps": not own.max_length and f"at most {own.max_steps:,} steps",
-            "min_length": f"at least {own.min_length:,} tokens, with the prompt",
-            "max_length": f"at most {own.max_length:,} tokens, with the prompt",
-            "no_repeat_ngram": f"no {own.no_repeat_ngram}-gram twice",
-            "beams": f"{own.beams} beams",
-            "length_penalty": f"length penalty {own.length_penalty:g}",
-            "early_stopping": "beams never stop early" if own.early_stopping == "never" else "beams stop early",
-            "renormalize": "beam scores renormalised after bans",
-            "temperature": f"temperature {own.temperature:g}",
+            "forced_first": own.forced_first is not None
+            and tr("first token forced: {token}").format(token=label(own.forced_first)),
+            "forced_last": own.forced_last is not None
+            and tr("last token forced at the limit: {token}").format(token=label(own.forced_last)),
+            "banned": tr("banned: {list}").format(list=", ".join(banned)),
+            "min_steps": tr("at least {min_steps:,} tokens before the end").format(min_steps=own.min_steps),
+            "max_steps": not own.max_length and tr("at most {max_steps:,} steps").format(max_steps=own.max_steps),
+            "min_length": tr("at least {min_length:,} tokens, with the prompt").format(min_length=own.min_length),
+            "max_length": tr("at most {max_length:,} tokens, with the prompt").format(max_length=own.max_length),
+            "no_repeat_ngram": tr("no {n}-gram twice").format(n=own.no_repeat_ngram),
+            "beams": tr("{beams} beams").format(beams=own.beams),
+            "length_penalty": tr("length penalty {length_penalty:g}").format(length_penalty=own.length_penalty),
+            "early_stopping": tr("beams never stop early") if own.early_stopping == "never" else tr("beams stop early"),
+            "renormalize": tr("beam scores renormalised after bans"),
+            "temperature": tr("temperature {temperature:g}").format(temperature=own.temperature),
             "top_k": f"top-k {own.top_k}",
             "top_p": f"top-p {own.top_p:g}",
         }
@@ -141,30 +154,38 @@ class Checkpoint:
 
     def read(self, text: str) -> Sentence:
         """Tokenize a source, or say why the model can't take it."""
-        sentence = self._checked("sentence", text, self.source_vocabulary.encode, self.traits.max_source)
+        sentence = self._checked(mark("sentence"), text, self.source_vocabulary.encode, self.traits.max_source)
         only_end = sentence.ids == (self.source_vocabulary.end_id,) and not self.traits.decoder_only
         if not text.strip() or not sentence.ids or only_end:
-            raise AttnscopeError("The sentence is empty. Type something for the model to read.")
+            raise AttnscopeError(tr("The sentence is empty. Type something for the model to read."))
         return sentence
 
     def read_target(self, text: str, source: Sentence) -> Sentence:
         """Tokenize a given output: the tokens to predict."""
         if not text.strip():
-            raise AttnscopeError("The target is empty. Type the output that the model should follow.")
+            raise AttnscopeError(tr("The target is empty. Type the output that the model should follow."))
         continued = partial(self.vocabulary.encode_continuation, source)
         encode = continued if self.traits.decoder_only else self.vocabulary.encode_target
-        return self._checked("target", text, encode, self.room(source))
+        return self._checked(mark("target"), text, encode, self.room(source))
 
     def _checked(self, role: str, text: str, encode: Callable[[str], Sentence], limit: int) -> Sentence:
         if len(text) > MAX_CHARACTERS:
             raise AttnscopeError(
-                f"The {role} has {len(text):,} characters; {self.name} takes {limit:,} tokens at most."
+                tr("The {role} has {count:,} characters; {name} takes {limit:,} tokens at most.").format(
+                    role=tr(role), count=len(text), name=self.name, limit=limit
+                )
             )
         if any("\ud800" <= character <= "\udfff" for character in text):
-            raise AttnscopeError(f"The {role} is not valid Unicode text. Check that your terminal uses UTF-8.")
+            raise AttnscopeError(
+                tr("The {role} is not valid Unicode text. Check that your terminal uses UTF-8.").format(role=tr(role))
+            )
         sentence = encode(text)
         if len(sentence.ids) > limit:
-            raise AttnscopeError(f"The {role} has {len(sentence.ids):,} tokens; {self.name} takes {limit:,} at most.")
+            raise AttnscopeError(
+                tr("The {role} has {count:,} tokens; {name} takes {limit:,} at most.").format(
+                    role=tr(role), count=len(sentence.ids), name=self.name, limit=limit
+                )
+            )
         return sentence
 
     def hint(self, sentence: Sentence) -> str:
@@ -174,12 +195,12 @@ class Checkpoint:
         written["Chinese"] *= 4
         main, letters = written.most_common(1)[0]
         if known and letters and main not in known:
-            return (
-                f"This model was trained on {' and '.join(known)} script, and this text is in {main} script, "
-                "so the output will mean little."
-            )
+            return tr(
+                "This model was trained on {known} script, and this text is in {main} script, so the output will "
+                "mean little."
+            ).format(known=tr(" and ").join(map(tr, known)), main=tr(main))
         if sentence.unknown:
             pieces = list(dict.fromkeys(piece[:12] for piece in sentence.unknown))
             listed = " ".join(pieces[:8]) + " …" * (len(pieces) > 8)
-            return f"Not in this model's vocabulary, and read as the unknown token: {listed}"
+            return tr("Not in this model's vocabulary, and read as the unknown token: {listed}").format(listed=listed)
         return ""

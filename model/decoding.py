@@ -8,6 +8,7 @@ from . import what_if
 from .analysis.passes import log_probabilities_at
 from .checkpoint import Checkpoint
 from .errors import AttnscopeError
+from .language import tr
 from .rules import Rules
 from .run import Choice, Fate, Run, Search, Step
 from .settings import Settings
@@ -100,11 +101,17 @@ def prepare(checkpoint: Checkpoint, text: str, settings: Settings) -> tuple[Sent
     source = checkpoint.read(settings.with_prefix(text) if text.strip() else "")
     what_if.check(checkpoint.model, settings, len(source.ids))
     if unknown := [token for token in settings.named_tokens if not 0 <= token < checkpoint.output_size]:
-        raise AttnscopeError(f"{checkpoint.name} has no token {min(unknown)} to force or ban.")
+        raise AttnscopeError(
+            tr("{name} has no token {unknown} to force or ban.").format(name=checkpoint.name, unknown=min(unknown))
+        )
     settings = _count_prompt(settings, len(checkpoint.lead(source)))
     room = checkpoint.room(source)
     if settings.min_steps > room:
-        raise AttnscopeError(f"{checkpoint.name} has room for {room:,} steps here, which is less than min-steps.")
+        raise AttnscopeError(
+            tr("{name} has room for {room:,} steps here, which is less than min-steps.").format(
+                name=checkpoint.name, room=room
+            )
+        )
     return source, replace(settings, max_steps=min(settings.max_steps, room))
 
 
@@ -112,8 +119,10 @@ def _count_prompt(settings: Settings, prompt: int) -> Settings:
     """Turn the lengths that include the prompt into steps."""
     if 0 < settings.max_length <= prompt:
         raise AttnscopeError(
-            f"The prompt has {prompt:,} tokens, and this model's own settings stop at {settings.max_length:,} in all. "
-            "Set max-steps to go further."
+            tr(
+                "The prompt has {prompt:,} tokens, and this model's own settings stop at {max_length:,} in all. "
+                "Set max-steps to go further."
+            ).format(prompt=prompt, max_length=settings.max_length)
         )
     most = min(settings.max_steps, settings.max_length - prompt) if settings.max_length else settings.max_steps
     least = min(most, max(settings.min_steps, settings.min_length - prompt))
@@ -127,7 +136,7 @@ def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) 
         try:
             prepared.append(prepare(checkpoint, text, settings))
         except AttnscopeError as error:
-            raise AttnscopeError(f"Sentence {number:,}: {error}") from error
+            raise AttnscopeError(tr("Sentence {number:,}: {error}").format(number=number, error=error)) from error
     rows = settings.beams if settings.strategy == "beam" else 1
     batched = uses_cache(checkpoint, settings) and not checkpoint.traits.decoder_only
     waiting = sorted(range(len(texts)), key=lambda index: len(prepared[index][0].ids))

@@ -1,6 +1,7 @@
 import torch
 
 from .errors import AttnscopeError
+from .language import tr
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -9,10 +10,12 @@ def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
         return torch.device(next(kind for kind, present in available.items() if present()))
     if name not in available:
-        raise AttnscopeError(f"Unknown device “{name}”. Choose auto, cpu, cuda or mps.")
+        raise AttnscopeError(tr("Unknown device “{name}”. Choose auto, cpu, cuda or mps.").format(name=name))
     if not available[name]():
         raise AttnscopeError(
-            f"torch {torch.__version__} finds no {name.upper()} device here. "
-            f"Use --device cpu, or install a {name.upper()} build of torch on a machine that has one."
+            tr(
+                "torch {version} finds no {device} device here. Use --device cpu, or install a {device} build of "
+                "torch on a machine that has one."
+            ).format(version=torch.__version__, device=name.upper())
         )
     return torch.device(name)

@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from .errors import AttnscopeError
+from .language import tr
 
 T = TypeVar("T")
 
@@ -22,8 +23,10 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except Exception as error:  # tokenizers raises plain Exception
         if not path.exists():
-            raise AttnscopeError(f"{path} is missing.") from error
-        raise AttnscopeError(f"Can't read {path}: {getattr(error, 'strerror', None) or error}") from error
+            raise AttnscopeError(tr("{path} is missing.").format(path=path)) from error
+        raise AttnscopeError(
+            tr("Can't read {path}: {reason}").format(path=path, reason=getattr(error, "strerror", None) or error)
+        ) from error
 
 
 def read_json(path: Path, kind: type[T]) -> T:
@@ -44,4 +47,4 @@ def write_atomically(path: Path, data: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise AttnscopeError(f"Can't write {path}: {error.strerror}.") from error
+        raise AttnscopeError(tr("Can't write {path}: {reason}.").format(path=path, reason=error.strerror)) from error

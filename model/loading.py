@@ -14,6 +14,7 @@ from .errors import AttnscopeError, NeedsAdapterError
 from .files import read_json
 from .formats import hub, layout, native, pretrained, series
 from .formats.untrained import untrained_by_name
+from .language import tr
 
 if TYPE_CHECKING:
     from .probe.adapter import Adapter
@@ -33,7 +34,9 @@ def load(
 
         return load_adapter(checkpoint, weights, device)
     if weights is not None:
-        raise AttnscopeError(f"--weights goes with an adapter (a .py file), and {os.fspath(checkpoint)} is not one.")
+        raise AttnscopeError(
+            tr("--weights goes with an adapter (a .py file), and {name} is not one.").format(name=os.fspath(checkpoint))
+        )
     chosen = choose_device(device)
     name, step = split_stage(os.fspath(checkpoint))
     if isinstance(checkpoint, str):  # a Path always means a folder
@@ -48,19 +51,25 @@ def load(
         path = path.parent
     if path.is_file() and path.suffix.lower() in BARE_WEIGHTS:
         raise NeedsAdapterError(
-            f"{path.name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
-            "tensors often compute different attention. An adapter, a short Python file that builds your model, "
-            "lets attnscope run your own code: give it with -c, and this file with --weights.",
+            tr(
+                "{name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
+                "tensors often compute different attention. An adapter, a short Python file that builds your "
+                "model, lets attnscope run your own code: give it with -c, and this file with --weights."
+            ).format(name=path.name),
             weights=str(path),
         )
     if path.is_file():
         raise AttnscopeError(
-            f"{name} is a file. A checkpoint is a folder with config.json, model.safetensors and tokenizer.json."
+            tr(
+                "{name} is a file. A checkpoint is a folder with config.json, model.safetensors and tokenizer.json."
+            ).format(name=name)
         )
     if not name or not path.is_dir():
         raise AttnscopeError(
-            f"There is no checkpoint “{name}”. Give a folder, a Hugging Face id such as google-t5/t5-small, "
-            f"or one of {', '.join([*BUNDLED, *PRESETS])}."
+            tr(
+                "There is no checkpoint “{name}”. Give a folder, a Hugging Face id such as google-t5/t5-small, or "
+                "one of {list}."
+            ).format(name=name, list=", ".join([*BUNDLED, *PRESETS]))
         )
     return _load_folder(str(path), path, step, chosen)
 
@@ -74,7 +83,7 @@ def _load_folder(name: str, folder: Path, step: int | None, device: torch.device
         loaded = _load_folder(str(member), member, None, device)
         return replace(loaded, name=timeline.stages[timeline.current].name, timeline=timeline)
     if config is None:
-        raise AttnscopeError(f"{folder} is not a checkpoint: it has no config.json.")
+        raise AttnscopeError(tr("{folder} is not a checkpoint: it has no config.json.").format(folder=folder))
     if step is not None:
-        raise AttnscopeError(f"{name} has no snapshots.")
+        raise AttnscopeError(tr("{name} has no snapshots.").format(name=name))
     return pretrained.read(name, folder, config, device)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from .errors import AttnscopeError
 from .files import reading
+from .language import mark, tr
 
 MAX_BYTES = 256 * 2**20
 
@@ -42,7 +43,9 @@ def read_pairs(path: Path, target_path: Path | None = None) -> PairFile:
     """One table with a source and a target column, or two parallel text files."""
     result = _read_table(path) if target_path is None else _read_parallel(path, target_path)
     if not result.pairs:
-        raise AttnscopeError(f"{path} holds no pairs. Each line needs a source, a tab and a target.")
+        raise AttnscopeError(
+            tr("{path} holds no pairs. Each line needs a source, a tab and a target.").format(path=path)
+        )
     return result
 
 
@@ -54,7 +57,7 @@ def read_sentences(path: Path) -> list[str]:
         return [row.cells[0] for row in rows]
     if sentences := [line.strip() for line in text.split("\n") if line.strip()]:
         return sentences
-    raise AttnscopeError(f"{path} holds no sentences.")
+    raise AttnscopeError(tr("{path} holds no sentences.").format(path=path))
 
 
 def read_pairs_or_sentences(path: Path) -> tuple[list[Pair] | list[str], list[str]]:
@@ -73,23 +76,35 @@ def read_pairs_or_sentences(path: Path) -> tuple[list[Pair] | list[str], list[st
         return file.pairs, file.notes
     sentences, notes = read_sentences(path), []
     if len(sentences) > 1 and _column_name(sentences[0]):
-        notes.append(f"Skipped the first line of {path.name} as a header: “{sentences.pop(0)[:60]}”.")
-    return sentences, [*notes, f"Read {path.name} as sentences with no targets, one on each line."]
+        notes.append(
+            tr("Skipped the first line of {name} as a header: “{text}”.").format(
+                name=path.name, text=sentences.pop(0)[:60]
+            )
+        )
+    return sentences, [*notes, tr("Read {name} as sentences with no targets, one on each line.").format(name=path.name)]
 
 
 def _read_text(path: Path) -> str:
     with reading(path), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise AttnscopeError(f"{path} holds more than {MAX_BYTES >> 20} MiB of text, which is the limit.")
-    advice = "Save it as UTF-8 text (in a spreadsheet: CSV UTF-8)."
+        raise AttnscopeError(
+            tr("{path} holds more than {limit} MiB of text, which is the limit.").format(
+                path=path, limit=MAX_BYTES >> 20
+            )
+        )
+    advice = tr("Save it as UTF-8 text (in a spreadsheet: CSV UTF-8).")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise AttnscopeError(f"{path}, line {line}: this is not UTF-8. {advice}") from error
+        raise AttnscopeError(
+            tr("{path}, line {line}: this is not UTF-8. {advice}").format(path=path, line=line, advice=advice)
+        ) from error
     if "\0" in text:
-        raise AttnscopeError(f"{path} holds NUL bytes, so it is not UTF-8 text. {advice}")
+        raise AttnscopeError(
+            tr("{path} holds NUL bytes, so it is not UTF-8 text. {advice}").format(path=path, advice=advice)
+        )
     # Word processors and web pages put in no-break spaces, which a model would read as unknown tokens.
     return re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
 
@@ -98,7 +113,9 @@ def _read_parallel(source_path: Path, target_path: Path) -> PairFile:
     sources, targets = (_read_text(path).rstrip().split("\n") for path in (source_path, target_path))
     if len(sources) != len(targets):
         raise AttnscopeError(
-            f"{source_path} has {len(sources):,} lines and {target_path} has {len(targets):,}; they must be equal."
+            tr("{source_path} has {sources:,} lines and {target_path} has {targets:,}; they must be equal.").format(
+                source_path=source_path, sources=len(sources), target_path=target_path, targets=len(targets)
+            )
         )
     pairs = []
     for line, (source, target) in enumerate(zip(map(str.strip, sources), map(str.strip, targets)), 1):
@@ -106,7 +123,11 @@ def _read_parallel(source_path: Path, target_path: Path) -> PairFile:
             pairs.append((source, target))
         elif source or target:
             blank = target_path if source else source_path
-            raise AttnscopeError(f"{blank}, line {line}: this line is blank, but not in the other file.")
+            raise AttnscopeError(
+                tr("{blank}, line {line}: this line is blank, but not in the other file.").format(
+                    blank=blank, line=line
+                )
+            )
     return PairFile(pairs, [])
 
 
@@ -116,35 +137,53 @@ def _read_table(path: Path) -> PairFile:
     rows, notes = _rows(text, delimiter, path), []
     if len(rows) > 1 and all(len(row.cells) == 1 for row in rows[:2]):
         raise AttnscopeError(
-            f"{path}, line {rows[1].line}: one field, as on line {rows[0].line}, and only one title line is skipped. "
-            "Each other line needs a source and a target, with a tab, a comma or a semicolon between them."
+            tr(
+                "{path}, line {second}: one field, as on line {first}, and only one title line is skipped. Each "
+                "other line needs a source and a target, with a tab, a comma or a semicolon between them."
+            ).format(path=path, second=rows[1].line, first=rows[0].line)
         )
     if rows and (len(rows[0].cells) == 1 or rows[0].cells[0].lower() == "sep="):
-        notes.append(f"Skipped line {rows[0].line} of {path.name} as a title: “{rows.pop(0).cells[0][:60]}”.")
+        notes.append(
+            tr("Skipped line {first} of {name} as a title: “{text}”.").format(
+                first=rows[0].line, name=path.name, text=rows.pop(0).cells[0][:60]
+            )
+        )
     if not rows:
         return PairFile([], notes)
 
     if columns := _named_columns(rows[0].cells):
         header = rows.pop(0)
         width = len(header.cells)
-        notes.append(f"Skipped line {header.line} of {path.name} as a header: “{', '.join(header.cells)[:60]}”.")
+        notes.append(
+            tr("Skipped line {line} of {name} as a header: “{text}”.").format(
+                line=header.line, name=path.name, text=", ".join(header.cells)[:60]
+            )
+        )
     else:
         width = max(2, Counter(len(row.cells) for row in rows).most_common(1)[0][0])
         columns = _unnamed_columns(rows, width, delimiter, path)
         if width > 2:
-            notes.append(f"Read columns {columns[0] + 1} and {columns[1] + 1} of the {width} in {path.name}.")
+            notes.append(
+                tr("Read columns {first} and {second} of the {width} in {name}.").format(
+                    first=columns[0] + 1, second=columns[1] + 1, width=width, name=path.name
+                )
+            )
 
-    separator = {"\t": "tab", ",": "comma", ";": "semicolon"}[delimiter]
+    separator = {"\t": mark("tab"), ",": mark("comma"), ";": mark("semicolon")}[delimiter]
     for line, cells in rows:
         if len(cells) > width:
             raise AttnscopeError(
-                f"{path}, line {line}: {len(cells)} fields instead of {width}. "
-                f"A sentence that holds a {separator} must be in double quotes."
+                tr(
+                    "{path}, line {line}: {count} fields instead of {width}. A sentence that holds a {separator} must "
+                    "be in double quotes."
+                ).format(path=path, line=line, count=len(cells), width=width, separator=tr(separator))
             )
         for column, side in zip(columns, ["source", "target"]):
             if column >= len(cells) or not cells[column]:
                 raise AttnscopeError(
-                    f"{path}, line {line}: no {side}. Each line needs a source, a {separator} and a target."
+                    tr("{path}, line {line}: no {side}. Each line needs a source, a {separator} and a target.").format(
+                        path=path, line=line, side=tr(side), separator=tr(separator)
+                    )
                 )
     return PairFile([(cells[columns[0]], cells[columns[1]]) for _, cells in rows], notes)
 
@@ -178,8 +217,10 @@ def _rows(text: str, delimiter: str, path: Path) -> list[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise AttnscopeError(
-            f"{path}, line {line}: {error}. In a CSV file, a sentence with quotation marks goes in double quotes, "
-            'with each of its own doubled ("").'
+            tr(
+                "{path}, line {line}: {error}. In a CSV file, a sentence with quotation marks goes in double "
+                'quotes, with each of its own doubled ("").'
+            ).format(path=path, line=line, error=error)
         ) from error
     return rows
 
@@ -224,6 +265,8 @@ def _unnamed_columns(rows: list[Row], width: int, delimiter: str, path: Path) ->
     if len(worded) == 2 or (len(worded) > 2 and delimiter == "\t"):
         return worded[0], worded[1]
     raise AttnscopeError(
-        f"{path}, line {full[0].line}: {width} fields, and no header to say which two are the pair. "
-        "Add a header with “source” and “target”, or put sentences that hold the separator in double quotes."
+        tr(
+            "{path}, line {line}: {width} fields, and no header to say which two are the pair. Add a header "
+            "with “source” and “target”, or put sentences that hold the separator in double quotes."
+        ).format(path=path, line=full[0].line, width=width)
     )

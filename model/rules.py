@@ -5,6 +5,7 @@ from torch import Tensor
 
 from .checkpoint import Checkpoint
 from .errors import AttnscopeError
+from .language import tr
 from .run import Fate, Step
 from .settings import Settings
 from .tokens import Sentence
@@ -44,7 +45,9 @@ class Rules:
         allowed = torch.from_numpy(numbers)
         if numbers.max() == -torch.inf:
             raise AttnscopeError(
-                f"No token is allowed at step {steps[0].number}. Lower min-steps or raise no-repeat-ngram."
+                tr("No token is allowed at step {number}. Lower min-steps or raise no-repeat-ngram.").format(
+                    number=steps[0].number
+                )
             )
         return (
             allowed.log_softmax(-1).nan_to_num(-torch.inf, neginf=-torch.inf) if self.settings.renormalize else allowed

@@ -16,6 +16,7 @@ from .analysis.overview import named_weights
 from .checkpoint import About, Checkpoint, Index
 from .errors import AttnscopeError
 from .files import reading, write_atomically
+from .language import mark, tr
 from .network import AbsentNetwork, Traits
 from .run import Choice, Fate, Floats, Prefill, Record, Run, Search, Step
 from .settings import Settings
@@ -84,7 +85,7 @@ def fingerprint(checkpoint: Checkpoint) -> int:
 
 def save_run(run: Run, path: Path, tip: Choice | None = None, step: int = 1) -> None:
     if not all(search.done for search in run.searches):
-        raise AttnscopeError("The run is still being decoded. Save it once it has finished.")
+        raise AttnscopeError(tr("The run is still being decoded. Save it once it has finished."))
     steps, choices, texts = [run.path[0].step], {}, {None: ""}
     for each in steps:  # grows as it goes, so parents come before their children
         for choice in each.choices:
@@ -165,22 +166,30 @@ def open_run(path: Path) -> tuple[Run, Choice, int]:
     """The run, with a stand-in for its checkpoint; and the hypothesis and step that were selected."""
     with reading(path):
         if path.stat().st_size > MAX_BYTES:
-            raise AttnscopeError(f"{path} is larger than {MAX_BYTES >> 30} GiB, which is the limit for a saved run.")
+            raise AttnscopeError(
+                tr("{path} is larger than {limit} GiB, which is the limit for a saved run.").format(
+                    path=path, limit=MAX_BYTES >> 30
+                )
+            )
     try:
         with safe_open(path, "np") as file:
             notes = file.metadata() or {}
             if notes.get("format") != FORMAT:
-                raise AttnscopeError(f"{path} is not a saved attnscope run.")
+                raise AttnscopeError(tr("{path} is not a saved attnscope run.").format(path=path))
             if notes["version"] != str(VERSION):
                 raise AttnscopeError(
-                    f"{path} has format version {notes['version'][:20]}, which needs a newer attnscope."
+                    tr("{path} has format version {version}, which needs a newer attnscope.").format(
+                        path=path, version=notes["version"][:20]
+                    )
                 )
             header = msgspec.json.decode(notes["run"], type=Header)
             return _rebuild(header, {name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
     except AttnscopeError:
         raise
     except Exception as error:
-        raise AttnscopeError(f"{path} is damaged, or is not a saved attnscope run ({error}).") from error
+        raise AttnscopeError(
+            tr("{path} is damaged, or is not a saved attnscope run ({error}).").format(path=path, error=error)
+        ) from error
 
 
 def revive(run: Run, checkpoint: Checkpoint) -> Run | None:
@@ -203,9 +212,9 @@ def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
     )
     cross = _rows(arrays["cross_attention"], traits.heads.get("cross", (0, 0)), [s.cross_keys for s in header.steps])
     ids, values, drawn = (arrays[name] for name in ("top_ids", "top_log_probabilities", "draw_probabilities"))
-    _expect(ids.shape == values.shape == drawn.shape and ids.ndim == 2 and ids.size > 0, "the top tokens")
-    _expect(set(np.unique(ids).tolist()) <= header.labels.keys(), "the labels")
-    _expect(0 < len(source.ids) == len(source.labels) > max(header.settings.hide, default=0), "the source")
+    _expect(ids.shape == values.shape == drawn.shape and ids.ndim == 2 and ids.size > 0, mark("the top tokens"))
+    _expect(set(np.unique(ids).tolist()) <= header.labels.keys(), mark("the labels"))
+    _expect(0 < len(source.ids) == len(source.labels) > max(header.settings.hide, default=0), mark("the source"))
     if prompt:
         run.prefill = Prefill(own[:prompt], header.cache_bytes[0], None)
 
@@ -214,7 +223,7 @@ def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
     for index, stored in enumerate(header.choices):
         if stored.step == len(steps):  # the first choice of a step brings the step with it
             at, parent = len(steps), header.steps[len(steps)].parent
-            _expect((parent is None) == (at == 0), "the tree")
+            _expect((parent is None) == (at == 0), mark("the tree"))
             above = None if parent is None else choices[parent]
             record = Record(own[prompt + at], cross[at], ids[at], values[at], header.cache_bytes[0], None)
             step = Step(above, above.token if above else run.lead[-1], above.step.number + 1 if above else 1, record)
@@ -225,7 +234,7 @@ def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
         choice = Choice(steps[stored.step], stored.token, _number(stored.log_probability), stored.fate)
         choice.by_user, choice.forced, choice.draw_probability = stored.by_user, stored.forced, stored.draw_probability
         choice.total = _number(stored.total)
-        _expect(choice.token in header.labels, "the labels")
+        _expect(choice.token in header.labels, mark("the labels"))
         choice.step.choices.append(choice)
         choices.append(choice)
         vocabulary.learn(choice, stored, header.labels_in_context.get(index))
@@ -239,26 +248,26 @@ def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
 
 
 def _check_tree(run: Run, steps: list[Step], choices: list[Choice]) -> None:
-    _expect(all((choice.fate is Fate.KEPT) == (choice.child is not None) for choice in choices), "the tree")
+    _expect(all((choice.fate is Fate.KEPT) == (choice.child is not None) for choice in choices), mark("the tree"))
     searched = [
         each for search in run.searches for round_ in [[search.origin], *search.rounds] for each in round_ if each
     ]
-    _expect(len(searched) == len(choices) == len(set(searched)), "the searches")
+    _expect(len(searched) == len(choices) == len(set(searched)), mark("the searches"))
     given = len(run.lead) + len(run.path) - 1
     for step in steps:
         own, cross = step.record.self_attention.shape[-1], step.record.cross_attention.shape[-1]
-        _expect(own == run.position(step) + 1 or (own == given and not run.causal), "the self-attention")
+        _expect(own == run.position(step) + 1 or (own == given and not run.causal), mark("the self-attention"))
         over_decoder = run.settings.mistake == "cross-to-decoder" and 0 < cross <= max(given, own)
         _expect(
             over_decoder or cross == len(run.source.ids) * ("cross" in run.checkpoint.traits.heads),
-            "the cross-attention",
+            mark("the cross-attention"),
         )
     for kind, head in [("self", run.checkpoint.about.self_head), ("cross", run.checkpoint.about.cross_head)]:
-        _expect(not head or all(a < b for a, b in zip(head, run.checkpoint.traits.heads[kind])), "the heads")  # pyright: ignore[reportArgumentType]
+        _expect(not head or all(a < b for a, b in zip(head, run.checkpoint.traits.heads[kind])), mark("the heads"))  # pyright: ignore[reportArgumentType]
 
 
 def _rows(joined: Floats, heads: tuple[int, int], lengths: list[int]) -> list[Floats]:
-    _expect(joined.dtype == np.float32 and joined.shape == (*heads, sum(lengths)), "the attention")
+    _expect(joined.dtype == np.float32 and joined.shape == (*heads, sum(lengths)), mark("the attention"))
     return np.split(joined, np.cumsum(lengths[:-1], dtype=int), axis=-1)
 
 
@@ -268,7 +277,7 @@ def _number(value: float | None) -> float:
 
 def _expect(holds: bool, part: str) -> None:
     if not holds:
-        raise ValueError(f"{part} and the rest don't agree")
+        raise ValueError(tr("{part} and the rest don't agree").format(part=tr(part)))
 
 
 class StoredVocabulary(Vocabulary):
@@ -289,7 +298,9 @@ class StoredVocabulary(Vocabulary):
         return max(self.header.labels) + 1
 
     def encode(self, text: str) -> Sentence:
-        raise AttnscopeError("A new run needs the checkpoint, and this saved run was opened without it. Choose one.")
+        raise AttnscopeError(
+            tr("A new run needs the checkpoint, and this saved run was opened without it. Choose one.")
+        )
 
     def label(self, token: int) -> str:
         return self.header.labels.get(token, f"⟨{token}⟩")

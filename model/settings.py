@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 from .errors import AttnscopeError
+from .language import mark, tr
 from .network import Hidden
 
 StrategyName = Literal["greedy", "beam", "sample"]
@@ -25,13 +26,13 @@ RANGES: dict[str, tuple[float, float]] = {
 }
 
 MISTAKES = {
-    "no-mask": "No causal mask",
-    "upside-down-mask": "The mask upside down",
-    "zero-mask": "Masking with 0 instead of −∞",
-    "no-scale": "No division by √d_k",
-    "no-positions": "No positions",
-    "early-encoder": "Cross-attention reads the encoder's first layer",
-    "cross-to-decoder": "Cross-attention reads the decoder itself",
+    "no-mask": mark("No causal mask"),
+    "upside-down-mask": mark("The mask upside down"),
+    "zero-mask": mark("Masking with 0 instead of −∞"),
+    "no-scale": mark("No division by √d_k"),
+    "no-positions": mark("No positions"),
+    "early-encoder": mark("Cross-attention reads the encoder's first layer"),
+    "cross-to-decoder": mark("Cross-attention reads the decoder itself"),
 }
 # The mistakes that let a position see later ones, and what is still hidden under each.
 MASK_MISTAKES: dict[str | None, Hidden] = {"no-mask": "nothing", "zero-mask": "nothing", "upside-down-mask": "past"}
@@ -74,24 +75,40 @@ class Settings:
         object.__setattr__(self, "hide", tuple(sorted(set(self.hide))))
         object.__setattr__(self, "banned", tuple(tuple(tokens) for tokens in self.banned if tokens))
         if self.early_stopping not in (True, False, "never"):
-            raise AttnscopeError(f"early-stopping must be true, false or “never”, not {self.early_stopping}.")
+            raise AttnscopeError(
+                tr("early-stopping must be true, false or “never”, not {early_stopping}.").format(
+                    early_stopping=self.early_stopping
+                )
+            )
         for text in self.ablate:
             parse_head(text)
         if self.hide and self.hide[0] < 0:
-            raise AttnscopeError("Source positions count from 0.")
+            raise AttnscopeError(tr("Source positions count from 0."))
         if self.mistake not in (None, *MISTAKES):
-            raise AttnscopeError(f"Unknown mistake “{self.mistake}”. Choose from {', '.join(MISTAKES)}.")
+            raise AttnscopeError(
+                tr("Unknown mistake “{mistake}”. Choose from {list}.").format(
+                    mistake=self.mistake, list=", ".join(MISTAKES)
+                )
+            )
         if self.strategy not in STRATEGIES:
-            raise AttnscopeError(f"Unknown strategy “{self.strategy}”. Choose greedy, beam or sample.")
+            raise AttnscopeError(
+                tr("Unknown strategy “{strategy}”. Choose greedy, beam or sample.").format(strategy=self.strategy)
+            )
         for name, (lowest, highest) in RANGES.items():
             value, whole = getattr(self, name), isinstance(lowest, int)
             if not isinstance(value, Integral if whole else Real) or not lowest <= float(value) <= highest:
-                kind = "a whole number" if whole else "a number"
+                kind = tr("a whole number") if whole else tr("a number")
                 raise AttnscopeError(
-                    f"{name.replace('_', '-')} must be {kind} from {lowest} to {highest}, not {value}."
+                    tr("{name} must be {kind} from {lowest} to {highest}, not {value}.").format(
+                        name=name.replace("_", "-"), kind=kind, lowest=lowest, highest=highest, value=value
+                    )
                 )
         if self.min_steps > self.max_steps:
-            raise AttnscopeError(f"min-steps ({self.min_steps}) can't be more than max-steps ({self.max_steps}).")
+            raise AttnscopeError(
+                tr("min-steps ({min_steps}) can't be more than max-steps ({max_steps}).").format(
+                    min_steps=self.min_steps, max_steps=self.max_steps
+                )
+            )
 
     @property
     def what_ifs(self) -> bool:
@@ -113,7 +130,9 @@ def parse_head(text: str) -> tuple[Any, int | None, int | None]:
     match = re.fullmatch(r"(self|cross|encoder):(\d{1,4}|all):(\d{1,4}|all)", text)
     if not match:
         raise AttnscopeError(
-            f"Can't read the head “{text}”. Write self, cross or encoder:LAYER:HEAD, as in cross:1:all."
+            tr("Can't read the head “{text}”. Write self, cross or encoder:LAYER:HEAD, as in cross:1:all.").format(
+                text=text
+            )
         )
     layer, head = (None if part == "all" else int(part) for part in match.groups()[1:])
     return match[1], layer, head

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from .attention import causal_mask
 from .errors import AttnscopeError
+from .language import tr
 from .network import Network
 from .settings import MISTAKES, Settings, parse_head
 from .tap import Site, Tap, kind_at, untapped
@@ -16,14 +17,14 @@ from .transformer import Transformer
 def inapplicable(network: Network, mistake: str) -> str:
     """Why this mistake can't be made in this model, or "" if it can."""
     if not isinstance(network, Transformer):
-        return "It needs a model that runs on attnscope's own engine."
+        return tr("It needs a model that runs on attnscope's own engine.")
     config = network.config
     if mistake == "no-scale" and not config.scale_scores:
-        return "This model never divides by √d_k."
+        return tr("This model never divides by √d_k.")
     if mistake in ("early-encoder", "cross-to-decoder") and network.traits.decoder_only:
-        return "This model has no cross-attention."
+        return tr("This model has no cross-attention.")
     if mistake == "early-encoder" and config.encoder_layers < 2:
-        return "This model has only one encoder layer."
+        return tr("This model has only one encoder layer.")
     return ""
 
 
@@ -32,23 +33,29 @@ def check(network: Network, settings: Settings, source_length: int) -> None:
     heads = network.traits.heads
     for kind, layer, head in map(parse_head, settings.ablate):
         if kind not in heads:
-            raise AttnscopeError(f"This model has no {kind} attention to switch off.")
+            raise AttnscopeError(tr("This model has no {kind} attention to switch off.").format(kind=tr(kind)))
         if (layer or 0) >= heads[kind][0] or (head or 0) >= heads[kind][1]:
             layers, count = heads[kind]
             raise AttnscopeError(
-                f"This model's {kind} attention has layers 0 to {layers - 1} and heads 0 to {count - 1}."
+                tr("This model's {kind} attention has layers 0 to {layer} and heads 0 to {head}.").format(
+                    kind=tr(kind), layer=layers - 1, head=count - 1
+                )
             )
     if settings.mistake and (reason := inapplicable(network, settings.mistake)):
-        raise AttnscopeError(f"“{MISTAKES[settings.mistake]}” doesn't apply. {reason}")
+        raise AttnscopeError(
+            tr("“{mistake}” doesn't apply. {reason}").format(mistake=tr(MISTAKES[settings.mistake]), reason=reason)
+        )
     if settings.hide:
         if "cross" not in heads or settings.mistake == "cross-to-decoder":
-            raise AttnscopeError("No source token can be hidden, since no cross-attention reads the source.")
+            raise AttnscopeError(tr("No source token can be hidden, since no cross-attention reads the source."))
         if max(settings.hide) >= source_length:
             raise AttnscopeError(
-                f"The source has positions 0 to {source_length - 1}, so {max(settings.hide)} can't be hidden."
+                tr("The source has positions 0 to {last}, so {position} can't be hidden.").format(
+                    last=source_length - 1, position=max(settings.hide)
+                )
             )
         if len(settings.hide) == source_length:
-            raise AttnscopeError("At least one source token must stay visible, or attention has nothing to weigh.")
+            raise AttnscopeError(tr("At least one source token must stay visible, or attention has nothing to weigh."))
 
 
 def what_if_tap(network: Network, settings: Settings) -> Tap:

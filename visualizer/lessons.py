@@ -12,7 +12,7 @@ from ..model.analysis.maps import Head
 from ..model.checkpoint import Index
 from ..model.errors import AttnscopeError
 from ..model.files import reading
-from ..model.language import tr
+from ..model.language import mark, tr
 from ..model.network import Kind
 from ..model.settings import Settings
 from .application import resource
@@ -98,20 +98,34 @@ def read_lesson(path: Path) -> Lesson:
 def _check(card: LessonCard) -> None:
     texts = [card.say] if isinstance(card.say, str) else card.say.values()
     known = [
-        ("view", {card.view}, VIEWS),
-        ("option", card.options.keys(), [each.name for each in fields(Settings)]),
-        ("placeholder", {name for text in texts for name in PLACEHOLDER.findall(text)}, FACTS),
-        ("layer or head", {each for place in card.heads.values() for each in place if isinstance(each, str)}, ["mean"]),
+        (mark("view"), {card.view}, VIEWS),
+        (mark("option"), card.options.keys(), [each.name for each in fields(Settings)]),
+        (mark("placeholder"), {name for text in texts for name in PLACEHOLDER.findall(text)}, FACTS),
+        (
+            mark("layer or head"),
+            {each for place in card.heads.values() for each in place if isinstance(each, str)},
+            ["mean"],
+        ),
     ]
     for role, given, allowed in known:
         if unknown := given - set(allowed):
-            raise AttnscopeError(f"unknown {role} “{min(unknown)}”. Choose from: {', '.join(allowed)}.")
+            raise AttnscopeError(
+                tr("unknown {role} “{unknown}”. Choose from: {list}.").format(
+                    role=tr(role), unknown=min(unknown), list=", ".join(allowed)
+                )
+            )
     if not POINT.fullmatch(card.point):
-        raise AttnscopeError(f"can't point at “{card.point}”. Write focus, source:N, token:N or row:N.")
+        raise AttnscopeError(
+            tr("can't point at “{point}”. Write focus, source:N, token:N or row:N.").format(point=card.point)
+        )
     if not OPERATION.fullmatch(card.operation):
-        raise AttnscopeError(f"unknown operation “{card.operation}”. Write PART:LAYER:NAME, as in cross:0:softmax.")
+        raise AttnscopeError(
+            tr("unknown operation “{operation}”. Write PART:LAYER:NAME, as in cross:0:softmax.").format(
+                operation=card.operation
+            )
+        )
     if card.step == 0:
-        raise AttnscopeError("steps count from 1, or from -1 for the last.")
+        raise AttnscopeError(tr("steps count from 1, or from -1 for the last."))
     msgspec.convert({"max_steps": 1024} | card.options, Settings)
     if card.offline:
         _check(card.offline)

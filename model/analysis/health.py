@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..checkpoint import Checkpoint
+from ..network import worded_warnings
 from ..settings import Settings
 from . import symptoms, wiring
 from .corpus import Corpus, Item, Line, read_corpus, spread
@@ -36,7 +37,7 @@ def check_health(
 
 
 def check_corpus(corpus: Corpus) -> Job[Health]:
-    notes, sample = [*corpus.notes, *corpus.checkpoint.traits.warnings], spread(corpus.items, SAMPLED_SENTENCES)
+    notes, sample = [*corpus.notes, *worded_warnings(corpus.checkpoint.traits)], spread(corpus.items, SAMPLED_SENTENCES)
     yield from part(corpus.decode(corpus.items), 0, 0.6)
     found = [symptoms.unknown_tokens(corpus), (yield from part(symptoms.not_finite(corpus, sample), 0.6, 0.62))]
     found += yield from part(symptoms.bad_outputs(corpus), 0.62, 0.65)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from ..checkpoint import Checkpoint
 from ..dense import Dense
 from ..language import mark
-from ..network import Kind
+from ..network import Kind, worded_summary
 from ..probe.network import Probe
 from ..tap import Site
 from ..transformer import Transformer
@@ -71,7 +71,7 @@ def overview_of(corpus: Corpus) -> Overview:
     parts = _parameters_by_part(checkpoint)
     return Overview(
         checkpoint.name,
-        traits.summary,
+        worded_summary(traits),
         msgspec.to_builtins(model.config) if isinstance(model, Transformer) else {},
         dict(traits.heads),
         sum(parts.values()),

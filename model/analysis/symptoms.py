@@ -59,7 +59,7 @@ def not_finite(corpus: Corpus, sample: Sequence[Item]) -> Job[Finding | None]:
     return Finding(
         "not-finite",
         tr("The model computes numbers that are not finite."),
-        evidence.format(name=watch.name, **site._asdict()),
+        evidence.format(name=watch.name, stack=tr(site.stack), layer=site.layer, part=tr(site.part)),
         tr("A row of attention is masked whole, so that its softmax is 0/0, or a value overflows or is divided by 0."),
         link,
         "activations",
@@ -88,7 +88,7 @@ def rows_not_normalised(maps: Maps) -> Finding | None:
                 return Finding(
                     "rows-not-normalised",
                     tr("Rows of attention don't sum to 1."),
-                    evidence.format(kind=kind, layer=layer, head=head, total=weights[layer, head, row].sum()),
+                    evidence.format(kind=tr(kind), layer=layer, head=head, total=weights[layer, head, row].sum()),
                     tr("The weights are masked or scaled after the softmax, or go to padding that the module adds."),
                     item.link(step, Head(kind, layer, head)),  # pyright: ignore[reportArgumentType]
                 )
@@ -107,7 +107,7 @@ def flat_attention(maps: Maps) -> Finding | None:
     return Finding(
         "flat-attention",
         tr("Attention is still flat, as in an untrained model."),
-        evidence.format(kind=kind, sharpness=sharpness.max()),
+        evidence.format(kind=tr(kind), sharpness=sharpness.max()),
         tr("The weights were not loaded, training has hardly begun, or the scores are divided by too much."),
         item.link(len(item.tokens), Head(kind, *best_head(sharpness.data))),
     )

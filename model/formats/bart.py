@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..architecture import head_width
+from ..language import tr
 from .family import Family, UnimplementedError, activation
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Bart(Family, kw_only=True):
     def shape(self) -> dict[str, Any]:
         for part in ("attention_heads", "ffn_dim"):
             if (own := getattr(self, f"encoder_{part}")) != getattr(self, f"decoder_{part}"):
-                raise UnimplementedError(f"encoder_{part}, unlike decoder_{part},", own)
+                raise UnimplementedError(tr("encoder_{part}, unlike decoder_{part},").format(part=part), own)
         return {
             "vocabulary": self.vocab_size,
             "width": self.d_model,

@@ -8,6 +8,7 @@ import msgspec
 from ..architecture import Architecture
 from ..errors import AttnscopeError, NeedsAdapterError
 from ..files import reading
+from ..language import tr
 from .bart import Bart
 from .family import Family, UnimplementedError
 from .gpt2 import Gpt2
@@ -37,7 +38,9 @@ def identify(name: str, folder: Path, config: dict[str, Any]) -> tuple[Family, A
             shape = family.shape() | {"tied_output": family.tie_word_embeddings}
         except UnimplementedError as error:
             raise NeedsAdapterError(
-                f"{name} sets {error}, which attnscope's engine doesn't implement. An adapter can open it.",
+                tr("{name} sets {error}, which attnscope's engine doesn't implement. An adapter can open it.").format(
+                    name=name, error=error
+                ),
                 hub_model=name,
             ) from error
         return family, msgspec.convert(shape, Architecture)
@@ -45,20 +48,33 @@ def identify(name: str, folder: Path, config: dict[str, Any]) -> tuple[Family, A
 
 def _family(name: str, config: dict[str, Any]) -> type[Family]:
     if not (kind := config.get("model_type")):
-        raise AttnscopeError(f"The config.json of {name} has no model_type, so it isn't a model that attnscope knows.")
+        raise AttnscopeError(
+            tr("The config.json of {name} has no model_type, so it isn't a model that attnscope knows.").format(
+                name=name
+            )
+        )
     built_as = "".join((config.get("architectures") or [])[:1])
     masked = kind in ENCODER_ONLY or (kind not in FAMILIES and built_as.endswith("ForMaskedLM"))
     if masked and not config.get("is_decoder"):
         raise AttnscopeError(
-            f"{name} is an encoder-only model ({kind}): it reads text but writes none, so there is nothing to decode."
+            tr(
+                "{name} is an encoder-only model ({kind}): it reads text but writes none, so there is nothing to "
+                "decode."
+            ).format(name=name, kind=kind)
         )
     if built_as.endswith(NOT_GENERATING):
-        raise AttnscopeError(f"{name} is a {built_as}: it reads text but writes none, so there is nothing to decode.")
+        raise AttnscopeError(
+            tr("{name} is a {built_as}: it reads text but writes none, so there is nothing to decode.").format(
+                name=name, built_as=built_as
+            )
+        )
     if kind not in FAMILIES:
         known = ", ".join(family.TITLE for family in FAMILIES.values())
         raise NeedsAdapterError(
-            f"{name} is a “{kind}” model, and attnscope's engine runs {known}. "
-            "An adapter that wraps transformers can open it.",
+            tr(
+                "{name} is a “{kind}” model, and attnscope's engine runs {known}. An adapter that wraps "
+                "transformers can open it."
+            ).format(name=name, kind=kind, known=known),
             hub_model=name,
         )
     return FAMILIES[kind]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from msgspec import Struct
 
 from ..architecture import Activation
+from ..language import tr
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -43,7 +44,7 @@ class UnimplementedError(Exception):
     """A config option that would change the results, and that the engine lacks."""
 
     def __init__(self, option: str, value: Any) -> None:
-        super().__init__(f"{option} to {value!r}")
+        super().__init__(tr("{option} to {value!r}").format(option=option, value=value))
 
 
 class Family(Struct, kw_only=True):

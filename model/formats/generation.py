@@ -9,6 +9,7 @@ from msgspec import Struct
 from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import read_json, reading
+from ..language import tr
 from ..settings import RANGES, Settings
 from ..tokens import NO_TOKEN
 from .family import Family
@@ -80,20 +81,26 @@ def read_generation(name: str, folder: Path, family: Family, config: Architectur
     for option, off in UNIMPLEMENTED.items():
         if options.get(option, off) != off:
             raise AttnscopeError(
-                f"{name} sets {option} to {options[option]!r}, which attnscope doesn't implement. "
-                f"To decode without it, remove it from {path}."
+                tr(
+                    "{name} sets {option} to {value!r}, which attnscope doesn't implement. To decode without it, "
+                    "remove it from {path}."
+                ).format(name=name, option=option, value=options[option], path=path)
             )
     with reading(path):
         own = msgspec.convert(options, Generation)
     special = _special_ids(own, family, config)
     if config.encoder_layers and special.start == NO_TOKEN:
-        raise AttnscopeError(f"{name} has no decoder_start_token_id among its {config.vocabulary:,} tokens.")
+        raise AttnscopeError(
+            tr("{name} has no decoder_start_token_id among its {vocabulary:,} tokens.").format(
+                name=name, vocabulary=config.vocabulary
+            )
+        )
     chosen = _choosing(own, special) | _lengths(own, decoder_only=not config.encoder_layers)
     defaults = {field: value for field, value in chosen.items() if value != getattr(Settings, field)}
     try:
         Settings(**defaults)
     except AttnscopeError as error:
-        raise AttnscopeError(f"In {path}: {error}") from error
+        raise AttnscopeError(tr("In {path}: {error}").format(path=path, error=error)) from error
     return special, defaults
 
 

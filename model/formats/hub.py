@@ -10,6 +10,7 @@ from typing import Any, Self
 from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import read_json
+from ..language import tr
 from . import layout
 from .families import identify
 from .family import Family
@@ -84,7 +85,11 @@ def _download(model_id: str, progress: Progress) -> Path:
 
     # Asked first because it fails at once with no network, where a download would retry.
     if size(CONFIG, None) is None:
-        raise AttnscopeError(f"There is no transformers model “{model_id}” on Hugging Face: it has no {CONFIG}.")
+        raise AttnscopeError(
+            tr("There is no transformers model “{model_id}” on Hugging Face: it has no {file}.").format(
+                model_id=model_id, file=CONFIG
+            )
+        )
     folder = get(CONFIG, None).parent
     commit = folder.name  # all files come from the same one
     family, architecture = _identify(model_id, folder)
@@ -175,11 +180,17 @@ def _explain(model_id: str, failure: Exception) -> str:
     from huggingface_hub import errors
 
     if isinstance(failure, errors.GatedRepoError):
-        return f"{model_id} is gated. Accept its licence on huggingface.co, then sign in with `hf auth login`."
+        return tr(
+            "{model_id} is gated. Accept its licence on huggingface.co, then sign in with `hf auth login`."
+        ).format(model_id=model_id)
     if isinstance(failure, errors.RepositoryNotFoundError | errors.HFValidationError):
-        return f"“{model_id}” is neither a folder nor a public model on Hugging Face."
+        return tr("“{model_id}” is neither a folder nor a public model on Hugging Face.").format(model_id=model_id)
     if isinstance(failure, errors.HfHubHTTPError):
-        return f"Can't download {model_id}: the server answered {failure.response.status_code}. Check the name."
+        return tr("Can't download {model_id}: the server answered {status_code}. Check the name.").format(
+            model_id=model_id, status_code=failure.response.status_code
+        )
     if isinstance(failure, OSError) and failure.strerror:
-        return f"Can't download {model_id}: {failure.strerror}."
-    return f"Can't download {model_id}. Check the network connection. The bundled models need no network."
+        return tr("Can't download {model_id}: {reason}.").format(model_id=model_id, reason=failure.strerror)
+    return tr("Can't download {model_id}. Check the network connection. The bundled models need no network.").format(
+        model_id=model_id
+    )

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..errors import AttnscopeError
 from ..files import read_json
+from ..language import tr
 from .family import Family
 
 # Best first. An index lists the shards that hold the weights.
@@ -28,9 +29,11 @@ def tokenizer_files(name: str, family: Family, exists: Exists) -> tuple[str, ...
     for files in family.TOKENIZERS:
         if all(map(exists, files)):
             return files
-    wanted = ", or ".join(" and ".join(files) for files in family.TOKENIZERS)
+    wanted = tr(", or ").join(tr(" and ").join(files) for files in family.TOKENIZERS)
     raise AttnscopeError(
-        f"{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed."
+        tr("{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed.").format(
+            name=name, wanted=wanted
+        )
     )
 
 
@@ -38,12 +41,16 @@ def weight_files(name: str, exists: Exists, get: Callable[[str], Path]) -> list[
     """`get` gives the path of an index."""
     if (first := next(filter(exists, WEIGHTS), None)) is None:
         raise AttnscopeError(
-            f"{name} has no weights: neither model.safetensors nor pytorch_model.bin, whole or in shards."
+            tr("{name} has no weights: neither model.safetensors nor pytorch_model.bin, whole or in shards.").format(
+                name=name
+            )
         )
     if not first.endswith(".json"):
         return [first]
     shards = sorted(set(read_json(get(first), _Index).weight_map.values()))
     for shard in shards:
         if Path(shard).name != shard or not exists(shard):
-            raise AttnscopeError(f"{name} lacks {shard}, which {first} lists.")
+            raise AttnscopeError(
+                tr("{name} lacks {shard}, which {first} lists.").format(name=name, shard=shard, first=first)
+            )
     return shards

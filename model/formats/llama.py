@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from ..architecture import head_width
+from ..language import tr
 from .family import MAX_POSITIONS, Family, UnimplementedError, activation
 
 
@@ -94,5 +95,8 @@ class Llama(Family, kw_only=True):
                 return {"factor": rope.factor, "between": between}
             case other:
                 raise UnimplementedError(
-                    f"the rope_type of {'rope_scaling' if self.rope_scaling else 'rope_parameters'}", other
+                    tr("the rope_type of {option}").format(
+                        option="rope_scaling" if self.rope_scaling else "rope_parameters"
+                    ),
+                    other,
                 )

@@ -2,6 +2,7 @@
 
 from ..architecture import Architecture
 from ..errors import AttnscopeError
+from ..language import tr
 
 
 def free_memory() -> int:
@@ -12,10 +13,12 @@ def free_memory() -> int:
 
 def check_fits(name: str, config: Architecture, free_on_gpu: int | None = None) -> None:
     needed = 4 * config.matrix_parameters()
-    free, place = (free_memory(), "memory") if free_on_gpu is None else (free_on_gpu, "GPU memory")
+    free, place = (free_memory(), tr("memory")) if free_on_gpu is None else (free_on_gpu, tr("GPU memory"))
     if needed > free:
         raise AttnscopeError(
-            f"{name} needs {_size(needed)} for its weights in float32, and only {_size(free)} of {place} is free."
+            tr("{name} needs {needed} for its weights in float32, and only {free} of {place} is free.").format(
+                name=name, needed=_size(needed), free=_size(free), place=place
+            )
         )
 
 

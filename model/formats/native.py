@@ -13,6 +13,7 @@ from ..architecture import Architecture
 from ..checkpoint import About, Checkpoint, Index, Stage, Timeline
 from ..errors import AttnscopeError
 from ..files import reading
+from ..language import tr
 from ..tokens import Vocabulary
 from .weights import Weights, build, check_fits_on, read_weights, seeded_weights
 
@@ -43,14 +44,20 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, device: torch.device) -> Checkpoint:
     if (version := raw_config.get("format_version")) != VERSION:
         raise AttnscopeError(
-            f"{folder} has format version {version}, and this attnscope reads version {VERSION}. Update attnscope."
+            tr(
+                "{folder} has format version {version}, and this attnscope reads version {known}. Update attnscope."
+            ).format(folder=folder, version=version, known=VERSION)
         )
     with reading(folder / CONFIG):
         config = msgspec.convert(raw_config, Config)
     history, architecture = config.training, config.architecture
     steps = sorted({0, *history.snapshots, history.step}) if history else []
     if step is not None and step not in steps:
-        raise AttnscopeError(f"{name} has no snapshot at step {step}. It has: {', '.join(map(str, steps)) or 'none'}.")
+        raise AttnscopeError(
+            tr("{name} has no snapshot at step {step}. It has: {list}.").format(
+                name=name, step=step, list=", ".join(map(str, steps)) or tr("none")
+            )
+        )
 
     path, timeline = folder / WEIGHTS, Timeline()
     if history:
@@ -77,7 +84,9 @@ def read_vocabulary(path: Path) -> Vocabulary:
     with reading(path):
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
     if [tokenizer.id_to_token(index) for index in range(len(SPECIAL_TOKENS))] != SPECIAL_TOKENS:
-        raise AttnscopeError(f"{path} must begin with the tokens {' '.join(SPECIAL_TOKENS)}.")
+        raise AttnscopeError(
+            tr("{path} must begin with the tokens {list}.").format(path=path, list=" ".join(SPECIAL_TOKENS))
+        )
     return vocabulary_of(tokenizer)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from ..errors import AttnscopeError
+from ..language import tr
 from ..tokens import CONTINUES, END, START, WORD_START, Sentence, Vocabulary, is_word_character, script, visible
 from .generation import SpecialIds
 
@@ -42,7 +43,11 @@ class PieceVocabulary(Vocabulary):
 
     def _sentence(self, text: str, tokens: list[tuple[int, str]]) -> Sentence:
         if beyond := [piece for token, piece in tokens if token >= self._rows]:
-            raise AttnscopeError(f"The tokenizer knows “{beyond[0].strip()}”, but the model has no embedding for it.")
+            raise AttnscopeError(
+                tr("The tokenizer knows “{token}”, but the model has no embedding for it.").format(
+                    token=beyond[0].strip()
+                )
+            )
         return super()._sentence(text, tokens)
 
     def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:

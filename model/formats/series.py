@@ -9,6 +9,7 @@ from msgspec import Struct
 from ..checkpoint import Stage, Timeline
 from ..errors import AttnscopeError
 from ..files import read_json, reading
+from ..language import tr
 
 
 class _Logged(Struct):
@@ -38,7 +39,11 @@ def members(folder: Path) -> dict[int, Path]:
     for config in configs:
         numbers = re.findall(r"\d+", config.parent.name)
         if numbers and (other := found.setdefault(int(numbers[-1]), config.parent)) != config.parent:
-            raise AttnscopeError(f"{other} and {config.parent} end in the same number, so their order is unclear.")
+            raise AttnscopeError(
+                tr("{other} and {folder} end in the same number, so their order is unclear.").format(
+                    other=other, folder=config.parent
+                )
+            )
     return dict(sorted(found.items()))
 
 
@@ -46,7 +51,11 @@ def pick(name: str, members: dict[int, Path], step: int | None) -> tuple[Path, T
     steps = list(members)
     step = steps[-1] if step is None else step
     if step not in members:
-        raise AttnscopeError(f"{name} has no snapshot at step {step}. It has: {', '.join(map(str, steps))}.")
+        raise AttnscopeError(
+            tr("{name} has no snapshot at step {step}. It has: {list}.").format(
+                name=name, step=step, list=", ".join(map(str, steps))
+            )
+        )
     stages = tuple(Stage(each, name if each == steps[-1] else f"{name}@{each}") for each in steps)
     return members[step], Timeline(stages, steps.index(step), _losses(members[steps[-1]]))
 

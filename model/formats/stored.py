@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ..errors import AttnscopeError
 from ..files import reading
+from ..language import tr
 
 
 class Stored(Mapping[str, Tensor]):
@@ -24,7 +25,9 @@ class Stored(Mapping[str, Tensor]):
                 readers = _safetensors(path) if path.suffix == ".safetensors" else _pickled(path)
             for name, reader in readers.items():
                 if self._readers.setdefault(name.removeprefix(prefix), reader) is not reader:
-                    raise AttnscopeError(f"{path.parent} holds the tensor {name} twice.")
+                    raise AttnscopeError(
+                        tr("{folder} holds the tensor {name} twice.").format(folder=path.parent, name=name)
+                    )
 
     def __getitem__(self, name: str) -> Tensor:
         return self._readers[name]()
@@ -54,8 +57,12 @@ def _pickled(path: Path) -> dict[str, Callable[[], Tensor]]:
         tensors = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
     except pickle.UnpicklingError as error:  # torch's message goes on to advise running the file's code
         raise AttnscopeError(
-            f"{path} is damaged, or holds more than tensors. Opening it could run code, so attnscope won't."
+            tr("{path} is damaged, or holds more than tensors. Opening it could run code, so attnscope won't.").format(
+                path=path
+            )
         ) from error
     if not isinstance(tensors, dict) or not all(isinstance(tensor, Tensor) for tensor in tensors.values()):
-        raise AttnscopeError(f"{path} is not a state dict: it must hold tensors by name, and nothing else.")
+        raise AttnscopeError(
+            tr("{path} is not a state dict: it must hold tensors by name, and nothing else.").format(path=path)
+        )
     return {str(name): tensor.detach for name, tensor in tensors.items()}

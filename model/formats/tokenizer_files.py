@@ -9,6 +9,7 @@ from tokenizers import AddedToken, Tokenizer, decoders, models, pre_tokenizers, 
 from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import read_json, reading
+from ..language import tr
 from ..tokens import NO_TOKEN, Vocabulary
 from . import layout
 from .family import Family
@@ -73,7 +74,11 @@ def _add_tokens(tokenizer: Tokenizer, folder: Path) -> None:
             if tokenizer.token_to_id(token) is None:
                 tokenizer.add_tokens([token])
             if tokenizer.token_to_id(token) != index:
-                raise AttnscopeError(f"In {path}, the id of “{token}” doesn't follow on from the vocabulary.")
+                raise AttnscopeError(
+                    tr("In {path}, the id of “{token}” doesn't follow on from the vocabulary.").format(
+                        path=path, token=token
+                    )
+                )
 
 
 def _cutter(path: Path) -> Any:
@@ -87,7 +92,7 @@ def _numbering(path: Path, numbers: dict[str, int]) -> Tokenizer:
     """A tokenizer that only turns SentencePiece's pieces into ids, and ids into text."""
     special = ["</s>", "<unk>", "<pad>"]
     if missing := [token for token in special if token not in numbers]:
-        raise AttnscopeError(f"{path} lacks the token {missing[0]}.")
+        raise AttnscopeError(tr("{path} lacks the token {token}.").format(path=path, token=missing[0]))
     with reading(path):
         tokenizer = Tokenizer(models.WordLevel(numbers, "<unk>"))
     tokenizer.decoder = decoders.Metaspace()

@@ -11,6 +11,7 @@ from ..checkpoint import About, Checkpoint
 from ..devices import choose_device
 from ..errors import AttnscopeError
 from ..files import read_json
+from ..language import tr
 from ..training.vocabulary import learn_vocabulary
 from . import native
 from .weights import build, seeded_weights
@@ -25,7 +26,9 @@ SHAPES: dict[str, tuple[str, dict[str, int]]] = {
 def untrained(preset: str = "paper-base", *, seed: int = 0, device: str = "auto", **shape: Any) -> Checkpoint:
     """`shape` overrides the preset: `layers`, or any field of Architecture, such as `width` or `norm_first`."""
     if preset not in SHAPES:
-        raise AttnscopeError(f"Unknown preset “{preset}”. Choose {' or '.join(SHAPES)}.")
+        raise AttnscopeError(
+            tr("Unknown preset “{preset}”. Choose {list}.").format(preset=preset, list=tr(" or ").join(SHAPES))
+        )
     lender, preset_shape = SHAPES[preset]
     lent = read_json(bundled_folder(lender) / native.CONFIG, native.Config)
     source, target = native.read_vocabularies(bundled_folder(lender), lent.architecture)
@@ -40,7 +43,7 @@ def untrained(preset: str = "paper-base", *, seed: int = 0, device: str = "auto"
         config = msgspec.convert(fields, Architecture, strict=False)
         seed = msgspec.convert(seed, native.Seed, strict=False)
     except msgspec.ValidationError as error:
-        raise AttnscopeError(f"Can't make that untrained model: {error}") from error
+        raise AttnscopeError(tr("Can't make that untrained model: {error}").format(error=error)) from error
     if "head_width" not in shape:
         config = msgspec.structs.replace(config, head_width=head_width(config.width, config.heads))
 
@@ -58,6 +61,10 @@ def untrained_by_name(name: str, device: str) -> Checkpoint:
     for change in filter(None, changes.split(",")):
         key, equals, value = change.strip().partition("=")
         if not equals or key in ("device", "preset"):
-            raise AttnscopeError(f"Can't read “{change}” in {name}. Write changes as in {preset}:layers=2,seed=7.")
+            raise AttnscopeError(
+                tr("Can't read “{change}” in {name}. Write changes as in {preset}:layers=2,seed=7.").format(
+                    change=change, name=name, preset=preset
+                )
+            )
         options[key.replace("-", "_")] = value
     return untrained(preset, device=device, **options)

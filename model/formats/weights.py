@@ -13,6 +13,7 @@ from torch import Tensor
 from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import reading
+from ..language import tr
 from ..transformer import Transformer
 from .memory import check_fits
 
@@ -45,15 +46,27 @@ def build(config: Architecture, weights: Weights, device: torch.device, origin: 
 
 def check_names(origin: str | os.PathLike[str], expected: Set[str], found: Set[str]) -> None:
     if missing := expected - found:
-        raise AttnscopeError(f"{origin} lacks the tensor {min(missing)}, which its config calls for.")
+        raise AttnscopeError(
+            tr("{origin} lacks the tensor {tensor}, which its config calls for.").format(
+                origin=origin, tensor=min(missing)
+            )
+        )
     if extra := found - expected:
-        raise AttnscopeError(f"{origin} holds the tensor {min(extra)}, which its config doesn't explain.")
+        raise AttnscopeError(
+            tr("{origin} holds the tensor {tensor}, which its config doesn't explain.").format(
+                origin=origin, tensor=min(extra)
+            )
+        )
 
 
 def check_shape(origin: str | os.PathLike[str], name: str, weight: Tensor, shape: tuple[int, ...]) -> None:
     if weight.shape != shape or not weight.is_floating_point():
         found = f"{weight.dtype} {tuple(weight.shape)}"
-        raise AttnscopeError(f"In {origin}, {name} is {found}, but the config calls for floats {tuple(shape)}.")
+        raise AttnscopeError(
+            tr("In {origin}, {name} is {found}, but the config calls for floats {shape}.").format(
+                origin=origin, name=name, found=found, shape=tuple(shape)
+            )
+        )
 
 
 def check_fits_on(device: torch.device, name: str, config: Architecture) -> None:
@@ -68,7 +81,11 @@ def seeded_weights(config: Architecture, seed: int) -> Weights:
     """
     expected = shapes(config)
     if (count := sum(shape.numel() for shape in expected.values())) > MAX_SEEDED_PARAMETERS:
-        raise AttnscopeError(f"That model would have {count:,} parameters; the limit is {MAX_SEEDED_PARAMETERS:,}.")
+        raise AttnscopeError(
+            tr("That model would have {count:,} parameters; the limit is {limit:,}.").format(
+                count=count, limit=MAX_SEEDED_PARAMETERS
+            )
+        )
     random, weights = np.random.RandomState(seed), {}
     for name, shape in sorted(expected.items()):
         if len(shape) == 1:  # a norm's gain, or a bias

@@ -8,6 +8,7 @@ from typing import Any
 from torch import Tensor, nn
 
 from ..errors import AttnscopeError
+from ..language import tr
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -27,22 +28,30 @@ class Adapter:
 
     def __post_init__(self) -> None:
         if not isinstance(self.module, nn.Module):
-            raise AttnscopeError(f"module must be a torch.nn.Module, not {type(self.module).__name__}.")
+            raise AttnscopeError(
+                tr("module must be a torch.nn.Module, not {type}.").format(type=type(self.module).__name__)
+            )
         for name in ("forward", "encode", "encode_target", "detokenize"):
             function = getattr(self, name)
             if not callable(function) and (function is not None or name in ("forward", "encode")):
-                raise AttnscopeError(f"{name} must be a function, not {type(function).__name__}.")
+                raise AttnscopeError(
+                    tr("{name} must be a function, not {type}.").format(name=name, type=type(function).__name__)
+                )
         for name in ["target_vocab"] if self.decoder_only else ["source_vocab", "target_vocab"]:
             object.__setattr__(self, name, _labels(name, getattr(self, name)))
         if self.start_id is None and not self.decoder_only:
-            raise AttnscopeError("start_id must be given, unless the model is decoder-only (source_vocab=None).")
+            raise AttnscopeError(tr("start_id must be given, unless the model is decoder-only (source_vocab=None)."))
         last = len(self.target_vocab) - 1
         bounds = {"start_id": (0, last), "end_id": (0, last), "max_source": (1, 10**9), "max_steps": (1, 10**9)}
         for name, (lowest, highest) in bounds.items():
             if (value := getattr(self, name)) is None:
                 continue
             if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-                raise AttnscopeError(f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.")
+                raise AttnscopeError(
+                    tr("{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.").format(
+                        name=name, lowest=lowest, highest=highest, value=value
+                    )
+                )
             object.__setattr__(self, name, int(value))
 
     @property
@@ -56,5 +65,7 @@ def _labels(name: str, vocabulary: Any) -> tuple[str, ...]:
     except (TypeError, LookupError):
         labels = ()
     if len(labels) < 2 or not all(isinstance(label, str) for label in labels):
-        raise AttnscopeError(f"{name} must be a list of at least two strings, in which each token stands at its id.")
+        raise AttnscopeError(
+            tr("{name} must be a list of at least two strings, in which each token stands at its id.").format(name=name)
+        )
     return labels

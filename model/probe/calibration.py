@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from ..errors import AdapterError, AttnscopeError
-from ..network import Hidden, Kind, Traits
+from ..language import in_english, mark, tr
+from ..network import WARNINGS, Hidden, Kind, Traits
 from ..settings import RANGES, Settings
 from .listener import Listener
 from .network import Probe
@@ -20,14 +21,21 @@ SOURCE_LENGTH, TARGET_LENGTH = 5, 6  # of the made-up sentences
 ASSUMED_LIMIT = int(RANGES["max_steps"][1])
 
 _ODDITIES = {
-    "dropout": "Dropout stays on in evaluation mode, as F.dropout does without training=self.training. "
-    "It is switched off here.",
-    "changed weights": "The attention weights are changed after the softmax. Those that multiply the values are drawn.",
-    "used twice": "The attention weights multiply more than one set of values. "
-    "Switching off a head zeroes only the first product.",
-    "no values": "A softmax over dot products could not be followed to a product with values. It is not drawn.",
-    "not followed": "A softmax weighs values, but not by a product of queries and keys over the tokens. "
-    "It is not drawn.",
+    "dropout": mark(
+        "Dropout stays on in evaluation mode, as F.dropout does without training=self.training. It is "
+        "switched off here."
+    ),
+    "changed weights": mark(
+        "The attention weights are changed after the softmax. Those that multiply the values are drawn."
+    ),
+    "used twice": mark(
+        "The attention weights multiply more than one set of values. Switching off a head zeroes only the "
+        "first product."
+    ),
+    "no values": mark("A softmax over dot products could not be followed to a product with values. It is not drawn."),
+    "not followed": mark(
+        "A softmax weighs values, but not by a product of queries and keys over the tokens. It is not drawn."
+    ),
 }
 
 
@@ -52,7 +60,11 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     wiring, base = trials.wiring(), trials.base
     vocabulary.size = base.output.shape[1]
     if vocabulary.end_id >= vocabulary.size:
-        raise AttnscopeError(f"end_id is {vocabulary.end_id}, but the model scores only {vocabulary.size:,} tokens.")
+        raise AttnscopeError(
+            tr("end_id is {end_id}, but the model scores only {size:,} tokens.").format(
+                end_id=vocabulary.end_id, size=vocabulary.size
+            )
+        )
 
     weights: dict[Kind, Tensor] = {kind: _weights(wiring, base, kind) for kind in wiring.layers}
     future, past = bool(weights["self"].triu(1).any()), bool(weights["self"].tril(-1).any())
@@ -60,9 +72,9 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     rows = wiring.target.of(len(base.output), target_length)
     leaks = differs(base.output[rows][:-1], trials.last_changed.output[rows][:-1])
     if future:
-        warnings.append("Self-attention looks at later tokens: the causal mask is missing or wrong.")
+        warnings.append(mark("Self-attention looks at later tokens: the causal mask is missing or wrong."))
     elif leaks:
-        warnings.append("Predictions depend on later tokens, though not through the attention that is drawn.")
+        warnings.append(mark("Predictions depend on later tokens, though not through the attention that is drawn."))
     warnings += not_finite + _faults(trials, wiring, weights, len(adapter.target_vocab))
 
     def limit(side: str, run: Callable[[int], Any]) -> int | None:
@@ -85,10 +97,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     cached = [torch.cat([getattr(call, name) for call in layer]) for layer in own for name in ("keys", "values")]
     widths = {each.shape[-1] for each in cached}
     if len(widths) > 1:
-        warnings.append(
-            f"Keys and values have different widths. All are padded with zeros to {max(widths)}, "
-            "so the size of the cache is overstated."
-        )
+        warnings.append(WARNINGS["widths"].format(width=max(widths)))
     layers, count = heads["self"]
     traits = Traits(
         summary=f"{layers} layer{'s' * (layers > 1)} · {count} head{'s' * (count > 1)} · "
@@ -115,18 +124,25 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     output = runner(source, target, unheard := _Unheard(listener), listener)
     if unheard.found:
         raise AttnscopeError(
-            "This model's attention runs inside TorchScript, where it can't be listened to. "
-            "Give the adapter the Python module, from before torch.jit.script or torch.jit.trace."
+            tr(
+                "This model's attention runs inside TorchScript, where it can't be listened to. Give the adapter "
+                "the Python module, from before torch.jit.script or torch.jit.trace."
+            )
         )
     if "hand-written" in listener.oddities:
         raise AttnscopeError(
-            "This model's attention has a hand-written softmax, made with exp, which can't be listened to. "
-            "Use torch.softmax there: it computes the same."
+            tr(
+                "This model's attention has a hand-written softmax, made with exp, which can't be listened to. "
+                "Use torch.softmax there: it computes the same."
+            )
         )
     if not listener.heard:
         raise AttnscopeError(
-            "No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax between two "
-            "matrix products. A hand-written softmax, a custom kernel or work on another thread can't be listened to."
+            tr(
+                "No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax "
+                "between two matrix products. A hand-written softmax, a custom kernel or work on another thread "
+                "can't be listened to."
+            )
         )
 
     def repeats() -> bool:
@@ -137,19 +153,24 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
         plain, output = runner(source, target), runner(source, target, Listener())
         if not repeats():
             raise AttnscopeError(
-                "The model gives different outputs for the same input, even with dropout off and torch's seed fixed, "
-                "so its attention calls can't be told apart. Does forward keep a cache, or other state, between calls?"
+                tr(
+                    "The model gives different outputs for the same input, even with dropout off and torch's seed "
+                    "fixed, so its attention calls can't be told apart. Does forward keep a cache, or other state, "
+                    "between calls?"
+                )
             )
-        warnings.append("The model draws random numbers as it runs. Every pass here uses the same seed.")
+        warnings.append(mark("The model draws random numbers as it runs. Every pass here uses the same seed."))
     if "dropout" not in listener.oddities and differs(plain, output, _rounding(module, 1e-3)):
         if not any(getattr(each, "use_nested_tensor", False) for each in module.modules()):
-            raise AttnscopeError("Listening changes this model's output, so what was heard is not what it does.")
+            raise AttnscopeError(tr("Listening changes this model's output, so what was heard is not what it does."))
         warnings.append(
-            "torch's fused path gives other outputs than the ordinary one, which training uses and which is drawn. "
-            "Check that cross-attention is given memory_key_padding_mask."
+            mark(
+                "torch's fused path gives other outputs than the ordinary one, which training uses and which is "
+                "drawn. Check that cross-attention is given memory_key_padding_mask."
+            )
         )
     if any(each.training and isinstance(each, nn.Dropout) and each.p for each in module.modules()):
-        warnings.append("The module was left in training mode, with dropout on. It runs in evaluation mode here.")
+        warnings.append(mark("The module was left in training mode, with dropout on. It runs in evaluation mode here."))
     return Sample(source, target, output, listener.heard)
 
 
@@ -183,10 +204,10 @@ def _not_finite(module: nn.Module, sample: Sample) -> list[str]:
     """A warning, if there is cause for one."""
     for name, parameter in module.named_parameters():
         if not parameter.isfinite().all():
-            return [f"The parameter {name} holds NaN or infinity."]
+            return [WARNINGS["not finite"].format(name=name)]
     if any(call.masked.isneginf().all(-1).any() and call.weights.isnan().any() for call in sample.heard.values()):
-        return ["A mask hides every key from some query, so the softmax gives NaN."]
-    return ["The model's output holds NaN."] if sample.output.isnan().any() else []
+        return [mark("A mask hides every key from some query, so the softmax gives NaN.")]
+    return [mark("The model's output holds NaN.")] if sample.output.isnan().any() else []
 
 
 def _weights(wiring: Wiring, sample: Sample, kind: Kind) -> Tensor:
@@ -205,18 +226,16 @@ def _faults(trials: Experiments, wiring: Wiring, weights: dict[Kind, Tensor], la
     if base.source is not None and "cross" not in weights:
         reads = differs(base.output, trials.with_last_source_changed(base).output)
         faults.append(
-            "No cross-attention was found. "
-            + ("The source reaches the decoder some other way." if reads else "The output ignores the source.")
+            mark("No cross-attention was found. The source reaches the decoder some other way.")
+            if reads
+            else mark("No cross-attention was found. The output ignores the source.")
         )
     for kind, cropped in weights.items():
         padded = base.heard[wiring.layers[kind][0][0]].weights.shape[-1] > cropped.shape[-1]
         if padded and (cropped.sum(-1) < 0.99).any():
-            faults.append(
-                f"The {kind} attention gives weight to padding or other added positions, which are not drawn, "
-                "so its rows add up to less than 1."
-            )
+            faults.append(WARNINGS["padding"].format(kind=kind))
     if base.output.shape[1] != labels:
-        faults.append(f"The model scores {base.output.shape[1]:,} tokens, but target_vocab has {labels:,}.")
+        faults.append(WARNINGS["vocabulary"].format(scores=f"{base.output.shape[1]:,}", labels=f"{labels:,}"))
     return faults
 
 
@@ -226,7 +245,8 @@ def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[str]) -
     size = Settings.max_steps
     while fails - works > 1:
         try:
-            run(size)
+            with in_english():  # the reason goes into the traits
+                run(size)
             works = size
         except AdapterError as error:
             fails, reason = size, error
@@ -236,7 +256,7 @@ def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[str]) -
         return None
     if works == TARGET_LENGTH:
         return None
-    warnings.append(f"The {side} is limited to {works} tokens. {reason}")
+    warnings.append(WARNINGS[side].format(count=works, reason=reason))
     return works
 
 

@@ -10,6 +10,7 @@ import torch
 from ..checkpoint import About, Checkpoint
 from ..devices import choose_device
 from ..errors import AttnscopeError
+from ..language import tr
 from .adapter import Adapter
 from .calibration import ASSUMED_LIMIT, calibrate
 from .neighbours import Neighbours
@@ -27,16 +28,20 @@ def load_adapter(
     chosen = None if device == "auto" else choose_device(device)
     if isinstance(adapter, Adapter):
         if weights is not None:
-            raise AttnscopeError("Weights are given to an adapter file's load(). This Adapter has its module already.")
+            raise AttnscopeError(
+                tr("Weights are given to an adapter file's load(). This Adapter has its module already.")
+            )
         name, code = "adapter", UserCode()
     elif not isinstance(adapter, str | os.PathLike):
-        raise AttnscopeError(f"A {type(adapter).__name__} can't be opened as it is. Describe it with an Adapter.")
+        raise AttnscopeError(
+            tr("A {type} can't be opened as it is. Describe it with an Adapter.").format(type=type(adapter).__name__)
+        )
     else:
         _go_back()  # the last load may have been abandoned
         file = Path(adapter).expanduser().absolute()
         name, (adapter, code) = str(file), _run_file(file, weights)
     if chosen is not None:
-        with code.doing(f"Moving the module to {chosen}"):
+        with code.doing(tr("Moving the module to {chosen}").format(chosen=chosen)):
             adapter.module.to(chosen)
     place = next((each.device for each in adapter.module.parameters()), chosen or torch.device("cpu"))
 
@@ -50,28 +55,38 @@ def load_adapter(
 
 def _run_file(file: Path, weights: str | None) -> tuple[Adapter, UserCode]:
     if not file.is_file():
-        raise AttnscopeError(f"There is no adapter file {file}.")
+        raise AttnscopeError(tr("There is no adapter file {file}.").format(file=file))
     arguments = [] if weights is None else [str(Path(weights).expanduser().absolute())]
     if arguments and not Path(arguments[0]).exists():
-        raise AttnscopeError(f"There is no weights file {arguments[0]}.")
+        raise AttnscopeError(tr("There is no weights file {file}.").format(file=arguments[0]))
     code = UserCode(neighbours := Neighbours(file))
     _working_folder[:] = [Path.cwd()]
     try:
-        with code.doing(f"Importing {file.name}"):
+        with code.doing(tr("Importing {name}").format(name=file.name)):
             load = getattr(neighbours.run_file(), "load", None)
         if not callable(load):
-            raise AttnscopeError(f"{file.name} is not an adapter: it has no load() that returns an Adapter.")
+            raise AttnscopeError(
+                tr("{name} is not an adapter: it has no load() that returns an Adapter.").format(name=file.name)
+            )
         try:
             inspect.signature(load).bind(*arguments)
         except TypeError:
-            advice = "takes no weights file. Write it as load(weights)" if arguments else "needs --weights FILE"
-            raise AttnscopeError(f"The load() of {file.name} {advice}.") from None
-        with code.doing(f"The load() of {file.name}"):
+            message = (
+                tr("The load() of {name} takes no weights file. Write it as load(weights).")
+                if arguments
+                else tr("The load() of {name} needs --weights FILE.")
+            )
+            raise AttnscopeError(message.format(name=file.name)) from None
+        with code.doing(tr("The load() of {name}").format(name=file.name)):
             adapter = load(*arguments)
     finally:
         _go_back()
     if not isinstance(adapter, Adapter):
-        raise AttnscopeError(f"The load() of {file.name} must return an Adapter, not {type(adapter).__name__}.")
+        raise AttnscopeError(
+            tr("The load() of {name} must return an Adapter, not {type}.").format(
+                name=file.name, type=type(adapter).__name__
+            )
+        )
     return adapter, code
 
 

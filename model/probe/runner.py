@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from ..errors import AttnscopeError
+from ..language import tr
 from .adapter import Adapter
 from .user_code import UserCode
 
@@ -25,7 +26,11 @@ class Runner:
     def __call__(self, source: Ids | None, target: Ids, *modes: Any) -> Tensor:
         """What `forward` gives, under these torch modes: (rows, V) in float32."""
         training = [module for module in self.adapter.module.modules() if module.training]
-        sizes = f"{len(source)} source and " if source else ""
+        what = (
+            tr("Given {source} source and {target} target tokens, the adapter's forward")
+            if source
+            else tr("Given {target} target tokens, the adapter's forward")
+        ).format(source=len(source or ()), target=len(target))
         with ExitStack() as stack:
             # Tensors that a module kept from inference mode would break its training afterwards.
             stack.enter_context(torch.inference_mode(False))
@@ -41,7 +46,7 @@ class Runner:
                 stack.callback(setattr, module, "training", True)
             source_ids = None if source is None else torch.tensor([source], device=self.device)
             target_ids = torch.tensor([target], device=self.device)
-            stack.enter_context(self.code.doing(f"Given {sizes}{len(target)} target tokens, the adapter's forward"))
+            stack.enter_context(self.code.doing(what))
             for mode in modes:
                 stack.enter_context(mode)
             output = self.adapter.forward(source_ids, target_ids)
@@ -56,7 +61,13 @@ def _rows(output: Any, length: int) -> Tensor:
         rows = output.flatten(0, 1) if output.ndim == 3 and 1 in output.shape[:2] else output
         if rows.ndim == 2 and len(rows) >= length:
             return rows.detach().float().clone()
-    gave = f"{output.dtype} of shape {tuple(output.shape)}" if isinstance(output, Tensor) else type(output).__name__
+    gave = (
+        tr("{dtype} of shape {shape}").format(dtype=output.dtype, shape=tuple(output.shape))
+        if isinstance(output, Tensor)
+        else type(output).__name__
+    )
     raise AttnscopeError(
-        f"The adapter's forward must give scores for every target position, (1, {length}, V) here, but gave {gave}."
+        tr(
+            "The adapter's forward must give scores for every target position, (1, {length}, V) here, but gave {gave}."
+        ).format(length=length, gave=gave)
     )

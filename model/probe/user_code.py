@@ -15,6 +15,7 @@ from traceback import StackSummary, TracebackException
 from typing import Any
 
 from ..errors import AdapterError
+from ..language import tr
 from .neighbours import PREFIX, Neighbours, drop_aliases, running
 
 _inside = ContextVar("inside", default=False)
@@ -38,13 +39,17 @@ class UserCode:
             yield
         except SystemExit as error:
             raise AdapterError(
-                f"{what} tried to exit, with {error.code!r}. If a script parses arguments or exits when imported, "
-                "put that part under `if __name__ == '__main__':`.",
+                tr(
+                    "{what} tried to exit, with {code!r}. If a script parses arguments or exits when imported, put "
+                    "that part under `if __name__ == '__main__':`."
+                ).format(what=what, code=error.code),
                 _their_traceback(error),
             ) from error
         except Exception as error:
             said = _plain_names(str(error)).strip().partition("\n")[0]
-            message = f"{what} raised {type(error).__name__}{': ' * bool(said)}{said}"
+            message = tr("{what} raised {error}").format(
+                what=what, error=type(error).__name__ + ": " * bool(said) + said
+            )
             raise AdapterError(message, _their_traceback(error)) from error
         finally:
             _inside.reset(inside)

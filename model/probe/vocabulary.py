@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from ..errors import AttnscopeError
 from ..formats.pieces import BYTE_OF, START_AND_END, PieceVocabulary
+from ..language import tr
 from ..tokens import CONTINUES, END, NO_TOKEN, PADDING, START, UNKNOWN, WORD_START, Sentence, visible
 from .adapter import Adapter
 from .user_code import UserCode
@@ -63,14 +64,14 @@ class AdapterVocabulary(PieceVocabulary):
 
     def encode_target(self, text: str) -> Sentence:
         if self._adapter.encode_target is None:
-            raise AttnscopeError("To follow a given target, the adapter needs encode_target: target text -> ids.")
+            raise AttnscopeError(tr("To follow a given target, the adapter needs encode_target: target text -> ids."))
         ids = self._ids("encode_target", text)
         if len(ids) > 1 and ids[0] == self.start_id and self.start_id in self._special_labels:
             del ids[0]  # the decoder reads it, but never predicts it
         if not self._adapter.decoder_only and self.end_ids and ids[-1:] != self.end_ids:
             ids += self.end_ids
         if not ids:
-            raise AttnscopeError("The adapter's encode_target gave no tokens for this target.")
+            raise AttnscopeError(tr("The adapter's encode_target gave no tokens for this target."))
         return self._sentence_of(text, ids)
 
     def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
@@ -79,10 +80,12 @@ class AdapterVocabulary(PieceVocabulary):
     def text(self, ids: Sequence[int]) -> str:
         ids = [token for token in ids if token not in (self.start_id, self.end_id) or token not in self._special_labels]
         if self._adapter.detokenize is not None and self._side == "target":
-            with self._code.doing("The adapter's detokenize"):
+            with self._code.doing(tr("The adapter's detokenize")):
                 text = self._adapter.detokenize(ids)
             if not isinstance(text, str):
-                raise AttnscopeError(f"The adapter's detokenize must give a string, not {type(text).__name__}.")
+                raise AttnscopeError(
+                    tr("The adapter's detokenize must give a string, not {type}.").format(type=type(text).__name__)
+                )
             return text
         known = [token for token in ids if token < len(self._pieces) and token != self.pad_id]
         if self._whole_words:  # or parts of words, marked as WordPiece ("##ing") or subword-nmt ("walk@@") does
@@ -107,15 +110,21 @@ class AdapterVocabulary(PieceVocabulary):
         return bytes.fromhex(piece[3:5]) if _BYTE.fullmatch(piece) else piece.replace(WORD_START, " ").encode()
 
     def _ids(self, function: str, text: str) -> list[int]:
-        with self._code.doing(f"The adapter's {function}"):
+        with self._code.doing(tr("The adapter's {function}").format(function=function)):
             given: Any = getattr(self._adapter, function)(text)
         try:
             ids = [operator.index(token) for token in (given.reshape(-1) if hasattr(given, "reshape") else given)]
         except TypeError:
-            raise AttnscopeError(f"The adapter's {function} must give a list of ids, not {given!r:.60}.") from None
+            raise AttnscopeError(
+                tr("The adapter's {function} must give a list of ids, not {given!r:.60}.").format(
+                    function=function, given=given
+                )
+            ) from None
         if outside := [token for token in ids if not 0 <= token < len(self)]:
             raise AttnscopeError(
-                f"The adapter's {function} gave the id {outside[0]}, but the {self._side} has {len(self):,} tokens."
+                tr("The adapter's {function} gave the id {id}, but the {side} has {count:,} tokens.").format(
+                    function=function, id=outside[0], side=tr(self._side), count=len(self)
+                )
             )
         return ids
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from ..errors import AdapterError, AttnscopeError
+from ..language import tr
 from ..network import Kind
 from .listener import Changes, Listener
 from .runner import Ids, Runner
@@ -38,8 +39,10 @@ class Span:
             return slice(0, length)
         if size < length + self.margin:
             raise AttnscopeError(
-                f"The model's attention covers {size} positions where it was given {length} tokens, so its rows "
-                "can't be matched to them. forward must pass on every token, and must not shift the target."
+                tr(
+                    "The model's attention covers {size} positions where it was given {length} tokens, so its rows "
+                    "can't be matched to them. forward must pass on every token, and must not shift the target."
+                ).format(size=size, length=length)
             )
         start = size - length - self.margin if self.from_end else self.margin
         return slice(start, start + length)
@@ -70,8 +73,10 @@ def differs(first: Tensor, second: Tensor, tolerance: float = 1e-5) -> bool:
 def check_same_calls(expected: frozenset[int], heard: dict[int, Heard]) -> None:
     if expected != heard.keys():
         raise AttnscopeError(
-            f"The model's attention calls change with its input ({len(expected)} in one pass, {len(heard)} in "
-            "another), so they can't be told apart. forward must read the whole target at once, with no cache."
+            tr(
+                "The model's attention calls change with its input ({first} in one pass, {second} in another), so "
+                "they can't be told apart. forward must read the whole target at once, with no cache."
+            ).format(first=len(expected), second=len(heard))
         )
 
 
@@ -108,8 +113,10 @@ class Experiments:
         shorter = self.run(base.source and (base.source[2:] or base.source[-1:]), shorter_target.target)
         if any(len(call.weights) != len(shorter.heard[number].weights) for number, call in base.heard.items()):
             raise AttnscopeError(
-                "The number of heads changes with the length of the sentence, so the model is treating positions as "
-                "a batch. Check batch_first, and whether it wants ids as (1, T) or (T, 1)."
+                tr(
+                    "The number of heads changes with the length of the sentence, so the model is treating positions "
+                    "as a batch. Check batch_first, and whether it wants ids as (1, T) or (T, 1)."
+                )
             )
         calls: dict[Kind, list[int]] = {"encoder": [], "self": [], "cross": []}
         for number, call in sorted(base.heard.items()):
@@ -123,8 +130,11 @@ class Experiments:
                 self.oddities.add("not followed")
         if not calls["self"]:
             raise AttnscopeError(
-                "No attention in this model has keys that depend on the target, so it has no decoder self-attention "
-                "to draw. An encoder-only model has nothing to decode; otherwise check that forward uses its target."
+                tr(
+                    "No attention in this model has keys that depend on the target, so it has no decoder "
+                    "self-attention to draw. An encoder-only model has nothing to decode; otherwise check that "
+                    "forward uses its target."
+                )
             )
         samples = [base, shorter]
         target = self._span(samples, calls["self"][0], "target")
@@ -174,8 +184,10 @@ class Experiments:
                 margin = margins.pop()
                 return Span(margin, from_end, sizes[0] - margin if sizes[0] == sizes[1] else None)
         raise AttnscopeError(
-            f"The model's attention has {sizes[0]} keys for {lengths[0]} {side} tokens, and there is no telling which "
-            "of them are the tokens. If forward pads its input, leave the padding out."
+            tr(
+                "The model's attention has {keys} keys for {count} {side} tokens, and there is no telling which "
+                "of them are the tokens. If forward pads its input, leave the padding out."
+            ).format(keys=sizes[0], count=lengths[0], side=tr(side))
         )
 
 
@@ -192,19 +204,29 @@ def _check_sizes(wiring: Wiring, sample: Sample) -> None:
         counts = [sum(len(sample.heard[call].weights) for call in layer) for layer in layers]
         if len(set(counts)) > 1:
             raise AttnscopeError(
-                f"The layers of {kind} attention have different numbers of heads ({', '.join(map(str, counts))}), "
-                "and attnscope draws only layers that are alike."
+                tr(
+                    "The layers of {kind} attention have different numbers of heads ({list}), and attnscope draws "
+                    "only layers that are alike."
+                ).format(kind=tr(kind), list=", ".join(map(str, counts)))
             )
         for call in (sample.heard[number] for layer in layers for number in layer):
             wiring.spans(kind, call, *lengths.values())
             queries, keys = call.weights.shape[1:]
             if any(size not in (lengths[side], padded[side]) for side, size in zip(_SIDES[kind], (queries, keys))):
                 raise AttnscopeError(
-                    f"What behaves as {kind} attention has {queries} queries and {keys} keys for {lengths['source']} "
-                    f"source and {lengths['target']} target tokens, so its cells can't be matched to tokens."
+                    tr(
+                        "What behaves as {kind} attention has {queries} queries and {keys} keys for {source} source "
+                        "and "
+                        "{target} target tokens, so its cells can't be matched to tokens."
+                    ).format(
+                        kind=tr(kind), queries=queries, keys=keys, source=lengths["source"], target=lengths["target"]
+                    )
                 )
     if len(sample.output) not in (lengths["target"], padded["target"]):
         raise AttnscopeError(
-            f"The adapter's forward gave {len(sample.output)} rows of {sample.output.shape[1]} scores for "
-            f"{lengths['target']} target tokens. It must give (1, T, V)."
+            tr(
+                "The adapter's forward gave {rows} rows of {scores} scores for {target} target tokens. "
+                "It must "
+                "give (1, T, V)."
+            ).format(rows=len(sample.output), scores=sample.output.shape[1], target=lengths["target"])
         )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import AttnscopeError
+from ..language import tr
 from ..pairs import Pair
 from ..tokens import Vocabulary
 from .recipe import Recipe
@@ -61,8 +62,9 @@ class Batches:
         if self._lengths.max() > limit:
             index = int(self._lengths.argmax())
             raise AttnscopeError(
-                f"Pair {index % self._count + 1:,} (“{both[index][0][:30]}…”) has {self._lengths[index]:,} tokens; "
-                f"a model takes {limit:,} at most."
+                tr("Pair {number:,} (“{text}…”) has {count:,} tokens; a model takes {limit:,} at most.").format(
+                    number=index % self._count + 1, text=both[index][0][:30], count=self._lengths[index], limit=limit
+                )
             )
         self._epoch, self._first_step, self._batches = -1, 0, []
 

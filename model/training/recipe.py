@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from ..architecture import Activation, Architecture, Count, Positions, Size, head_width
 from ..errors import AttnscopeError
 from ..files import reading
+from ..language import tr
 
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
@@ -77,7 +78,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         try:
             return msgspec.convert(msgspec.structs.asdict(self) | changes, Recipe, strict=False)
         except msgspec.ValidationError as error:
-            raise AttnscopeError(f"That is not a valid recipe: {error}") from error
+            raise AttnscopeError(tr("That is not a valid recipe: {error}").format(error=error)) from error
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -15,6 +15,7 @@ from ..errors import AttnscopeError
 from ..files import read_json, reading, write_atomically
 from ..formats import native
 from ..formats.weights import read_weights
+from ..language import tr
 from ..pairs import Pair
 from .recipe import Recipe
 from .trainer import Training
@@ -35,9 +36,15 @@ def check_free(folder: Path, overwrite: bool) -> None:
             return
     config = folder / native.CONFIG
     if not config.is_file() or read_json(config, dict[str, Any]).get("format") != native.FORMAT:
-        raise AttnscopeError(f"{folder} exists and is not an attnscope checkpoint. Choose a new or empty folder.")
+        raise AttnscopeError(
+            tr("{folder} exists and is not an attnscope checkpoint. Choose a new or empty folder.").format(
+                folder=folder
+            )
+        )
     if not overwrite:
-        raise OccupiedError(f"{folder} already holds a checkpoint. Choose another folder, or pass --overwrite.")
+        raise OccupiedError(
+            tr("{folder} already holds a checkpoint. Choose another folder, or pass --overwrite.").format(folder=folder)
+        )
 
 
 def resume(folder: Path, pairs: Sequence[Pair], recipe: Recipe, device: torch.device) -> Training | None:
@@ -88,7 +95,9 @@ def save_training(training: Training, folder: Path, *, replace: bool = False, re
     try:
         _swap_in(folder, files)
     except OSError as error:
-        raise AttnscopeError(f"Can't save to {folder}: {error.strerror or error}.") from error
+        raise AttnscopeError(
+            tr("Can't save to {folder}: {reason}.").format(folder=folder, reason=error.strerror or error)
+        ) from error
 
 
 def recover(folder: Path) -> None:
@@ -101,7 +110,9 @@ def recover(folder: Path) -> None:
 def _swap_in(folder: Path, files: dict[str, bytes]) -> None:
     recover(folder)
     if folder == Path.cwd() or folder in Path.cwd().parents:
-        raise AttnscopeError(f"{folder} is the working folder. Save the checkpoint to a folder of its own.")
+        raise AttnscopeError(
+            tr("{folder} is the working folder. Save the checkpoint to a folder of its own.").format(folder=folder)
+        )
     new, old = _beside(folder, "new"), _beside(folder, "old")
     for leftover in (new, old):
         shutil.rmtree(leftover, ignore_errors=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from ..errors import AttnscopeError
+from ..language import tr
 from ..pairs import Pair
 from .recipe import Recipe
 
@@ -60,7 +61,7 @@ def hold_out(pairs: list[Pair], count: int) -> tuple[list[Pair], list[Pair]]:
     samples = pairs[:: len(pairs) // count][:count]
     sources = {source for source, _ in samples}
     if not (rest := [pair for pair in pairs if pair[0] not in sources]):
-        raise AttnscopeError("Training needs at least two different sources, since one is held out as a sample.")
+        raise AttnscopeError(tr("Training needs at least two different sources, since one is held out as a sample."))
     return rest, samples
 
 

@@ -17,6 +17,7 @@ from ..analysis.passes import attention_of
 from ..checkpoint import About, Checkpoint
 from ..errors import AttnscopeError
 from ..formats.weights import Weights, build, seeded_weights
+from ..language import tr
 from ..network import Kind
 from ..pairs import Pair
 from ..settings import Settings
@@ -45,7 +46,7 @@ class Training:
         self.source_vocabulary, self.vocabulary = vocabularies or _learn_vocabularies(pairs, recipe)
         config = recipe.architecture(len(self.source_vocabulary), len(self.vocabulary))
         self._batches = Batches(pairs, self.source_vocabulary, self.vocabulary, recipe, config.max_positions)
-        self.model = build(config, seeded_weights(config, recipe.seed), device, "the recipe")
+        self.model = build(config, seeded_weights(config, recipe.seed), device, tr("the recipe"))
         settings = Settings(mistake=recipe.mistake)
         what_if.check(self.model, settings, 0)
         self._tap = chain(what_if.what_if_tap(self.model, settings), self._dropout)
@@ -127,8 +128,10 @@ class Training:
             self.snapshots.pop(self.step, None)
             self.losses.pop()
         raise DivergedError(
-            f"The loss became NaN at step {failed:,}. The last good weights, from step {self.step:,}, are kept. "
-            "Try a lower learning rate."
+            tr(
+                "The loss became NaN at step {failed:,}. The last good weights, from step {step:,}, are kept. Try "
+                "a lower learning rate."
+            ).format(failed=failed, step=self.step)
         )
 
     def restore(self, weights: Weights, losses: list[float], seconds: float) -> None:

@@ -1,0 +1,3666 @@
+<?xml version='1.0' encoding='utf-8'?>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+  <context>
+    <name>attnscope</name>
+    <message>
+      <source> and </source>
+      <translation> 和 </translation>
+    </message>
+    <message>
+      <source> or </source>
+      <translation> 或 </translation>
+    </message>
+    <message>
+      <source>+ position bias</source>
+      <translation>+ 位置偏置</translation>
+    </message>
+    <message>
+      <source>, or </source>
+      <translation>，或 </translation>
+    </message>
+    <message>
+      <source>--weights goes with an adapter (a .py file), and {name} is not one.</source>
+      <translation>--weights 要与适配器（.py 文件）一起使用，而 {name} 不是适配器。</translation>
+    </message>
+    <message>
+      <source>1 head</source>
+      <translation>1 个头</translation>
+    </message>
+    <message>
+      <source>1 if each row points at the source token that the heads, above all the later ones, agree on.</source>
+      <translation>每行都指向各头（尤其是靠后的头）公认的原文词元时为 1。</translation>
+    </message>
+    <message>
+      <source>1 if each row weighs a single token, 0 if it weighs all that it can see equally.</source>
+      <translation>每行只看一个词元时为 1，对所有可见词元一视同仁时为 0。</translation>
+    </message>
+    <message>
+      <source>1 layer</source>
+      <translation>1 层</translation>
+    </message>
+    <message>
+      <source>? keys</source>
+      <translation>? 快捷键</translation>
+    </message>
+    <message>
+      <source>A lesson can't open an adapter or a network path. Open it yourself if you trust it.</source>
+      <translation>课程不能打开适配器或网络路径。如果你信任它，请自行打开。</translation>
+    </message>
+    <message>
+      <source>A mask hides every key from some query, so the softmax gives NaN.</source>
+      <translation>掩码对某个查询遮住了所有的键，所以 softmax 得到 NaN。</translation>
+    </message>
+    <message>
+      <source>A model from Hugging Face</source>
+      <translation>Hugging Face 上的模型</translation>
+    </message>
+    <message>
+      <source>A model with no encoder can't have a source vocabulary of its own.</source>
+      <translation>没有编码器的模型不能有单独的原文词表。</translation>
+    </message>
+    <message>
+      <source>A new run needs the checkpoint, and this saved run was opened without it. Choose one.</source>
+      <translation>重新运行需要检查点，而打开这份运行记录时没有加载检查点。请选择一个。</translation>
+    </message>
+    <message>
+      <source>A padded batch</source>
+      <translation>带填充的批次</translation>
+    </message>
+    <message>
+      <source>A row for each source token, computed once.</source>
+      <translation>每个原文词元一行，只算一次。</translation>
+    </message>
+    <message>
+      <source>A row of attention is masked whole, so that its softmax is 0/0, or a value overflows or is divided by 0.</source>
+      <translation>某行注意力被整行遮住，使 softmax 成为 0/0；或者某个值溢出或被 0 除。</translation>
+    </message>
+    <message>
+      <source>A row of {kind} attention in layer {layer}, head {head} sums to {total:.3f}.</source>
+      <translation>第 {layer} 层第 {head} 头的{kind}注意力有一行之和为 {total:.3f}。</translation>
+    </message>
+    <message>
+      <source>A score of 0 hides nothing, since exp(0) is 1: {future} of the self-attention still lands on later tokens. The loss goes from {loss_before} to {loss_after}.</source>
+      <translation>分数为 0 什么也遮不住，因为 exp(0) 等于 1：自注意力仍有 {future} 落在后面的词元上。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>A second matrix brings it back to the model's width.</source>
+      <translation>第二个矩阵把它缩回模型的宽度。</translation>
+    </message>
+    <message>
+      <source>A softmax over dot products could not be followed to a product with values. It is not drawn.</source>
+      <translation>有一个对点积做的 softmax，追踪不到它与值的乘积，因此没有画出。</translation>
+    </message>
+    <message>
+      <source>A softmax weighs values, but not by a product of queries and keys over the tokens. It is not drawn.</source>
+      <translation>有一个 softmax 为值加权，但不是来自各词元的查询与键的乘积，因此没有画出。</translation>
+    </message>
+    <message>
+      <source>A width of {width} can't be split evenly among {heads} heads.</source>
+      <translation>宽度 {width} 无法平均分给 {heads} 个头。</translation>
+    </message>
+    <message>
+      <source>A {type} can't be opened as it is. Describe it with an Adapter.</source>
+      <translation>{type} 无法直接打开。请用 Adapter 来描述它。</translation>
+    </message>
+    <message>
+      <source>Activation</source>
+      <translation>激活函数</translation>
+    </message>
+    <message>
+      <source>Adapters and weights</source>
+      <translation>适配器与权重</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>相加</translation>
+    </message>
+    <message>
+      <source>Add and norm</source>
+      <translation>相加并归一化</translation>
+    </message>
+    <message>
+      <source>Add the position</source>
+      <translation>加上位置</translation>
+    </message>
+    <message>
+      <source>Adding {count} padding tokens to the source moved a log-probability at step {step} by {moved:.2g}.</source>
+      <translation>给原文添加 {count} 个填充词元，使第 {step} 步的某个对数概率变化了 {moved:.2g}。</translation>
+    </message>
+    <message>
+      <source>All cross-attention heads</source>
+      <translation>所有交叉注意力头</translation>
+    </message>
+    <message>
+      <source>All encoder heads</source>
+      <translation>所有编码器注意力头</translation>
+    </message>
+    <message>
+      <source>All positions at once</source>
+      <translation>一次算完所有位置</translation>
+    </message>
+    <message>
+      <source>All self-attention heads</source>
+      <translation>所有自注意力头</translation>
+    </message>
+    <message>
+      <source>All {heads} heads did the same with their own weights. Their outputs are joined and mixed by one matrix.</source>
+      <translation>{heads} 个头都用各自的权重做了同样的事。它们的输出拼接起来，再由一个矩阵混合。</translation>
+    </message>
+    <message>
+      <source>An adapter doesn't show the projection.</source>
+      <translation>适配器不提供投影的结果。</translation>
+    </message>
+    <message>
+      <source>An adapter lets attnscope see attention alone, and this needs the rest of the model.</source>
+      <translation>通过适配器，attnscope 只能看到注意力，而这里还需要模型的其余部分。</translation>
+    </message>
+    <message>
+      <source>An untrained model</source>
+      <translation>未训练的模型</translation>
+    </message>
+    <message>
+      <source>An untrained model of any size…</source>
+      <translation>任意大小的未训练模型…</translation>
+    </message>
+    <message>
+      <source>Animated GIF of the whole decode</source>
+      <translation>GIF 动画（整个解码过程）</translation>
+    </message>
+    <message>
+      <source>Arabic</source>
+      <translation>阿拉伯字母</translation>
+    </message>
+    <message>
+      <source>As the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>At least one source token must stay visible, or attention has nothing to weigh.</source>
+      <translation>至少要留一个原文词元可见，否则注意力就没有可加权的对象。</translation>
+    </message>
+    <message>
+      <source>Attention as arithmetic</source>
+      <translation>注意力的算术</translation>
+    </message>
+    <message>
+      <source>Attention can't tell order by itself, so a vector that stands for position {p} is added.</source>
+      <translation>注意力本身分不清顺序，所以加上一个表示位置 {p} 的向量。</translation>
+    </message>
+    <message>
+      <source>Attention is still flat, as in an untrained model.</source>
+      <translation>注意力仍然平坦，像未训练的模型。</translation>
+    </message>
+    <message>
+      <source>Attention masks the padding, but something else reads it, such as a mean or a norm over positions.</source>
+      <translation>注意力遮住了填充，但别处读到了它，例如沿位置求平均或归一化。</translation>
+    </message>
+    <message>
+      <source>B adds a learned number for each key's distance.</source>
+      <translation>B 按每个键的距离加上一个学到的数。</translation>
+    </message>
+    <message>
+      <source>Back to the card</source>
+      <translation>回到卡片</translation>
+    </message>
+    <message>
+      <source>Beam</source>
+      <translation>束搜索</translation>
+    </message>
+    <message>
+      <source>Beams</source>
+      <translation>束宽</translation>
+    </message>
+    <message>
+      <source>Beams ↑↓</source>
+      <translation>束 ↑↓</translation>
+    </message>
+    <message>
+      <source>Before and after</source>
+      <translation>改动前后</translation>
+    </message>
+    <message>
+      <source>Both distributions</source>
+      <translation>两个分布</translation>
+    </message>
+    <message>
+      <source>Both heatmaps</source>
+      <translation>两张热力图</translation>
+    </message>
+    <message>
+      <source>Both outputs</source>
+      <translation>两个输出</translation>
+    </message>
+    <message>
+      <source>Both together: self-attention</source>
+      <translation>两者合并：自注意力</translation>
+    </message>
+    <message>
+      <source>Broken</source>
+      <translation>有错的</translation>
+    </message>
+    <message>
+      <source>CSV of this view's numbers</source>
+      <translation>CSV（此视图的数值）</translation>
+    </message>
+    <message>
+      <source>Cached K and V</source>
+      <translation>缓存中的 K 和 V</translation>
+    </message>
+    <message>
+      <source>Can't download {model_id}. Check the network connection. The bundled models need no network.</source>
+      <translation>无法下载 {model_id}。请检查网络连接。内置模型不需要网络。</translation>
+    </message>
+    <message>
+      <source>Can't download {model_id}: the server answered {status_code}. Check the name.</source>
+      <translation>无法下载 {model_id}：服务器返回 {status_code}。请检查名称。</translation>
+    </message>
+    <message>
+      <source>Can't download {model_id}: {reason}.</source>
+      <translation>无法下载 {model_id}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Can't make that untrained model: {error}</source>
+      <translation>无法创建这个未训练的模型：{error}</translation>
+    </message>
+    <message>
+      <source>Can't read the head “{text}”. Write self, cross or encoder:LAYER:HEAD, as in cross:1:all.</source>
+      <translation>无法理解注意力头“{text}”。请写成 self、cross 或 encoder:LAYER:HEAD，例如 cross:1:all。</translation>
+    </message>
+    <message>
+      <source>Can't read {path}: {reason}</source>
+      <translation>无法读取 {path}：{reason}</translation>
+    </message>
+    <message>
+      <source>Can't read “{change}” in {name}. Write changes as in {preset}:layers=2,seed=7.</source>
+      <translation>无法理解 {name} 中的“{change}”。改动应写成 {preset}:layers=2,seed=7 这样的形式。</translation>
+    </message>
+    <message>
+      <source>Can't save to {folder}: {reason}.</source>
+      <translation>无法保存到 {folder}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Can't tell the format of {path}. End its name in {list}.</source>
+      <translation>无法判断 {path} 的格式。文件名应以 {list} 结尾。</translation>
+    </message>
+    <message>
+      <source>Can't write {path}: {reason}.</source>
+      <translation>无法写入 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancelled.</source>
+      <translation>已取消。</translation>
+    </message>
+    <message>
+      <source>Caption</source>
+      <translation>解说</translation>
+    </message>
+    <message>
+      <source>Causal mask</source>
+      <translation>因果掩码</translation>
+    </message>
+    <message>
+      <source>Changed</source>
+      <translation>改动后</translation>
+    </message>
+    <message>
+      <source>Changed, on the original</source>
+      <translation>改动后，沿原输出</translation>
+    </message>
+    <message>
+      <source>Changed, on the target</source>
+      <translation>改动后，沿目标</translation>
+    </message>
+    <message>
+      <source>Changing target token {changed} moved a log-probability at step {step} by {moved:.2g}. That step has not read it yet, so a correct model moves by exactly 0.</source>
+      <translation>改动第 {changed} 个目标词元，使第 {step} 步的某个对数概率变化了 {moved:.2g}。这一步还没有读到它，正确的模型变化应恰好为 0。</translation>
+    </message>
+    <message>
+      <source>Checkpoint</source>
+      <translation>检查点</translation>
+    </message>
+    <message>
+      <source>Chinese</source>
+      <translation>汉字</translation>
+    </message>
+    <message>
+      <source>Chinese to English</source>
+      <translation>汉语译英语</translation>
+    </message>
+    <message>
+      <source>Choose a token</source>
+      <translation>选择词元</translation>
+    </message>
+    <message>
+      <source>Choose this step's token</source>
+      <translation>指定这一步的词元</translation>
+    </message>
+    <message>
+      <source>Click an unboxed token to branch.</source>
+      <translation>点击没有方框的词元即可分支。</translation>
+    </message>
+    <message>
+      <source>Click to see the step →</source>
+      <translation>点击查看这一步 →</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Collect any maps, to see them side by side</source>
+      <translation>收集任意几张图，并排查看</translation>
+    </message>
+    <message>
+      <source>Colours reach ±{extent}. Sampled sentences: {count}.</source>
+      <translation>色阶范围为 ±{extent}。抽样句数：{count}。</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>Compare with B:</source>
+      <translation>与 B 对比：</translation>
+    </message>
+    <message>
+      <source>Computing…</source>
+      <translation>计算中…</translation>
+    </message>
+    <message>
+      <source>Continue on the CPU</source>
+      <translation>改用 CPU 继续</translation>
+    </message>
+    <message>
+      <source>Copied to the clipboard.</source>
+      <translation>已复制到剪贴板。</translation>
+    </message>
+    <message>
+      <source>Copied. Paste it into a lesson file, and write what the card says.</source>
+      <translation>已复制。把它粘贴到课程文件里，再写上卡片的文字。</translation>
+    </message>
+    <message>
+      <source>Copy a view</source>
+      <translation>复制视图</translation>
+    </message>
+    <message>
+      <source>Copy as an image</source>
+      <translation>复制为图片</translation>
+    </message>
+    <message>
+      <source>Copy as lesson card</source>
+      <translation>复制为课程卡片</translation>
+    </message>
+    <message>
+      <source>Copy details</source>
+      <translation>复制详情</translation>
+    </message>
+    <message>
+      <source>Cross-attention</source>
+      <translation>交叉注意力</translation>
+    </message>
+    <message>
+      <source>Cross-attention doesn't read the encoder's output, or its result is never added to the decoder's.</source>
+      <translation>交叉注意力没有读取编码器的输出，或者其结果没有加回解码器。</translation>
+    </message>
+    <message>
+      <source>Cross-attention reads the decoder itself</source>
+      <translation>交叉注意力读取解码器自身</translation>
+    </message>
+    <message>
+      <source>Cross-attention reads the encoder's first layer</source>
+      <translation>交叉注意力读取编码器第一层</translation>
+    </message>
+    <message>
+      <source>Cross-attention weighs the padding. Give it the source's padding mask too.</source>
+      <translation>交叉注意力给填充分配了权重。请把原文的填充掩码也传给它。</translation>
+    </message>
+    <message>
+      <source>Cross: {count} positions, {size}, computed once</source>
+      <translation>交叉注意力：{count} 个位置，{size}，只算一次</translation>
+    </message>
+    <message>
+      <source>Cyrillic</source>
+      <translation>西里尔字母</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>Dates to ISO form</source>
+      <translation>日期转为 ISO 格式</translation>
+    </message>
+    <message>
+      <source>Decode</source>
+      <translation>解码</translation>
+    </message>
+    <message>
+      <source>Decode with the cache</source>
+      <translation>解码时使用缓存</translation>
+    </message>
+    <message>
+      <source>Decoding…</source>
+      <translation>解码中…</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Download the model</source>
+      <translation>下载模型</translation>
+    </message>
+    <message>
+      <source>Downloading {name}…</source>
+      <translation>正在下载 {name}…</translation>
+    </message>
+    <message>
+      <source>Dropout stays on in evaluation mode, as F.dropout does without training=self.training. It is switched off here.</source>
+      <translation>dropout 在评估模式下仍然开启，调用 F.dropout 时不传 training=self.training 就会这样。这里已把它关闭。</translation>
+    </message>
+    <message>
+      <source>Each card sets up the live app. Wander off whenever you like, and come back with one click.</source>
+      <translation>每张卡片都会把程序调到相应的状态。你可以随时自由探索，再一键返回。</translation>
+    </message>
+    <message>
+      <source>Each position adds a key and a value in each of {layers} layers and {shared} heads: {size}.</source>
+      <translation>每个位置在 {layers} 层、{shared} 个头中各增加一个键和一个值：共 {size}。</translation>
+    </message>
+    <message>
+      <source>Each step adds one row. The rows above it never change.</source>
+      <translation>每一步增加一行，上面各行永不改变。</translation>
+    </message>
+    <message>
+      <source>Embedding</source>
+      <translation>嵌入</translation>
+    </message>
+    <message>
+      <source>Encoder self-attention</source>
+      <translation>编码器自注意力</translation>
+    </message>
+    <message>
+      <source>English to German</source>
+      <translation>英语译德语</translation>
+    </message>
+    <message>
+      <source>Enlarge this card</source>
+      <translation>放大此卡片</translation>
+    </message>
+    <message>
+      <source>Every beam has its own past, so its own self part; they all share the cross part.</source>
+      <translation>每条束的历史不同，所以自注意力部分各有一份；交叉注意力部分则共用。</translation>
+    </message>
+    <message>
+      <source>Every head</source>
+      <translation>每一个头</translation>
+    </message>
+    <message>
+      <source>Examples</source>
+      <translation>例句</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export a view</source>
+      <translation>导出视图</translation>
+    </message>
+    <message>
+      <source>Export as CSV…</source>
+      <translation>导出为 CSV…</translation>
+    </message>
+    <message>
+      <source>Export the window…</source>
+      <translation>导出窗口…</translation>
+    </message>
+    <message>
+      <source>Export: {what}</source>
+      <translation>导出：{what}</translation>
+    </message>
+    <message>
+      <source>Exporting…</source>
+      <translation>导出中…</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Feed it back</source>
+      <translation>送回输入</translation>
+    </message>
+    <message>
+      <source>Feed-forward</source>
+      <translation>前馈网络</translation>
+    </message>
+    <message>
+      <source>Feed-forward width</source>
+      <translation>前馈网络宽度</translation>
+    </message>
+    <message>
+      <source>Findings</source>
+      <translation>诊断结果</translation>
+    </message>
+    <message>
+      <source>Finish</source>
+      <translation>到结尾</translation>
+    </message>
+    <message>
+      <source>Format</source>
+      <translation>格式</translation>
+    </message>
+    <message>
+      <source>From Hugging Face…</source>
+      <translation>从 Hugging Face 打开…</translation>
+    </message>
+    <message>
+      <source>From untrained to final, on this sentence</source>
+      <translation>在这个句子上，从未训练到训练完成</translation>
+    </message>
+    <message>
+      <source>GPU memory</source>
+      <translation>显存</translation>
+    </message>
+    <message>
+      <source>Given {source} source and {target} target tokens, the adapter's forward</source>
+      <translation>以 {source} 个原文词元和 {target} 个目标词元调用适配器的 forward 时</translation>
+    </message>
+    <message>
+      <source>Given {target} target tokens, the adapter's forward</source>
+      <translation>以 {target} 个目标词元调用适配器的 forward 时</translation>
+    </message>
+    <message>
+      <source>Greedy</source>
+      <translation>贪心</translation>
+    </message>
+    <message>
+      <source>Greek</source>
+      <translation>希腊字母</translation>
+    </message>
+    <message>
+      <source>Grid of maps</source>
+      <translation>热力图网格</translation>
+    </message>
+    <message>
+      <source>Grouped queries: {size} without them</source>
+      <translation>分组查询：不分组则为 {size}</translation>
+    </message>
+    <message>
+      <source>Guess the next token</source>
+      <translation>猜下一个词元</translation>
+    </message>
+    <message>
+      <source>Hangul</source>
+      <translation>韩文</translation>
+    </message>
+    <message>
+      <source>Head</source>
+      <translation>头</translation>
+    </message>
+    <message>
+      <source>Heads</source>
+      <translation>注意力头</translation>
+    </message>
+    <message>
+      <source>Height</source>
+      <translation>高度</translation>
+    </message>
+    <message>
+      <source>Hide a source token</source>
+      <translation>遮住原文词元</translation>
+    </message>
+    <message>
+      <source>Hide start and end tokens</source>
+      <translation>隐藏起始和结束词元</translation>
+    </message>
+    <message>
+      <source>Hide this token from cross-attention</source>
+      <translation>对交叉注意力遮住这个词元</translation>
+    </message>
+    <message>
+      <source>How many to list</source>
+      <translation>列出多少个</translation>
+    </message>
+    <message>
+      <source>How the hypotheses ended</source>
+      <translation>各假设的结局</translation>
+    </message>
+    <message>
+      <source>Importing {name}</source>
+      <translation>导入 {name} 时</translation>
+    </message>
+    <message>
+      <source>In all: {off} multiplications and {off_time} ms without the cache, {on} and {on_time} ms with it. The two ways' probabilities differ by at most {difference}.</source>
+      <translation>合计：不用缓存需 {off} 次乘法、{off_time} 毫秒，使用缓存需 {on} 次、{on_time} 毫秒。两种方式的概率最多相差 {difference}。</translation>
+    </message>
+    <message>
+      <source>In layers {layers} all later tokens get one and the same weight. Fill masked scores with −∞, not 0.</source>
+      <translation>第 {layers} 层中，后面的词元都得到相同的权重。被遮住的分数应填 −∞，而不是 0。</translation>
+    </message>
+    <message>
+      <source>In layers {layers} the mask hides the past instead. Swap True and False, or triu and tril.</source>
+      <translation>第 {layers} 层的掩码遮住的是过去。请对调 True 和 False，或 triu 和 tril。</translation>
+    </message>
+    <message>
+      <source>In layers {layers} the mask's edge is one place off. Check the diagonal argument of triu or tril.</source>
+      <translation>第 {layers} 层掩码的边界错开了一位。请检查 triu 或 tril 的 diagonal 参数。</translation>
+    </message>
+    <message>
+      <source>In {origin}, {name} is {found}, but the config calls for floats {shape}.</source>
+      <translation>{origin} 中的 {name} 是 {found}，而配置要求形状为 {shape} 的浮点数。</translation>
+    </message>
+    <message>
+      <source>In {path}, the id of “{token}” doesn't follow on from the vocabulary.</source>
+      <translation>{path} 中，“{token}”的编号与词表不连续。</translation>
+    </message>
+    <message>
+      <source>In {path}: {error}</source>
+      <translation>{path} 中：{error}</translation>
+    </message>
+    <message>
+      <source>Inside a step</source>
+      <translation>一步之内</translation>
+    </message>
+    <message>
+      <source>It did so at {echoes} of {count} steps.</source>
+      <translation>{count} 步中有 {echoes} 步如此。</translation>
+    </message>
+    <message>
+      <source>It is another language, the columns are swapped, or it is cased or split unlike in training.</source>
+      <translation>语言不对、两列放反了，或者大小写、切分方式与训练时不同。</translation>
+    </message>
+    <message>
+      <source>It is spelled: {list}</source>
+      <translation>它被切分为：{list}</translation>
+    </message>
+    <message>
+      <source>It needs a model that runs on attnscope's own engine.</source>
+      <translation>这需要在 attnscope 自己的引擎上运行的模型。</translation>
+    </message>
+    <message>
+      <source>Its alignment is {lowest:g} or more.</source>
+      <translation>它的对齐程度不低于 {lowest:g}。</translation>
+    </message>
+    <message>
+      <source>Its sharpness is {highest:g} or less.</source>
+      <translation>它的集中度不高于 {highest:g}。</translation>
+    </message>
+    <message>
+      <source>Jensen–Shannon divergence: {bits} bits</source>
+      <translation>JS 散度：{bits} 比特</translation>
+    </message>
+    <message>
+      <source>Join the heads</source>
+      <translation>拼接各头</translation>
+    </message>
+    <message>
+      <source>K, V from the cache: {count} kept, 1 new</source>
+      <translation>K、V 来自缓存：已存 {count}，新增 1</translation>
+    </message>
+    <message>
+      <source>K, V from the encoder's last layer</source>
+      <translation>K、V 来自编码器最后一层</translation>
+    </message>
+    <message>
+      <source>K, V from the wrong place</source>
+      <translation>K、V 的来源接错了</translation>
+    </message>
+    <message>
+      <source>K, rotated</source>
+      <translation>K（旋转后）</translation>
+    </message>
+    <message>
+      <source>KV cache</source>
+      <translation>KV 缓存</translation>
+    </message>
+    <message>
+      <source>Keys</source>
+      <translation>快捷键</translation>
+    </message>
+    <message>
+      <source>Keys and values have different widths. All are padded with zeros to {width}, so the size of the cache is overstated.</source>
+      <translation>键和值的宽度不同，都已用 0 填充到 {width}，所以显示的缓存大小偏大。</translation>
+    </message>
+    <message>
+      <source>Kind</source>
+      <translation>类型</translation>
+    </message>
+    <message>
+      <source>Latin</source>
+      <translation>拉丁字母</translation>
+    </message>
+    <message>
+      <source>Layer</source>
+      <translation>层</translation>
+    </message>
+    <message>
+      <source>Layers</source>
+      <translation>层数</translation>
+    </message>
+    <message>
+      <source>Layers and heads</source>
+      <translation>层与注意力头</translation>
+    </message>
+    <message>
+      <source>Leave the lesson</source>
+      <translation>退出课程</translation>
+    </message>
+    <message>
+      <source>Length penalty</source>
+      <translation>长度惩罚</translation>
+    </message>
+    <message>
+      <source>Lessons</source>
+      <translation>课程</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Likely cause: {cause}</source>
+      <translation>可能的原因：{cause}</translation>
+    </message>
+    <message>
+      <source>Limits</source>
+      <translation>限制</translation>
+    </message>
+    <message>
+      <source>Limits, and the model's own</source>
+      <translation>限制与模型自带设置</translation>
+    </message>
+    <message>
+      <source>Listening changes this model's output, so what was heard is not what it does.</source>
+      <translation>监听会改变此模型的输出，所以监听到的并不是它实际的行为。</translation>
+    </message>
+    <message>
+      <source>Live hypotheses</source>
+      <translation>存活的假设</translation>
+    </message>
+    <message>
+      <source>Loading {name}…</source>
+      <translation>正在加载 {name}…</translation>
+    </message>
+    <message>
+      <source>Logit lens</source>
+      <translation>Logit 透镜</translation>
+    </message>
+    <message>
+      <source>Loss</source>
+      <translation>损失</translation>
+    </message>
+    <message>
+      <source>Make a classic mistake</source>
+      <translation>犯一个经典错误</translation>
+    </message>
+    <message>
+      <source>Make it</source>
+      <translation>创建</translation>
+    </message>
+    <message>
+      <source>Masked self-attention</source>
+      <translation>带掩码的自注意力</translation>
+    </message>
+    <message>
+      <source>Masked: “{row}” can't look here, so the weight is exactly 0</source>
+      <translation>已遮住：“{row}”看不到这里，所以权重恰好为 0</translation>
+    </message>
+    <message>
+      <source>Masking with 0 instead of −∞</source>
+      <translation>用 0 而不是 −∞ 来遮</translation>
+    </message>
+    <message>
+      <source>Max steps</source>
+      <translation>最多步数</translation>
+    </message>
+    <message>
+      <source>Max {n} steps</source>
+      <translation>最多 {n} 步</translation>
+    </message>
+    <message>
+      <source>Measure</source>
+      <translation>指标</translation>
+    </message>
+    <message>
+      <source>Measure again</source>
+      <translation>重新测量</translation>
+    </message>
+    <message>
+      <source>Measuring…</source>
+      <translation>测量中…</translation>
+    </message>
+    <message>
+      <source>Menu</source>
+      <translation>菜单</translation>
+    </message>
+    <message>
+      <source>Merge subwords into words</source>
+      <translation>把子词合并成词</translation>
+    </message>
+    <message>
+      <source>Milliseconds in each step</source>
+      <translation>每步的毫秒数</translation>
+    </message>
+    <message>
+      <source>Milliseconds in total</source>
+      <translation>累计毫秒数</translation>
+    </message>
+    <message>
+      <source>Min steps</source>
+      <translation>最少步数</translation>
+    </message>
+    <message>
+      <source>Mistake</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>Model id</source>
+      <translation>模型 ID</translation>
+    </message>
+    <message>
+      <source>Moving the module to {chosen}</source>
+      <translation>把模块移到 {chosen} 时</translation>
+    </message>
+    <message>
+      <source>Much of the text is not in the vocabulary.</source>
+      <translation>大量文本不在词表中。</translation>
+    </message>
+    <message>
+      <source>Multiplications in each step</source>
+      <translation>每步的乘法次数</translation>
+    </message>
+    <message>
+      <source>Multiplications in total</source>
+      <translation>累计乘法次数</translation>
+    </message>
+    <message>
+      <source>My file of pairs…</source>
+      <translation>我的句对文件…</translation>
+    </message>
+    <message>
+      <source>My file of sentences or pairs…</source>
+      <translation>我的句子或句对文件…</translation>
+    </message>
+    <message>
+      <source>My two parallel files…</source>
+      <translation>我的两个平行文件…</translation>
+    </message>
+    <message>
+      <source>NaN or infinity is first seen in the {stack}, layer {layer}, {part}, in “{name}”.</source>
+      <translation>NaN 或无穷大最早出现在{stack}第 {layer} 层（{part}）的“{name}”中。</translation>
+    </message>
+    <message>
+      <source>Narrow again</source>
+      <translation>缩回</translation>
+    </message>
+    <message>
+      <source>Negative entries are squeezed towards 0.</source>
+      <translation>负的分量被压向 0。</translation>
+    </message>
+    <message>
+      <source>Negative entries become 0.</source>
+      <translation>负的分量变为 0。</translation>
+    </message>
+    <message>
+      <source>Next card</source>
+      <translation>下一张卡片</translation>
+    </message>
+    <message>
+      <source>Next token</source>
+      <translation>下一个词元</translation>
+    </message>
+    <message>
+      <source>No attention in this model has keys that depend on the target, so it has no decoder self-attention to draw. An encoder-only model has nothing to decode; otherwise check that forward uses its target.</source>
+      <translation>此模型中没有哪个注意力的键依赖于目标，所以没有可画的解码器自注意力。仅有编码器的模型没有可解码的内容；否则请检查 forward 是否使用了目标。</translation>
+    </message>
+    <message>
+      <source>No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax between two matrix products. A hand-written softmax, a custom kernel or work on another thread can't be listened to.</source>
+      <translation>在此模型中没有监听到注意力：既没有 scaled_dot_product_attention，也没有两次矩阵乘法之间的 softmax。手写的 softmax、自定义算子或其他线程上的计算都无法监听。</translation>
+    </message>
+    <message>
+      <source>No cache is in use. This is what one would hold.</source>
+      <translation>当前未使用缓存。这是使用时会保存的内容。</translation>
+    </message>
+    <message>
+      <source>No cache: all {count} positions redone</source>
+      <translation>无缓存：{count} 个位置全部重算</translation>
+    </message>
+    <message>
+      <source>No causal mask</source>
+      <translation>去掉因果掩码</translation>
+    </message>
+    <message>
+      <source>No cross-attention was found. The output ignores the source.</source>
+      <translation>没有找到交叉注意力。输出与原文无关。</translation>
+    </message>
+    <message>
+      <source>No cross-attention was found. The source reaches the decoder some other way.</source>
+      <translation>没有找到交叉注意力。原文通过其他途径到达解码器。</translation>
+    </message>
+    <message>
+      <source>No division by √d_k</source>
+      <translation>不除以 √d_k</translation>
+    </message>
+    <message>
+      <source>No fault found. These were looked for:</source>
+      <translation>未发现问题。已检查以下各项：</translation>
+    </message>
+    <message>
+      <source>No label fits this head.</source>
+      <translation>没有适合这个头的标签。</translation>
+    </message>
+    <message>
+      <source>No mask reaches self-attention in layers {layers}. Is it passed in eval mode too, and not as 0s and 1s?</source>
+      <translation>第 {layers} 层的自注意力没有收到掩码。评估模式下也传入掩码了吗？是不是误用了 0 和 1？</translation>
+    </message>
+    <message>
+      <source>No mistake</source>
+      <translation>没有错误</translation>
+    </message>
+    <message>
+      <source>No positions</source>
+      <translation>去掉位置信息</translation>
+    </message>
+    <message>
+      <source>No repeats of this many tokens</source>
+      <translation>禁止重复的词元序列长度</translation>
+    </message>
+    <message>
+      <source>No source token can be hidden, since no cross-attention reads the source.</source>
+      <translation>没有交叉注意力读取原文，所以无法遮住原文词元。</translation>
+    </message>
+    <message>
+      <source>No token is allowed at step {number}. Lower min-steps or raise no-repeat-ngram.</source>
+      <translation>第 {number} 步没有任何允许的词元。请减小 min-steps 或增大 no-repeat-ngram。</translation>
+    </message>
+    <message>
+      <source>Norm</source>
+      <translation>归一化</translation>
+    </message>
+    <message>
+      <source>Not in this model's vocabulary, and read as the unknown token: {listed}</source>
+      <translation>以下内容不在此模型的词表中，被读作未知词元：{listed}</translation>
+    </message>
+    <message>
+      <source>Nothing carries the source to the decoder any more, so every sentence gets this same output. The loss goes from {loss_before} to {loss_after}.</source>
+      <translation>原文再也传不到解码器，所以任何句子都得到同一个输出。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>Nothing has been written yet, so the decoder begins by reading “{token}”.</source>
+      <translation>还没有写出任何内容，所以解码器先读入“{token}”。</translation>
+    </message>
+    <message>
+      <source>Nothing is changed yet.</source>
+      <translation>还没有任何改动。</translation>
+    </message>
+    <message>
+      <source>Nothing is changed yet. Pick a change on the left, and its output appears under this one.</source>
+      <translation>还没有任何改动。在左侧选一项改动，它的输出会显示在这个输出下方。</translation>
+    </message>
+    <message>
+      <source>One dot product for each key says how well it matches the query.</source>
+      <translation>每个键做一次点积，得出它与查询的匹配程度。</translation>
+    </message>
+    <message>
+      <source>One dot product for each of the {size} tokens gives it a score, its logit.</source>
+      <translation>对 {size} 个词元各做一次点积，得到各自的分数，即 logit。</translation>
+    </message>
+    <message>
+      <source>One head puts {share:.0%} of its weight on later tokens.</source>
+      <translation>有一个头把 {share:.0%} 的权重放在后面的词元上。</translation>
+    </message>
+    <message>
+      <source>Only one of the two models has this kind of attention.</source>
+      <translation>两个模型中只有一个有这种注意力。</translation>
+    </message>
+    <message>
+      <source>Only “{token}” goes in. The cache stands in for the tokens before it.</source>
+      <translation>只输入“{token}”。它前面的词元由缓存代替。</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open a checkpoint</source>
+      <translation>打开检查点</translation>
+    </message>
+    <message>
+      <source>Open a file of pairs</source>
+      <translation>打开句对文件</translation>
+    </message>
+    <message>
+      <source>Open a folder…</source>
+      <translation>打开文件夹…</translation>
+    </message>
+    <message>
+      <source>Open a lesson</source>
+      <translation>打开课程</translation>
+    </message>
+    <message>
+      <source>Open a lesson file…</source>
+      <translation>打开课程文件…</translation>
+    </message>
+    <message>
+      <source>Open a run</source>
+      <translation>打开运行记录</translation>
+    </message>
+    <message>
+      <source>Open a run…</source>
+      <translation>打开运行记录…</translation>
+    </message>
+    <message>
+      <source>Open an adapter or weights…</source>
+      <translation>打开适配器或权重…</translation>
+    </message>
+    <message>
+      <source>Open in Decode</source>
+      <translation>在“解码”中打开</translation>
+    </message>
+    <message>
+      <source>Open it</source>
+      <translation>打开它</translation>
+    </message>
+    <message>
+      <source>Open the file of sources</source>
+      <translation>打开原文文件</translation>
+    </message>
+    <message>
+      <source>Open the file of targets</source>
+      <translation>打开目标句文件</translation>
+    </message>
+    <message>
+      <source>Original</source>
+      <translation>原始</translation>
+    </message>
+    <message>
+      <source>Output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>Outputs checked: {sentences}. Sentences experimented on: {sampled}.</source>
+      <translation>已检查 {sentences} 个输出，对 {sampled} 个句子做了实验。</translation>
+    </message>
+    <message>
+      <source>Outputs end too early.</source>
+      <translation>输出过早结束。</translation>
+    </message>
+    <message>
+      <source>Outputs never end.</source>
+      <translation>输出永不结束。</translation>
+    </message>
+    <message>
+      <source>Outputs repeat themselves.</source>
+      <translation>输出不断重复。</translation>
+    </message>
+    <message>
+      <source>PDF of this step</source>
+      <translation>PDF（当前这一步）</translation>
+    </message>
+    <message>
+      <source>PDF with a page for each step</source>
+      <translation>PDF（每步一页）</translation>
+    </message>
+    <message>
+      <source>PNG image</source>
+      <translation>PNG 图片</translation>
+    </message>
+    <message>
+      <source>Padding changes the result.</source>
+      <translation>填充改变了结果。</translation>
+    </message>
+    <message>
+      <source>Padding was not checked: the source has no padding token, or no room for one.</source>
+      <translation>未检查填充：原文没有填充词元，或没有空间添加。</translation>
+    </message>
+    <message>
+      <source>Pair {number:,} (“{text}…”) has {count:,} tokens; a model takes {limit:,} at most.</source>
+      <translation>第 {number:,} 个句对（“{text}…”）有 {count:,} 个词元，而模型最多接受 {limit:,} 个。</translation>
+    </message>
+    <message>
+      <source>Pairs</source>
+      <translation>句对</translation>
+    </message>
+    <message>
+      <source>Paths ↑↓</source>
+      <translation>路径 ↑↓</translation>
+    </message>
+    <message>
+      <source>Pause</source>
+      <translation>暂停</translation>
+    </message>
+    <message>
+      <source>Pick a task and press Start. The loss is drawn here as it falls.</source>
+      <translation>选择任务后点击“开始”，这里会画出损失下降的过程。</translation>
+    </message>
+    <message>
+      <source>Pick an adapter</source>
+      <translation>选择适配器</translation>
+    </message>
+    <message>
+      <source>Pick an adapter…</source>
+      <translation>选择适配器…</translation>
+    </message>
+    <message>
+      <source>Play</source>
+      <translation>播放</translation>
+    </message>
+    <message>
+      <source>Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape.</source>
+      <translation>各位置在别处被混合了：softmax 或归一化用错了轴、掩码加得太晚，或者 reshape 有误。</translation>
+    </message>
+    <message>
+      <source>Predictions depend on later tokens, though not through the attention that is drawn.</source>
+      <translation>预测依赖后面的词元，但不是通过画出的注意力。</translation>
+    </message>
+    <message>
+      <source>Preparing the pairs…</source>
+      <translation>正在准备句对…</translation>
+    </message>
+    <message>
+      <source>Present</source>
+      <translation>演示</translation>
+    </message>
+    <message>
+      <source>Present  F5</source>
+      <translation>演示  F5</translation>
+    </message>
+    <message>
+      <source>Present on</source>
+      <translation>演示所用屏幕</translation>
+    </message>
+    <message>
+      <source>Previous card (Page Up)</source>
+      <translation>上一张卡片（Page Up）</translation>
+    </message>
+    <message>
+      <source>Prompt</source>
+      <translation>提示词</translation>
+    </message>
+    <message>
+      <source>Q, rotated</source>
+      <translation>Q（旋转后）</translation>
+    </message>
+    <message>
+      <source>Query, keys and values</source>
+      <translation>查询、键和值</translation>
+    </message>
+    <message>
+      <source>Quit</source>
+      <translation>退出</translation>
+    </message>
+    <message>
+      <source>Read columns {first} and {second} of the {width} in {name}.</source>
+      <translation>{name} 共 {width} 列，已读取第 {first} 列和第 {second} 列。</translation>
+    </message>
+    <message>
+      <source>Read {count} pairs.</source>
+      <translation>已读取 {count} 个句对。</translation>
+    </message>
+    <message>
+      <source>Read {name} as sentences with no targets, one on each line.</source>
+      <translation>已把 {name} 读作没有目标句的句子，每行一句。</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Reload</source>
+      <translation>重新加载</translation>
+    </message>
+    <message>
+      <source>Reload the checkpoint</source>
+      <translation>重新加载检查点</translation>
+    </message>
+    <message>
+      <source>Replace it</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replacing every source token moved at most {share:.1%} of the probability (sentences: {count}).</source>
+      <translation>替换全部原文词元后，概率最多变化 {share:.1%}（句数：{count}）。</translation>
+    </message>
+    <message>
+      <source>Replacing every source token moved no prediction (sentences: {count}).</source>
+      <translation>替换全部原文词元后，预测毫无变化（句数：{count}）。</translation>
+    </message>
+    <message>
+      <source>Restart</source>
+      <translation>重来</translation>
+    </message>
+    <message>
+      <source>Resume</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Reverse a string</source>
+      <translation>反转字符串</translation>
+    </message>
+    <message>
+      <source>Right-click to switch it off</source>
+      <translation>右键单击可关闭它</translation>
+    </message>
+    <message>
+      <source>Rotary positions turn pairs of numbers, so a head can't be {head_width} wide.</source>
+      <translation>旋转位置编码成对地旋转数值，所以头的宽度不能是 {head_width}。</translation>
+    </message>
+    <message>
+      <source>Rows of attention don't sum to 1.</source>
+      <translation>注意力各行之和不为 1。</translation>
+    </message>
+    <message>
+      <source>SVG, with real text</source>
+      <translation>SVG（保留文字）</translation>
+    </message>
+    <message>
+      <source>Sample</source>
+      <translation>采样</translation>
+    </message>
+    <message>
+      <source>Sample outputs</source>
+      <translation>输出样例</translation>
+    </message>
+    <message>
+      <source>Save it as UTF-8 text (in a spreadsheet: CSV UTF-8).</source>
+      <translation>请把它保存为 UTF-8 文本（在电子表格中选 CSV UTF-8）。</translation>
+    </message>
+    <message>
+      <source>Save the checkpoint as a new folder</source>
+      <translation>把检查点保存为新文件夹</translation>
+    </message>
+    <message>
+      <source>Save the run</source>
+      <translation>保存运行记录</translation>
+    </message>
+    <message>
+      <source>Save the run…</source>
+      <translation>保存运行记录…</translation>
+    </message>
+    <message>
+      <source>Saved runs</source>
+      <translation>运行记录</translation>
+    </message>
+    <message>
+      <source>Saved {path}.</source>
+      <translation>已保存 {path}。</translation>
+    </message>
+    <message>
+      <source>Save…</source>
+      <translation>保存…</translation>
+    </message>
+    <message>
+      <source>Scores</source>
+      <translation>分数</translation>
+    </message>
+    <message>
+      <source>Search tree</source>
+      <translation>搜索树</translation>
+    </message>
+    <message>
+      <source>Second pair</source>
+      <translation>第二个句对</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>种子</translation>
+    </message>
+    <message>
+      <source>Self-attention</source>
+      <translation>自注意力</translation>
+    </message>
+    <message>
+      <source>Self-attention looks at later tokens: the causal mask is missing or wrong.</source>
+      <translation>自注意力看到了后面的词元：因果掩码缺失或有误。</translation>
+    </message>
+    <message>
+      <source>Self: 1 position, {size}, growing</source>
+      <translation>自注意力：1 个位置，{size}，不断增长</translation>
+    </message>
+    <message>
+      <source>Self: {count} positions, {size} × {beams} beams</source>
+      <translation>自注意力：{count} 个位置，{size} × {beams} 束</translation>
+    </message>
+    <message>
+      <source>Self: {count} positions, {size}, growing</source>
+      <translation>自注意力：{count} 个位置，{size}，不断增长</translation>
+    </message>
+    <message>
+      <source>Sentence {number:,}: {error}</source>
+      <translation>第 {number:,} 句：{error}</translation>
+    </message>
+    <message>
+      <source>Sentences</source>
+      <translation>句子</translation>
+    </message>
+    <message>
+      <source>Sentences left out: {count:,}. The first is number {number:,}: {reason}</source>
+      <translation>略过了 {count:,} 个句子。其中第一个是第 {number:,} 句：{reason}</translation>
+    </message>
+    <message>
+      <source>Several maps side by side</source>
+      <translation>并排显示多张图</translation>
+    </message>
+    <message>
+      <source>Show the other cards again (Esc)</source>
+      <translation>重新显示其他卡片（Esc）</translation>
+    </message>
+    <message>
+      <source>Show this token to cross-attention</source>
+      <translation>让交叉注意力看到这个词元</translation>
+    </message>
+    <message>
+      <source>Size in pixels</source>
+      <translation>像素尺寸</translation>
+    </message>
+    <message>
+      <source>Skipped line {first} of {name} as a title: “{text}”.</source>
+      <translation>已把 {name} 的第 {first} 行当作标题跳过：“{text}”。</translation>
+    </message>
+    <message>
+      <source>Skipped line {line} of {name} as a header: “{text}”.</source>
+      <translation>已把 {name} 的第 {line} 行当作表头跳过：“{text}”。</translation>
+    </message>
+    <message>
+      <source>Skipped the first line of {name} as a header: “{text}”.</source>
+      <translation>已把 {name} 的第一行当作表头跳过：“{text}”。</translation>
+    </message>
+    <message>
+      <source>Snapshot</source>
+      <translation>快照</translation>
+    </message>
+    <message>
+      <source>Softmax</source>
+      <translation>Softmax</translation>
+    </message>
+    <message>
+      <source>Softmax turns the logits into probabilities that sum to 1. This is all that the model gives.</source>
+      <translation>softmax 把 logits 变成总和为 1 的概率。模型给出的只有这些。</translation>
+    </message>
+    <message>
+      <source>Softmax turns the scores into weights that are positive and sum to 1.</source>
+      <translation>softmax 把分数变成权重，权重均为正，总和为 1。</translation>
+    </message>
+    <message>
+      <source>Some weights are not finite.</source>
+      <translation>有些权重不是有限数。</translation>
+    </message>
+    <message>
+      <source>Something went wrong inside attnscope: {error}. Your run is as it was.</source>
+      <translation>attnscope 内部出错：{error}。当前的运行结果不受影响。</translation>
+    </message>
+    <message>
+      <source>Sound</source>
+      <translation>正常的</translation>
+    </message>
+    <message>
+      <source>Source</source>
+      <translation>原文</translation>
+    </message>
+    <message>
+      <source>Source and output</source>
+      <translation>原文与输出</translation>
+    </message>
+    <message>
+      <source>Source padding: cross-attention</source>
+      <translation>原文的填充：交叉注意力</translation>
+    </message>
+    <message>
+      <source>Source positions count from 0.</source>
+      <translation>原文位置从 0 算起。</translation>
+    </message>
+    <message>
+      <source>Source sentence</source>
+      <translation>原文句子</translation>
+    </message>
+    <message>
+      <source>Space</source>
+      <translation>空格</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>速度</translation>
+    </message>
+    <message>
+      <source>Stage of training</source>
+      <translation>所处的训练阶段</translation>
+    </message>
+    <message>
+      <source>Start</source>
+      <translation>开始</translation>
+    </message>
+    <message>
+      <source>Start again</source>
+      <translation>重新开始</translation>
+    </message>
+    <message>
+      <source>Start and end tokens get {lowest:.0%} or more of it.</source>
+      <translation>起始和结束词元得到至少 {lowest:.0%} 的权重。</translation>
+    </message>
+    <message>
+      <source>Step</source>
+      <translation>步骤</translation>
+    </message>
+    <message>
+      <source>Step table</source>
+      <translation>步骤表</translation>
+    </message>
+    <message>
+      <source>Step {n}</source>
+      <translation>第 {n} 步</translation>
+    </message>
+    <message>
+      <source>Step {n} of {count}</source>
+      <translation>第 {n} 步，共 {count} 步</translation>
+    </message>
+    <message>
+      <source>Step {n} of {count} (limit)</source>
+      <translation>第 {n} / {count} 步（上限）</translation>
+    </message>
+    <message>
+      <source>Step {step}: the decoder reads “{read}”, and gives NaN instead of probabilities.</source>
+      <translation>第 {step} 步：解码器读入“{read}”，给出的是 NaN 而不是概率。</translation>
+    </message>
+    <message>
+      <source>Step {step}: the decoder reads “{read}”, and {looks}. What comes next?</source>
+      <translation>第 {step} 步：解码器读入“{read}”，{looks}。接下来是什么？</translation>
+    </message>
+    <message>
+      <source>Step {step}: the decoder reads “{read}”, {looks}, and {outcome}.</source>
+      <translation>第 {step} 步：解码器读入“{read}”，{looks}，{outcome}。</translation>
+    </message>
+    <message>
+      <source>Step {step}: the decoder reads “{read}”. What comes next?</source>
+      <translation>第 {step} 步：解码器读入“{read}”。接下来是什么？</translation>
+    </message>
+    <message>
+      <source>Step →</source>
+      <translation>下一步 →</translation>
+    </message>
+    <message>
+      <source>Stretch colours to the largest weight</source>
+      <translation>按最大权重拉伸色阶</translation>
+    </message>
+    <message>
+      <source>Switch off heads</source>
+      <translation>关闭注意力头</translation>
+    </message>
+    <message>
+      <source>Switch this head off</source>
+      <translation>关闭这个头</translation>
+    </message>
+    <message>
+      <source>Switch this head on</source>
+      <translation>开启这个头</translation>
+    </message>
+    <message>
+      <source>Switch this layer's heads off</source>
+      <translation>关闭这一层的所有头</translation>
+    </message>
+    <message>
+      <source>Switch this layer's heads on</source>
+      <translation>开启这一层的所有头</translation>
+    </message>
+    <message>
+      <source>Switching it off alone moves the loss by {highest:g} or less.</source>
+      <translation>单独关闭它，损失的变化不超过 {highest:g}。</translation>
+    </message>
+    <message>
+      <source>T5, Flan-T5, Marian, BART, GPT-2 and Llama models open directly. A model is downloaded once.</source>
+      <translation>T5、Flan-T5、Marian、BART、GPT-2 和 Llama 模型可直接打开。每个模型只需下载一次。</translation>
+    </message>
+    <message>
+      <source>Take something away</source>
+      <translation>拿掉一部分</translation>
+    </message>
+    <message>
+      <source>Take “{token}” instead</source>
+      <translation>改选“{token}”</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Target padding</source>
+      <translation>目标的填充</translation>
+    </message>
+    <message>
+      <source>Targets had no end token in training, its id is wrong, or the model has not learned it yet.</source>
+      <translation>训练时目标句没有结束词元、其编号有误，或者模型还没有学会它。</translation>
+    </message>
+    <message>
+      <source>Targets that count for BLEU and chrF only: {count:,}. The first is number {number:,}: {reason}</source>
+      <translation>有 {count:,} 个目标句只计入 BLEU 和 chrF。其中第一个是第 {number:,} 句：{reason}</translation>
+    </message>
+    <message>
+      <source>Task</source>
+      <translation>任务</translation>
+    </message>
+    <message>
+      <source>Temperature</source>
+      <translation>温度</translation>
+    </message>
+    <message>
+      <source>Tensors that hold NaN or infinity: {count} of {total}. The first is {name}.</source>
+      <translation>{total} 个张量中有 {count} 个含 NaN 或无穷大。第一个是 {name}。</translation>
+    </message>
+    <message>
+      <source>That GIF would be too large. Choose a smaller size, or a PDF.</source>
+      <translation>这个 GIF 会太大。请缩小尺寸，或改用 PDF。</translation>
+    </message>
+    <message>
+      <source>That is not a valid recipe: {error}</source>
+      <translation>训练配方无效：{error}</translation>
+    </message>
+    <message>
+      <source>That model would have {count:,} parameters; the limit is {limit:,}.</source>
+      <translation>这个模型将有 {count:,} 个参数，而上限是 {limit:,}。</translation>
+    </message>
+    <message>
+      <source>The GPU ran out of memory.</source>
+      <translation>GPU 显存不足。</translation>
+    </message>
+    <message>
+      <source>The adapter's detokenize</source>
+      <translation>运行适配器的 detokenize 时</translation>
+    </message>
+    <message>
+      <source>The adapter's detokenize must give a string, not {type}.</source>
+      <translation>适配器的 detokenize 必须返回字符串，而不是 {type}。</translation>
+    </message>
+    <message>
+      <source>The adapter's encode_target gave no tokens for this target.</source>
+      <translation>适配器的 encode_target 没有为这个目标给出任何词元。</translation>
+    </message>
+    <message>
+      <source>The adapter's forward gave {rows} rows of {scores} scores for {target} target tokens. It must give (1, T, V).</source>
+      <translation>对于 {target} 个目标词元，适配器的 forward 给出了 {rows} 行、每行 {scores} 个分数。它必须给出 (1, T, V)。</translation>
+    </message>
+    <message>
+      <source>The adapter's forward must give scores for every target position, (1, {length}, V) here, but gave {gave}.</source>
+      <translation>适配器的 forward 必须为每个目标位置给出分数，此处应为 (1, {length}, V)，实际却是 {gave}。</translation>
+    </message>
+    <message>
+      <source>The adapter's {function}</source>
+      <translation>运行适配器的 {function} 时</translation>
+    </message>
+    <message>
+      <source>The adapter's {function} gave the id {id}, but the {side} has {count:,} tokens.</source>
+      <translation>适配器的 {function} 给出了编号 {id}，但{side}词表只有 {count:,} 个词元。</translation>
+    </message>
+    <message>
+      <source>The adapter's {function} must give a list of ids, not {given!r:.60}.</source>
+      <translation>适配器的 {function} 必须返回编号列表，而不是 {given!r:.60}。</translation>
+    </message>
+    <message>
+      <source>The attention weights are changed after the softmax. Those that multiply the values are drawn.</source>
+      <translation>注意力权重在 softmax 之后又被改动。画出的是与值相乘的那一份。</translation>
+    </message>
+    <message>
+      <source>The attention weights multiply more than one set of values. Switching off a head zeroes only the first product.</source>
+      <translation>注意力权重与不止一组值相乘。关闭一个头只会把第一个乘积置为 0。</translation>
+    </message>
+    <message>
+      <source>The cache, on and off</source>
+      <translation>缓存开与关</translation>
+    </message>
+    <message>
+      <source>The checkpoint</source>
+      <translation>检查点概况</translation>
+    </message>
+    <message>
+      <source>The checkpoint {name} here is not the one that made this run, so the run is shown without it.</source>
+      <translation>这里的检查点 {name} 不是生成这份运行记录的那一个，因此显示时不使用它。</translation>
+    </message>
+    <message>
+      <source>The checkpoint {name} is not at hand, so the views that need its weights are unavailable.</source>
+      <translation>找不到检查点 {name}，需要其权重的视图无法使用。</translation>
+    </message>
+    <message>
+      <source>The config.json of {name} has no model_type, so it isn't a model that attnscope knows.</source>
+      <translation>{name} 的 config.json 没有 model_type，所以不是 attnscope 认识的模型。</translation>
+    </message>
+    <message>
+      <source>The decoder sees the future, though not through its self-attention weights.</source>
+      <translation>解码器能看到未来，但不是通过自注意力的权重。</translation>
+    </message>
+    <message>
+      <source>The decoder sees the future: it masks with 0 instead of −∞.</source>
+      <translation>解码器能看到未来：掩码用的是 0 而不是 −∞。</translation>
+    </message>
+    <message>
+      <source>The decoder sees the future: its causal mask is inverted.</source>
+      <translation>解码器能看到未来：因果掩码颠倒了。</translation>
+    </message>
+    <message>
+      <source>The decoder sees the future: its causal mask is missing.</source>
+      <translation>解码器能看到未来：缺少因果掩码。</translation>
+    </message>
+    <message>
+      <source>The decoder sees the future: its causal mask is off by one.</source>
+      <translation>解码器能看到未来：因果掩码错开了一位。</translation>
+    </message>
+    <message>
+      <source>The encoder weighs the padding. Give each of its layers the source's padding mask.</source>
+      <translation>编码器给填充分配了权重。请把原文的填充掩码传给它的每一层。</translation>
+    </message>
+    <message>
+      <source>The feed-forward part works on this token alone. First it widens the vector.</source>
+      <translation>前馈网络只处理这一个词元。它先把向量加宽。</translation>
+    </message>
+    <message>
+      <source>The head's output is the average of the values, each counted by its weight.</source>
+      <translation>这个头的输出是各个值按权重求得的平均。</translation>
+    </message>
+    <message>
+      <source>The hypothesis ends with “{token}”, which is not fed back.</source>
+      <translation>这个假设以“{token}”结束，它不再送回输入。</translation>
+    </message>
+    <message>
+      <source>The id picks one row of a learned table. From here on, the token is these {d} numbers.</source>
+      <translation>编号从一张学到的表里选出一行。从此，这个词元就是这 {d} 个数。</translation>
+    </message>
+    <message>
+      <source>The keys and values come from a layer that has hardly mixed the source's tokens yet, and that the decoder never learned to read. The loss goes from {loss_before} to {loss_after}.</source>
+      <translation>键和值来自几乎还没有混合原文词元的一层，解码器也从没学过怎么读它。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The keys and values of “{token}”, in each layer</source>
+      <translation>“{token}”在各层的键和值</translation>
+    </message>
+    <message>
+      <source>The labels were not shifted in training: feed target[:-1] and score against target[1:]. An untrained model whose output layer is its embedding can do this too.</source>
+      <translation>训练时标签没有移位：应输入 target[:-1]，并以 target[1:] 计算损失。输出层与嵌入共用权重的未训练模型也会这样。</translation>
+    </message>
+    <message>
+      <source>The layers of {kind} attention have different numbers of heads ({list}), and attnscope draws only layers that are alike.</source>
+      <translation>{kind}注意力各层的头数不同（{list}），而 attnscope 只能画出结构相同的层。</translation>
+    </message>
+    <message>
+      <source>The load() of {name}</source>
+      <translation>运行 {name} 的 load() 时</translation>
+    </message>
+    <message>
+      <source>The load() of {name} must return an Adapter, not {type}.</source>
+      <translation>{name} 的 load() 必须返回 Adapter，而不是 {type}。</translation>
+    </message>
+    <message>
+      <source>The load() of {name} needs --weights FILE.</source>
+      <translation>{name} 的 load() 需要 --weights FILE。</translation>
+    </message>
+    <message>
+      <source>The load() of {name} takes no weights file. Write it as load(weights).</source>
+      <translation>{name} 的 load() 不接受权重文件。请写成 load(weights)。</translation>
+    </message>
+    <message>
+      <source>The loss added by switching the head off, in nats a token.</source>
+      <translation>关闭这个头所增加的损失，单位为奈特每词元。</translation>
+    </message>
+    <message>
+      <source>The loss became NaN at step {failed:,}. The last good weights, from step {step:,}, are kept. Try a lower learning rate.</source>
+      <translation>损失在第 {failed:,} 步变成了 NaN。已保留第 {step:,} 步最后一份正常的权重。请试试更低的学习率。</translation>
+    </message>
+    <message>
+      <source>The loss goes from {loss_before} to {loss_after}.</source>
+      <translation>损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The maps differ in length: {first} against {second} tokens.</source>
+      <translation>两张图的长度不同：分别为 {first} 和 {second} 个词元。</translation>
+    </message>
+    <message>
+      <source>The mask upside down</source>
+      <translation>掩码上下颠倒</translation>
+    </message>
+    <message>
+      <source>The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities, to within {difference}.</source>
+      <translation>平均损失为 {loss}。带掩码一次算完与分 {count} 步计算得到的概率相同，误差不超过 {difference}。</translation>
+    </message>
+    <message>
+      <source>The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}, because the pass sees the future.</source>
+      <translation>平均损失为 {loss}。一次算完与分 {count} 步计算最多相差 {difference}，因为一次算完时能看到未来。</translation>
+    </message>
+    <message>
+      <source>The mean weight on start and end tokens, or a prompt's first token.</source>
+      <translation>放在起始、结束词元或提示词首个词元上的平均权重。</translation>
+    </message>
+    <message>
+      <source>The mean weight on the token before the one being read.</source>
+      <translation>放在当前读入词元的前一个词元上的平均权重。</translation>
+    </message>
+    <message>
+      <source>The mean weight on the token being read.</source>
+      <translation>放在当前读入词元上的平均权重。</translation>
+    </message>
+    <message>
+      <source>The model computes numbers that are not finite.</source>
+      <translation>模型算出了非有限数。</translation>
+    </message>
+    <message>
+      <source>The model draws random numbers as it runs. Every pass here uses the same seed.</source>
+      <translation>模型运行时会抽取随机数。这里每次前向计算都使用同一个种子。</translation>
+    </message>
+    <message>
+      <source>The model gives different outputs for the same input, even with dropout off and torch's seed fixed, so its attention calls can't be told apart. Does forward keep a cache, or other state, between calls?</source>
+      <translation>即使关闭 dropout 并固定 torch 的种子，模型对相同输入仍给出不同输出，因此无法区分各次注意力调用。forward 是否在两次调用之间保留了缓存或其他状态？</translation>
+    </message>
+    <message>
+      <source>The model predicts the token that it has just read.</source>
+      <translation>模型预测的是它刚读入的词元。</translation>
+    </message>
+    <message>
+      <source>The model scores {scores} tokens, but target_vocab has {labels}.</source>
+      <translation>模型为 {scores} 个词元打分，而 target_vocab 有 {labels} 个。</translation>
+    </message>
+    <message>
+      <source>The model's attention calls change with its input ({first} in one pass, {second} in another), so they can't be told apart. forward must read the whole target at once, with no cache.</source>
+      <translation>模型的注意力调用次数随输入变化（一次是 {first}，另一次是 {second}），因此无法区分。forward 必须一次读入整个目标，且不使用缓存。</translation>
+    </message>
+    <message>
+      <source>The model's attention covers {size} positions where it was given {length} tokens, so its rows can't be matched to them. forward must pass on every token, and must not shift the target.</source>
+      <translation>输入了 {length} 个词元，模型的注意力却覆盖 {size} 个位置，各行无法与词元对应。forward 必须传入每一个词元，且不能对目标移位。</translation>
+    </message>
+    <message>
+      <source>The model's attention has {keys} keys for {count} {side} tokens, and there is no telling which of them are the tokens. If forward pads its input, leave the padding out.</source>
+      <translation>对于 {count} 个{side}词元，模型的注意力有 {keys} 个键，无法判断哪些对应词元。如果 forward 对输入做了填充，请去掉填充。</translation>
+    </message>
+    <message>
+      <source>The model's output holds NaN.</source>
+      <translation>模型的输出含有 NaN。</translation>
+    </message>
+    <message>
+      <source>The model's outputs appear here, beside the right ones.</source>
+      <translation>模型的输出会显示在这里，与正确答案并列。</translation>
+    </message>
+    <message>
+      <source>The model's own settings: {list}</source>
+      <translation>模型自带的设置：{list}</translation>
+    </message>
+    <message>
+      <source>The models differ in shape: {first} against {second} layers × heads.</source>
+      <translation>两个模型的规模不同：层数 × 头数分别为 {first} 和 {second}。</translation>
+    </message>
+    <message>
+      <source>The module was left in training mode, with dropout on. It runs in evaluation mode here.</source>
+      <translation>模块仍处于训练模式，dropout 是开启的。这里以评估模式运行它。</translation>
+    </message>
+    <message>
+      <source>The newest token has no future, so the mask hides nothing from it.</source>
+      <translation>最新的词元后面还没有内容，所以掩码没有对它遮住什么。</translation>
+    </message>
+    <message>
+      <source>The next token</source>
+      <translation>下一个词元</translation>
+    </message>
+    <message>
+      <source>The number of heads changes with the length of the sentence, so the model is treating positions as a batch. Check batch_first, and whether it wants ids as (1, T) or (T, 1).</source>
+      <translation>头数随句子长度变化，说明模型把位置当成了批次。请检查 batch_first，以及它需要的编号形状是 (1, T) 还是 (T, 1)。</translation>
+    </message>
+    <message>
+      <source>The other sentence</source>
+      <translation>另一个句子</translation>
+    </message>
+    <message>
+      <source>The output doesn't depend on the source.</source>
+      <translation>输出与原文无关。</translation>
+    </message>
+    <message>
+      <source>The output stays the same.</source>
+      <translation>输出保持不变。</translation>
+    </message>
+    <message>
+      <source>The outputs part at step {step}.</source>
+      <translation>两个输出在第 {step} 步出现分歧。</translation>
+    </message>
+    <message>
+      <source>The parameter {name} holds NaN or infinity.</source>
+      <translation>参数 {name} 含有 NaN 或无穷大。</translation>
+    </message>
+    <message>
+      <source>The past is hidden and the future is open: the weight on earlier tokens goes from {past_before} to {past}. When it generates there is no future, so each token sees only itself. The loss goes from {loss_before} to {loss_after}.</source>
+      <translation>过去被遮住，未来却敞开：前面词元上的权重从 {past_before} 变为 {past}。生成时还没有未来，所以每个词元只能看到自己。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The previous token gets {lowest:.0%} or more of it.</source>
+      <translation>前一个词元得到至少 {lowest:.0%} 的权重。</translation>
+    </message>
+    <message>
+      <source>The prompt has {prompt:,} tokens, and this model's own settings stop at {max_length:,} in all. Set max-steps to go further.</source>
+      <translation>提示词有 {prompt:,} 个词元，而此模型自带的设置规定总长最多 {max_length:,} 个。设置最多步数（max-steps）即可继续。</translation>
+    </message>
+    <message>
+      <source>The query and key are then rotated by their position.</source>
+      <translation>随后，查询和键按各自的位置旋转。</translation>
+    </message>
+    <message>
+      <source>The query comes from the decoder. Keys and values come from M, the encoder's last layer, and were computed once.</source>
+      <translation>查询来自解码器。键和值来自 M，即编码器的最后一层，它们只计算一次。</translation>
+    </message>
+    <message>
+      <source>The query comes from the decoder. M should be the encoder's last layer, but it has been miswired.</source>
+      <translation>查询来自解码器。M 本应是编码器的最后一层，但现在接错了。</translation>
+    </message>
+    <message>
+      <source>The result is added to what was already there, so each part only has to contribute a change.</source>
+      <translation>结果加到原有的向量上，所以每个部件只需提供一个改变量。</translation>
+    </message>
+    <message>
+      <source>The run changed while it was being exported, so nothing was written.</source>
+      <translation>导出期间运行结果发生了变化，因此没有写入文件。</translation>
+    </message>
+    <message>
+      <source>The run is still being decoded. Save it once it has finished.</source>
+      <translation>解码仍在进行，请等它结束后再保存。</translation>
+    </message>
+    <message>
+      <source>The scores are √d_k times as large, so the softmax saturates: a row's largest weight goes from {sharp_before} to {sharp_after} on average, and the loss from {loss_before} to {loss_after}.</source>
+      <translation>分数变为原来的 √d_k 倍，softmax 因而饱和：每行的最大权重平均从 {sharp_before} 变为 {sharp_after}，损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The second model can't follow this target, so it follows its own output. {reason}</source>
+      <translation>第二个模型无法沿这个目标计算，因此改用它自己的输出。{reason}</translation>
+    </message>
+    <message>
+      <source>The second pair's source</source>
+      <translation>第二个句对的原文</translation>
+    </message>
+    <message>
+      <source>The second pair's target</source>
+      <translation>第二个句对的目标</translation>
+    </message>
+    <message>
+      <source>The sentence in the heatmaps</source>
+      <translation>热力图所用的句子</translation>
+    </message>
+    <message>
+      <source>The sentence is empty. Type something for the model to read.</source>
+      <translation>句子是空的。请输入一些内容给模型读。</translation>
+    </message>
+    <message>
+      <source>The sharpest {kind} head has a sharpness of {sharpness:.2f}, where 0 is flat and 1 is one token.</source>
+      <translation>最集中的{kind}注意力头，集中度为 {sharpness:.2f}（0 表示平坦，1 表示只看一个词元）。</translation>
+    </message>
+    <message>
+      <source>The shorter pair is padded to fit. Hatched cells are hidden, so its probabilities match those that it gets alone, to within {difference}.</source>
+      <translation>较短的句对被填充到相同长度。画斜线的格子被遮住，所以它的概率与单独计算时相同，误差不超过 {difference}。</translation>
+    </message>
+    <message>
+      <source>The source has positions 0 to {last}, so {position} can't be hidden.</source>
+      <translation>原文只有位置 0 到 {last}，无法遮住位置 {position}。</translation>
+    </message>
+    <message>
+      <source>The source is limited to {count} tokens. {reason}</source>
+      <translation>原文最多只能有 {count} 个词元。{reason}</translation>
+    </message>
+    <message>
+      <source>The source is now a bag of tokens, in no order, and only the mask tells the decoder how far it has come. The loss goes from {loss_before} to {loss_after}.</source>
+      <translation>原文成了一堆无序的词元，解码器只能靠掩码知道自己写到了哪里。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The step limit stops it here.</source>
+      <translation>到达步数上限，在此停止。</translation>
+    </message>
+    <message>
+      <source>The target is empty. Type the output that the model should follow.</source>
+      <translation>目标是空的。请输入要让模型沿着计算的输出。</translation>
+    </message>
+    <message>
+      <source>The target is limited to {count} tokens. {reason}</source>
+      <translation>目标最多只能有 {count} 个词元。{reason}</translation>
+    </message>
+    <message>
+      <source>The token makes a query (what it looks for), a key (what it is found by) and a value (what it hands over).</source>
+      <translation>词元生成一个查询（它要找什么）、一个键（别人凭什么找到它）和一个值（它交出什么）。</translation>
+    </message>
+    <message>
+      <source>The token that is read</source>
+      <translation>读入的词元</translation>
+    </message>
+    <message>
+      <source>The tokenizer knows “{token}”, but the model has no embedding for it.</source>
+      <translation>分词器认识“{token}”，但模型没有它的嵌入。</translation>
+    </message>
+    <message>
+      <source>The tokenizer of {name} has tokens beyond the model's {rows} embeddings.</source>
+      <translation>{name} 的分词器含有超出模型 {rows} 个嵌入的词元。</translation>
+    </message>
+    <message>
+      <source>The total log-probability goes from {before} to {after}.</source>
+      <translation>总对数概率从 {before} 变为 {after}。</translation>
+    </message>
+    <message>
+      <source>The two models have different output vocabularies, so their steps don't match.</source>
+      <translation>两个模型的输出词表不同，各步无法对应。</translation>
+    </message>
+    <message>
+      <source>The two models have different source vocabularies, so their columns don't match.</source>
+      <translation>两个模型的原文词表不同，各列无法对应。</translation>
+    </message>
+    <message>
+      <source>The vector is brought to a standard size, then each entry is scaled by a learned amount.</source>
+      <translation>先把向量调整到标准大小，再把每个分量乘以学到的系数。</translation>
+    </message>
+    <message>
+      <source>The walk</source>
+      <translation>逐步拆解</translation>
+    </message>
+    <message>
+      <source>The weights are masked or scaled after the softmax, or go to padding that the module adds.</source>
+      <translation>权重在 softmax 之后又被遮住或缩放，或者落在了模块自行添加的填充上。</translation>
+    </message>
+    <message>
+      <source>The weights were not loaded, training has hardly begun, or the scores are divided by too much.</source>
+      <translation>权重没有加载、训练才刚开始，或者分数除以了过大的数。</translation>
+    </message>
+    <message>
+      <source>The work, with and without</source>
+      <translation>有无缓存的计算量</translation>
+    </message>
+    <message>
+      <source>The worst sentences</source>
+      <translation>最差的句子</translation>
+    </message>
+    <message>
+      <source>The {heads} query heads share them in groups; with a set each, this cache would be {full}.</source>
+      <translation>{heads} 个查询头分组共用它们；若各用一套，缓存将达 {full}。</translation>
+    </message>
+    <message>
+      <source>The {kind} attention gives weight to padding or other added positions, which are not drawn, so its rows add up to less than 1.</source>
+      <translation>注意力（{kind}）给填充或其他附加位置分配了权重，这些位置没有画出，所以各行之和小于 1。</translation>
+    </message>
+    <message>
+      <source>The {role} has {count:,} characters; {name} takes {limit:,} tokens at most.</source>
+      <translation>{role}有 {count:,} 个字符，而 {name} 最多接受 {limit:,} 个词元。</translation>
+    </message>
+    <message>
+      <source>The {role} has {count:,} tokens; {name} takes {limit:,} at most.</source>
+      <translation>{role}有 {count:,} 个词元，而 {name} 最多接受 {limit:,} 个。</translation>
+    </message>
+    <message>
+      <source>The {role} is not valid Unicode text. Check that your terminal uses UTF-8.</source>
+      <translation>{role}不是有效的 Unicode 文本。请检查终端是否使用 UTF-8。</translation>
+    </message>
+    <message>
+      <source>Theme</source>
+      <translation>主题</translation>
+    </message>
+    <message>
+      <source>There are no sentences to inspect.</source>
+      <translation>没有可供检查的句子。</translation>
+    </message>
+    <message>
+      <source>There is no adapter file {file}.</source>
+      <translation>找不到适配器文件 {file}。</translation>
+    </message>
+    <message>
+      <source>There is no causal mask: the whole source may be seen.</source>
+      <translation>这里没有因果掩码：整句原文都能看到。</translation>
+    </message>
+    <message>
+      <source>There is no checkpoint “{name}”. Give a folder, a Hugging Face id such as google-t5/t5-small, or one of {list}.</source>
+      <translation>没有名为“{name}”的检查点。请给出文件夹、Hugging Face ID（如 google-t5/t5-small），或以下之一：{list}。</translation>
+    </message>
+    <message>
+      <source>There is no transformers model “{model_id}” on Hugging Face: it has no {file}.</source>
+      <translation>Hugging Face 上没有名为“{model_id}”的 transformers 模型：它缺少 {file}。</translation>
+    </message>
+    <message>
+      <source>There is no weights file {file}.</source>
+      <translation>找不到权重文件 {file}。</translation>
+    </message>
+    <message>
+      <source>These begin with it: {list}</source>
+      <translation>以它开头的有：{list}</translation>
+    </message>
+    <message>
+      <source>This beam is then pruned.</source>
+      <translation>这条束随后被剪掉。</translation>
+    </message>
+    <message>
+      <source>This breaks a model that was trained soundly. To train one broken, use the Train page.</source>
+      <translation>这会弄坏一个正常训练的模型。要带着错误训练，请到“训练”页面。</translation>
+    </message>
+    <message>
+      <source>This card needs {name}.</source>
+      <translation>这张卡片需要 {name}。</translation>
+    </message>
+    <message>
+      <source>This checkpoint has no loss curve.</source>
+      <translation>此检查点没有损失曲线。</translation>
+    </message>
+    <message>
+      <source>This could not be computed.</source>
+      <translation>无法完成计算。</translation>
+    </message>
+    <message>
+      <source>This model has no attention of this kind.</source>
+      <translation>此模型没有这种注意力。</translation>
+    </message>
+    <message>
+      <source>This model has no cross-attention.</source>
+      <translation>此模型没有交叉注意力。</translation>
+    </message>
+    <message>
+      <source>This model has no encoder, so it has no pairs to pad.</source>
+      <translation>此模型没有编码器，因此没有可填充的句对。</translation>
+    </message>
+    <message>
+      <source>This model has no encoder. It reads its prompt through self-attention alone.</source>
+      <translation>此模型没有编码器，只通过自注意力读取提示词。</translation>
+    </message>
+    <message>
+      <source>This model has no examples, so the sentences were made up. A file of your own tells more.</source>
+      <translation>此模型没有自带例句，所用句子是生成的。用你自己的文件能看出更多。</translation>
+    </message>
+    <message>
+      <source>This model has no such head.</source>
+      <translation>此模型没有这个头。</translation>
+    </message>
+    <message>
+      <source>This model has no {kind} attention to switch off.</source>
+      <translation>此模型没有可关闭的{kind}注意力。</translation>
+    </message>
+    <message>
+      <source>This model has only one encoder layer.</source>
+      <translation>此模型只有一层编码器。</translation>
+    </message>
+    <message>
+      <source>This model never divides by √d_k.</source>
+      <translation>此模型本来就不除以 √d_k。</translation>
+    </message>
+    <message>
+      <source>This model was trained on {known} script, and this text is in {main} script, so the output will mean little.</source>
+      <translation>此模型是用{known}文本训练的，而这段文本用的是{main}，所以输出没有多大意义。</translation>
+    </message>
+    <message>
+      <source>This model's attention has a hand-written softmax, made with exp, which can't be listened to. Use torch.softmax there: it computes the same.</source>
+      <translation>此模型的注意力使用了以 exp 手写的 softmax，无法监听。请改用 torch.softmax，结果是一样的。</translation>
+    </message>
+    <message>
+      <source>This model's attention runs inside TorchScript, where it can't be listened to. Give the adapter the Python module, from before torch.jit.script or torch.jit.trace.</source>
+      <translation>此模型的注意力在 TorchScript 中运行，无法监听。请把 torch.jit.script 或 torch.jit.trace 之前的 Python 模块交给适配器。</translation>
+    </message>
+    <message>
+      <source>This model's {kind} attention has layers 0 to {layer} and heads 0 to {head}.</source>
+      <translation>此模型的{kind}注意力只有第 0 到 {layer} 层、第 0 到 {head} 头。</translation>
+    </message>
+    <message>
+      <source>This needs the checkpoint's weights, and the saved run was opened without them.</source>
+      <translation>这需要检查点的权重，而打开这份运行记录时没有加载权重。</translation>
+    </message>
+    <message>
+      <source>This view has no table of numbers. Choose another view, or an image format.</source>
+      <translation>此视图没有数值表。请换一个视图，或选择图片格式。</translation>
+    </message>
+    <message>
+      <source>This would give the answers away. Turn off “Guess the next token” to see it.</source>
+      <translation>这会泄露答案。关闭“猜下一个词元”后才能查看。</translation>
+    </message>
+    <message>
+      <source>To follow a given target, the adapter needs encode_target: target text -&gt; ids.</source>
+      <translation>要沿给定的目标计算，适配器需要 encode_target：目标文本 -&gt; 编号。</translation>
+    </message>
+    <message>
+      <source>To the vocabulary</source>
+      <translation>映射到词表</translation>
+    </message>
+    <message>
+      <source>Token</source>
+      <translation>词元</translation>
+    </message>
+    <message>
+      <source>Too little training, a leaking mask, or missing positions. Greedy decoding makes it worse.</source>
+      <translation>训练不足、掩码泄漏或缺少位置信息。贪心解码会加重这个问题。</translation>
+    </message>
+    <message>
+      <source>Too little training, only short targets in training, or a loss that counts padding as the end token.</source>
+      <translation>训练不足、训练时只有很短的目标句，或者损失把填充当成了结束词元。</translation>
+    </message>
+    <message>
+      <source>Top-k</source>
+      <translation>Top-k</translation>
+    </message>
+    <message>
+      <source>Top-p</source>
+      <translation>Top-p</translation>
+    </message>
+    <message>
+      <source>Total log-probability {total}</source>
+      <translation>总对数概率 {total}</translation>
+    </message>
+    <message>
+      <source>Train</source>
+      <translation>训练</translation>
+    </message>
+    <message>
+      <source>Train a model</source>
+      <translation>训练一个模型</translation>
+    </message>
+    <message>
+      <source>Train it broken, beside a sound twin</source>
+      <translation>带着错误训练，与正常的模型对照</translation>
+    </message>
+    <message>
+      <source>Training against inference</source>
+      <translation>训练与推理</translation>
+    </message>
+    <message>
+      <source>Training diverged. Go back to an earlier save, and lower the learning rate or clip the gradients.</source>
+      <translation>训练发散了。请回到较早的存档，并降低学习率或裁剪梯度。</translation>
+    </message>
+    <message>
+      <source>Training found no use for the source: it was too short, or sources and targets were out of step.</source>
+      <translation>训练没有让模型用上原文：训练太短，或者原文与目标句没有对齐。</translation>
+    </message>
+    <message>
+      <source>Training needs at least two different sources, since one is held out as a sample.</source>
+      <translation>训练至少需要两句不同的原文，因为要留出一句作为样例。</translation>
+    </message>
+    <message>
+      <source>Training stage</source>
+      <translation>训练阶段</translation>
+    </message>
+    <message>
+      <source>Training steps</source>
+      <translation>训练步数</translation>
+    </message>
+    <message>
+      <source>Training timeline</source>
+      <translation>训练历程</translation>
+    </message>
+    <message>
+      <source>Transitions when presenting</source>
+      <translation>演示时使用过渡动画</translation>
+    </message>
+    <message>
+      <source>Type a sentence</source>
+      <translation>输入一个句子</translation>
+    </message>
+    <message>
+      <source>Type a target, and press Enter</source>
+      <translation>输入目标句，按回车</translation>
+    </message>
+    <message>
+      <source>Type any token, and press Enter</source>
+      <translation>输入任意词元，按回车</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Unknown device “{name}”. Choose auto, cpu, cuda or mps.</source>
+      <translation>未知的设备“{name}”。请选择 auto、cpu、cuda 或 mps。</translation>
+    </message>
+    <message>
+      <source>Unknown mistake “{mistake}”. Choose from {list}.</source>
+      <translation>未知的错误“{mistake}”。可选：{list}。</translation>
+    </message>
+    <message>
+      <source>Unknown preset “{preset}”. Choose {list}.</source>
+      <translation>未知的预设“{preset}”。请选择 {list}。</translation>
+    </message>
+    <message>
+      <source>Unknown strategy “{strategy}”. Choose greedy, beam or sample.</source>
+      <translation>未知的策略“{strategy}”。请选择 greedy、beam 或 sample。</translation>
+    </message>
+    <message>
+      <source>Weighted values</source>
+      <translation>加权的值</translation>
+    </message>
+    <message>
+      <source>Weights</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>Weights are given to an adapter file's load(). This Adapter has its module already.</source>
+      <translation>权重是传给适配器文件的 load() 的，而这个 Adapter 已经有自己的模块。</translation>
+    </message>
+    <message>
+      <source>What behaves as {kind} attention has {queries} queries and {keys} keys for {source} source and {target} target tokens, so its cells can't be matched to tokens.</source>
+      <translation>对于 {source} 个原文词元和 {target} 个目标词元，表现为{kind}注意力的部分有 {queries} 个查询和 {keys} 个键，格子无法与词元对应。</translation>
+    </message>
+    <message>
+      <source>What comes next? Step to reveal it.</source>
+      <translation>接下来是什么？走一步揭晓。</translation>
+    </message>
+    <message>
+      <source>What if</source>
+      <translation>假如</translation>
+    </message>
+    <message>
+      <source>What is wrong with it?</source>
+      <translation>模型有什么问题？</translation>
+    </message>
+    <message>
+      <source>Where it shows best</source>
+      <translation>最典型的句子</translation>
+    </message>
+    <message>
+      <source>Which heads do what?</source>
+      <translation>各个头在做什么？</translation>
+    </message>
+    <message>
+      <source>Which maps</source>
+      <translation>显示哪些图</translation>
+    </message>
+    <message>
+      <source>Widen</source>
+      <translation>加宽</translation>
+    </message>
+    <message>
+      <source>Width</source>
+      <translation>宽度</translation>
+    </message>
+    <message>
+      <source>With a file of pairs, this shows the loss, BLEU, chrF and the worst sentences.</source>
+      <translation>提供句对文件后，这里会显示损失、BLEU、chrF 和最差的句子。</translation>
+    </message>
+    <message>
+      <source>With no cache, all {count} tokens go in again. We follow the newest, “{token}”.</source>
+      <translation>没有缓存，{count} 个词元要全部重新输入。我们跟踪最新的“{token}”。</translation>
+    </message>
+    <message>
+      <source>With no mask, {future} of the self-attention lands on later tokens, and the loss goes from {loss_before} to {loss_after}. A model trained like this would learn to copy the answer. This one has never seen a future.</source>
+      <translation>没有掩码时，自注意力有 {future} 落在后面的词元上，损失从 {loss_before} 变为 {loss_after}。这样训练的模型会学着抄答案，而这个模型从未见过未来。</translation>
+    </message>
+    <message>
+      <source>With this mistake earlier positions change at every step, so nothing can be cached.</source>
+      <translation>犯了这个错误后，前面的位置每一步都会变化，所以无法缓存。</translation>
+    </message>
+    <message>
+      <source>Without such a bend, the two matrices would amount to one.</source>
+      <translation>没有这种非线性，两个矩阵就相当于一个。</translation>
+    </message>
+    <message>
+      <source>Write a starter adapter</source>
+      <translation>生成适配器模板</translation>
+    </message>
+    <message>
+      <source>Write a starter…</source>
+      <translation>生成模板…</translation>
+    </message>
+    <message>
+      <source>Wrote {path}. Read it, fill in what it asks for, and then open it.</source>
+      <translation>已写入 {path}。请阅读并按提示补全，然后打开它。</translation>
+    </message>
+    <message>
+      <source>a finished beam's score is divided by its length to this power</source>
+      <translation>已结束假设的分数要除以其长度的这个次方</translation>
+    </message>
+    <message>
+      <source>a mask that is missing, inverted, off by one, or made of 0</source>
+      <translation>掩码缺失、颠倒、错开一位，或用 0 来遮</translation>
+    </message>
+    <message>
+      <source>a number</source>
+      <translation>数</translation>
+    </message>
+    <message>
+      <source>a whole number</source>
+      <translation>整数</translation>
+    </message>
+    <message>
+      <source>after</source>
+      <translation>经过</translation>
+    </message>
+    <message>
+      <source>after {steps} training steps</source>
+      <translation>训练 {steps} 步后</translation>
+    </message>
+    <message>
+      <source>alignment</source>
+      <translation>对齐</translation>
+    </message>
+    <message>
+      <source>all cross heads</source>
+      <translation>所有交叉注意力头</translation>
+    </message>
+    <message>
+      <source>all heads</source>
+      <translation>所有头</translation>
+    </message>
+    <message>
+      <source>all its heads</source>
+      <translation>该层所有头</translation>
+    </message>
+    <message>
+      <source>all others</source>
+      <translation>其余全部</translation>
+    </message>
+    <message>
+      <source>an output that doesn't depend on the source</source>
+      <translation>输出与原文无关</translation>
+    </message>
+    <message>
+      <source>at least {min_length:,} tokens, with the prompt</source>
+      <translation>含提示词至少 {min_length:,} 个词元</translation>
+    </message>
+    <message>
+      <source>at least {min_steps:,} tokens before the end</source>
+      <translation>结束前至少 {min_steps:,} 个词元</translation>
+    </message>
+    <message>
+      <source>at most {max_length:,} tokens, with the prompt</source>
+      <translation>含提示词最多 {max_length:,} 个词元</translation>
+    </message>
+    <message>
+      <source>at most {max_steps:,} steps</source>
+      <translation>最多 {max_steps:,} 步</translation>
+    </message>
+    <message>
+      <source>attends to the future</source>
+      <translation>看到了未来</translation>
+    </message>
+    <message>
+      <source>ban the end token for this many steps</source>
+      <translation>在这么多步之内禁用结束词元</translation>
+    </message>
+    <message>
+      <source>banned: {list}</source>
+      <translation>禁用：{list}</translation>
+    </message>
+    <message>
+      <source>beam scores renormalised after bans</source>
+      <translation>禁用词元后重新归一化束的分数</translation>
+    </message>
+    <message>
+      <source>beams never stop early</source>
+      <translation>束搜索从不提前停止</translation>
+    </message>
+    <message>
+      <source>beams stop early</source>
+      <translation>束搜索提前停止</translation>
+    </message>
+    <message>
+      <source>blank the screen</source>
+      <translation>黑屏</translation>
+    </message>
+    <message>
+      <source>both attentions</source>
+      <translation>两种注意力</translation>
+    </message>
+    <message>
+      <source>both forced along A's output</source>
+      <translation>两者都强制沿 A 的输出</translation>
+    </message>
+    <message>
+      <source>cache</source>
+      <translation>有缓存</translation>
+    </message>
+    <message>
+      <source>cache, each output token</source>
+      <translation>每个输出词元的缓存</translation>
+    </message>
+    <message>
+      <source>cache, each source token</source>
+      <translation>每个原文词元的缓存</translation>
+    </message>
+    <message>
+      <source>can't point at “{point}”. Write focus, source:N, token:N or row:N.</source>
+      <translation>无法指向“{point}”。请写 focus、source:N、token:N 或 row:N。</translation>
+    </message>
+    <message>
+      <source>click a column to sort by it</source>
+      <translation>点击列名排序</translation>
+    </message>
+    <message>
+      <source>click a score to see its terms</source>
+      <translation>点击分数，查看它的各项</translation>
+    </message>
+    <message>
+      <source>click a sentence to open it</source>
+      <translation>点击句子即可打开</translation>
+    </message>
+    <message>
+      <source>click one to enlarge it</source>
+      <translation>点击可放大</translation>
+    </message>
+    <message>
+      <source>click one to take it</source>
+      <translation>点击即可改选</translation>
+    </message>
+    <message>
+      <source>comma</source>
+      <translation>逗号</translation>
+    </message>
+    <message>
+      <source>contribution</source>
+      <translation>贡献</translation>
+    </message>
+    <message>
+      <source>cross</source>
+      <translation>交叉</translation>
+    </message>
+    <message>
+      <source>cross-attention</source>
+      <translation>交叉注意力</translation>
+    </message>
+    <message>
+      <source>cut</source>
+      <translation>已截去</translation>
+    </message>
+    <message>
+      <source>cut off</source>
+      <translation>被截断</translation>
+    </message>
+    <message>
+      <source>dates to ISO form, textbook size</source>
+      <translation>日期转为 ISO 格式，教科书规模</translation>
+    </message>
+    <message>
+      <source>decoder</source>
+      <translation>解码器</translation>
+    </message>
+    <message>
+      <source>decoder feed-forward</source>
+      <translation>解码器前馈网络</translation>
+    </message>
+    <message>
+      <source>decoder self-attention</source>
+      <translation>解码器自注意力</translation>
+    </message>
+    <message>
+      <source>diffuse</source>
+      <translation>分散</translation>
+    </message>
+    <message>
+      <source>dismiss a message, or show all cards again</source>
+      <translation>关闭消息，或重新显示所有卡片</translation>
+    </message>
+    <message>
+      <source>drag to pan, double-click to fit</source>
+      <translation>拖动平移，双击复位</translation>
+    </message>
+    <message>
+      <source>drawn from</source>
+      <translation>实际抽样</translation>
+    </message>
+    <message>
+      <source>each token with its log-probability and the total Σ so far</source>
+      <translation>每个词元标有其对数概率和累计值 Σ</translation>
+    </message>
+    <message>
+      <source>early-stopping must be true, false or “never”, not {early_stopping}.</source>
+      <translation>early-stopping 必须是 true、false 或“never”，而不是 {early_stopping}。</translation>
+    </message>
+    <message>
+      <source>embeddings</source>
+      <translation>嵌入</translation>
+    </message>
+    <message>
+      <source>encoder</source>
+      <translation>编码器</translation>
+    </message>
+    <message>
+      <source>encoder above cross</source>
+      <translation>编码器在上，交叉在下</translation>
+    </message>
+    <message>
+      <source>encoder attention</source>
+      <translation>编码器注意力</translation>
+    </message>
+    <message>
+      <source>encoder feed-forward</source>
+      <translation>编码器前馈网络</translation>
+    </message>
+    <message>
+      <source>encoder self-attention</source>
+      <translation>编码器自注意力</translation>
+    </message>
+    <message>
+      <source>encoder_{part}, unlike decoder_{part},</source>
+      <translation>encoder_{part}（与 decoder_{part} 不同）</translation>
+    </message>
+    <message>
+      <source>end_id is {end_id}, but the model scores only {size:,} tokens.</source>
+      <translation>end_id 是 {end_id}，但模型只为 {size:,} 个词元打分。</translation>
+    </message>
+    <message>
+      <source>feed-forward</source>
+      <translation>前馈网络</translation>
+    </message>
+    <message>
+      <source>final</source>
+      <translation>最终</translation>
+    </message>
+    <message>
+      <source>finished</source>
+      <translation>已结束</translation>
+    </message>
+    <message>
+      <source>first and last step</source>
+      <translation>第一步、最后一步</translation>
+    </message>
+    <message>
+      <source>first token forced: {token}</source>
+      <translation>强制首个词元：{token}</translation>
+    </message>
+    <message>
+      <source>following a given target</source>
+      <translation>沿给定的目标</translation>
+    </message>
+    <message>
+      <source>for sources that it doesn't train on</source>
+      <translation>这些原文不参与训练</translation>
+    </message>
+    <message>
+      <source>forced</source>
+      <translation>强制</translation>
+    </message>
+    <message>
+      <source>forced along the given target</source>
+      <translation>强制沿给定的目标</translation>
+    </message>
+    <message>
+      <source>future: masked</source>
+      <translation>未来：已遮住</translation>
+    </message>
+    <message>
+      <source>go to a control or view; in a view, arrows and Enter pick</source>
+      <translation>移到控件或视图；在视图中用方向键和回车选择</translation>
+    </message>
+    <message>
+      <source>grid</source>
+      <translation>网格</translation>
+    </message>
+    <message>
+      <source>guess the next token</source>
+      <translation>猜下一个词元</translation>
+    </message>
+    <message>
+      <source>head</source>
+      <translation>头</translation>
+    </message>
+    <message>
+      <source>head {n}</source>
+      <translation>第 {n} 头</translation>
+    </message>
+    <message>
+      <source>heads joined</source>
+      <translation>拼接各头</translation>
+    </message>
+    <message>
+      <source>how surprised the model is by the right token, in nats</source>
+      <translation>模型看到正确词元时有多意外，单位为奈特</translation>
+    </message>
+    <message>
+      <source>hypotheses that beam search keeps</source>
+      <translation>束搜索保留的假设数</translation>
+    </message>
+    <message>
+      <source>importance</source>
+      <translation>重要性</translation>
+    </message>
+    <message>
+      <source>its prediction if it stopped here; the last row is the real one</source>
+      <translation>假如到此为止，模型会预测什么；最后一行是真正的预测</translation>
+    </message>
+    <message>
+      <source>itself</source>
+      <translation>自身</translation>
+    </message>
+    <message>
+      <source>kept</source>
+      <translation>保留</translation>
+    </message>
+    <message>
+      <source>label</source>
+      <translation>标签</translation>
+    </message>
+    <message>
+      <source>labels that weren't shifted in training, and padding that changes the result</source>
+      <translation>训练时标签没有移位，以及填充改变了结果</translation>
+    </message>
+    <message>
+      <source>larger, smaller</source>
+      <translation>放大、缩小</translation>
+    </message>
+    <message>
+      <source>last token forced at the limit: {token}</source>
+      <translation>到达上限时强制末尾词元：{token}</translation>
+    </message>
+    <message>
+      <source>layer or head</source>
+      <translation>层或头</translation>
+    </message>
+    <message>
+      <source>layer {n}</source>
+      <translation>第 {n} 层</translation>
+    </message>
+    <message>
+      <source>leave</source>
+      <translation>退出</translation>
+    </message>
+    <message>
+      <source>length</source>
+      <translation>长度</translation>
+    </message>
+    <message>
+      <source>length penalty {length_penalty:g}</source>
+      <translation>长度惩罚 {length_penalty:g}</translation>
+    </message>
+    <message>
+      <source>logit lens</source>
+      <translation>Logit 透镜</translation>
+    </message>
+    <message>
+      <source>loss</source>
+      <translation>损失</translation>
+    </message>
+    <message>
+      <source>loss in training</source>
+      <translation>训练损失</translation>
+    </message>
+    <message>
+      <source>many unknown tokens, and attention that is still flat</source>
+      <translation>未知词元过多，以及注意力仍然平坦</translation>
+    </message>
+    <message>
+      <source>masked</source>
+      <translation>掩码后</translation>
+    </message>
+    <message>
+      <source>masked with −∞</source>
+      <translation>用 −∞ 遮住</translation>
+    </message>
+    <message>
+      <source>mean of heads</source>
+      <translation>各头平均</translation>
+    </message>
+    <message>
+      <source>mean of layers</source>
+      <translation>各层平均</translation>
+    </message>
+    <message>
+      <source>measured over</source>
+      <translation>测量范围</translation>
+    </message>
+    <message>
+      <source>memory</source>
+      <translation>内存</translation>
+    </message>
+    <message>
+      <source>min-steps ({min_steps}) can't be more than max-steps ({max_steps}).</source>
+      <translation>min-steps（{min_steps}）不能大于 max-steps（{max_steps}）。</translation>
+    </message>
+    <message>
+      <source>module must be a torch.nn.Module, not {type}.</source>
+      <translation>module 必须是 torch.nn.Module，而不是 {type}。</translation>
+    </message>
+    <message>
+      <source>never repeat a sequence of this many tokens; 0 is off</source>
+      <translation>这个长度的词元序列不得重复；0 为关闭</translation>
+    </message>
+    <message>
+      <source>next and previous cross head</source>
+      <translation>下一个、上一个交叉注意力头</translation>
+    </message>
+    <message>
+      <source>next and previous self head</source>
+      <translation>下一个、上一个自注意力头</translation>
+    </message>
+    <message>
+      <source>next and previous token</source>
+      <translation>下一个、上一个词元</translation>
+    </message>
+    <message>
+      <source>next, previous card, operation or token</source>
+      <translation>下一个、上一个卡片、运算或词元</translation>
+    </message>
+    <message>
+      <source>no cache</source>
+      <translation>无缓存</translation>
+    </message>
+    <message>
+      <source>no cross-attention: with no encoder, the prompt is read here too</source>
+      <translation>没有交叉注意力：没有编码器，提示词也在这里读取</translation>
+    </message>
+    <message>
+      <source>no task</source>
+      <translation>无任务</translation>
+    </message>
+    <message>
+      <source>no task: the text as typed</source>
+      <translation>无任务：按原样输入</translation>
+    </message>
+    <message>
+      <source>no {n}-gram twice</source>
+      <translation>{n}-gram 不得重复</translation>
+    </message>
+    <message>
+      <source>none</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>norm</source>
+      <translation>归一化</translation>
+    </message>
+    <message>
+      <source>norms</source>
+      <translation>归一化</translation>
+    </message>
+    <message>
+      <source>not divided</source>
+      <translation>未缩放</translation>
+    </message>
+    <message>
+      <source>not finite</source>
+      <translation>非有限数</translation>
+    </message>
+    <message>
+      <source>not in use; it would hold {total}</source>
+      <translation>未使用；若使用将占 {total}</translation>
+    </message>
+    <message>
+      <source>npz of all the attention</source>
+      <translation>npz（全部注意力）</translation>
+    </message>
+    <message>
+      <source>one head through the layers</source>
+      <translation>同一个头的各层</translation>
+    </message>
+    <message>
+      <source>one layer's heads</source>
+      <translation>一层的所有头</translation>
+    </message>
+    <message>
+      <source>option</source>
+      <translation>选项</translation>
+    </message>
+    <message>
+      <source>output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
+      <source>output layer</source>
+      <translation>输出层</translation>
+    </message>
+    <message>
+      <source>outputs that repeat, end early or never end</source>
+      <translation>输出重复、过早结束或永不结束</translation>
+    </message>
+    <message>
+      <source>pages</source>
+      <translation>切换页面</translation>
+    </message>
+    <message>
+      <source>parameters</source>
+      <translation>参数</translation>
+    </message>
+    <message>
+      <source>past: masked</source>
+      <translation>过去：已遮住</translation>
+    </message>
+    <message>
+      <source>pin this map</source>
+      <translation>固定此图</translation>
+    </message>
+    <message>
+      <source>placeholder</source>
+      <translation>占位符</translation>
+    </message>
+    <message>
+      <source>play or pause</source>
+      <translation>播放或暂停</translation>
+    </message>
+    <message>
+      <source>positions</source>
+      <translation>位置编码</translation>
+    </message>
+    <message>
+      <source>post-norm</source>
+      <translation>后置归一化</translation>
+    </message>
+    <message>
+      <source>pre-norm</source>
+      <translation>前置归一化</translation>
+    </message>
+    <message>
+      <source>previous token</source>
+      <translation>前一词元</translation>
+    </message>
+    <message>
+      <source>probability</source>
+      <translation>概率</translation>
+    </message>
+    <message>
+      <source>projected</source>
+      <translation>投影后</translation>
+    </message>
+    <message>
+      <source>prompt</source>
+      <translation>提示词</translation>
+    </message>
+    <message>
+      <source>pruned</source>
+      <translation>剪掉</translation>
+    </message>
+    <message>
+      <source>q before its rotation</source>
+      <translation>旋转之前的 q</translation>
+    </message>
+    <message>
+      <source>rank of “{token}”</source>
+      <translation>“{token}”的排名</translation>
+    </message>
+    <message>
+      <source>reads (shifted right)</source>
+      <translation>读入（右移一位）</translation>
+    </message>
+    <message>
+      <source>reads → predicts</source>
+      <translation>读入 → 预测</translation>
+    </message>
+    <message>
+      <source>sampling draws “{token}”, which has probability {p}</source>
+      <translation>采样抽到“{token}”，其概率为 {p}</translation>
+    </message>
+    <message>
+      <source>sampling: below 1 sharpens the distribution, above 1 flattens it</source>
+      <translation>采样：小于 1 使分布更尖锐，大于 1 使其更平坦</translation>
+    </message>
+    <message>
+      <source>sampling: draw from the k likeliest tokens; 0 is off</source>
+      <translation>采样：只从概率最高的 k 个词元中抽取；0 为关闭</translation>
+    </message>
+    <message>
+      <source>sampling: draw from the likeliest tokens that add up to p; 1 is off</source>
+      <translation>采样：只从累计概率达到 p 的最可能词元中抽取；1 为关闭</translation>
+    </message>
+    <message>
+      <source>sampling: the same seed gives the same run</source>
+      <translation>采样：种子相同，结果就相同</translation>
+    </message>
+    <message>
+      <source>saved run</source>
+      <translation>运行记录</translation>
+    </message>
+    <message>
+      <source>scale stretched</source>
+      <translation>色阶已拉伸</translation>
+    </message>
+    <message>
+      <source>scaled</source>
+      <translation>缩放后</translation>
+    </message>
+    <message>
+      <source>score</source>
+      <translation>分数</translation>
+    </message>
+    <message>
+      <source>score = Σ ÷ length^{penalty}</source>
+      <translation>分数 = Σ ÷ 长度^{penalty}</translation>
+    </message>
+    <message>
+      <source>scores</source>
+      <translation>分数</translation>
+    </message>
+    <message>
+      <source>scroll for more</source>
+      <translation>滚动查看更多</translation>
+    </message>
+    <message>
+      <source>scroll to zoom</source>
+      <translation>滚动缩放</translation>
+    </message>
+    <message>
+      <source>search tree</source>
+      <translation>搜索树</translation>
+    </message>
+    <message>
+      <source>self</source>
+      <translation>自</translation>
+    </message>
+    <message>
+      <source>self, all beams</source>
+      <translation>自注意力，所有束</translation>
+    </message>
+    <message>
+      <source>self, one hypothesis</source>
+      <translation>自注意力，一个假设</translation>
+    </message>
+    <message>
+      <source>self-attention</source>
+      <translation>自注意力</translation>
+    </message>
+    <message>
+      <source>semicolon</source>
+      <translation>分号</translation>
+    </message>
+    <message>
+      <source>sentence</source>
+      <translation>句子</translation>
+    </message>
+    <message>
+      <source>sentence and next token</source>
+      <translation>句子与下一个词元</translation>
+    </message>
+    <message>
+      <source>shape</source>
+      <translation>规模</translation>
+    </message>
+    <message>
+      <source>sharpness</source>
+      <translation>集中度</translation>
+    </message>
+    <message>
+      <source>should predict</source>
+      <translation>应当预测</translation>
+    </message>
+    <message>
+      <source>sink</source>
+      <translation>汇聚</translation>
+    </message>
+    <message>
+      <source>source</source>
+      <translation>原文</translation>
+    </message>
+    <message>
+      <source>special tokens hidden, rows sum to less than 1</source>
+      <translation>已隐藏特殊词元，各行之和小于 1</translation>
+    </message>
+    <message>
+      <source>start or end</source>
+      <translation>起止词元</translation>
+    </message>
+    <message>
+      <source>start_id must be given, unless the model is decoder-only (source_vocab=None).</source>
+      <translation>必须给出 start_id，除非模型仅有解码器（source_vocab=None）。</translation>
+    </message>
+    <message>
+      <source>step</source>
+      <translation>步</translation>
+    </message>
+    <message>
+      <source>step {n}</source>
+      <translation>第 {n} 步</translation>
+    </message>
+    <message>
+      <source>step {step}, operation {n} of {count}</source>
+      <translation>第 {step} 步，运算 {n} / {count}</translation>
+    </message>
+    <message>
+      <source>steps count from 1, or from -1 for the last.</source>
+      <translation>步数从 1 算起，或从 -1（最后一步）倒数。</translation>
+    </message>
+    <message>
+      <source>stop after this many steps</source>
+      <translation>走完这么多步就停止</translation>
+    </message>
+    <message>
+      <source>switch between beams and branches</source>
+      <translation>切换束与分支</translation>
+    </message>
+    <message>
+      <source>switched off</source>
+      <translation>已关闭</translation>
+    </message>
+    <message>
+      <source>tab</source>
+      <translation>制表符</translation>
+    </message>
+    <message>
+      <source>target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>temperature {temperature:g}</source>
+      <translation>温度 {temperature:g}</translation>
+    </message>
+    <message>
+      <source>the attention</source>
+      <translation>注意力</translation>
+    </message>
+    <message>
+      <source>the best allowed token is “{token}”, with probability {p}</source>
+      <translation>允许的词元中最好的是“{token}”，概率为 {p}</translation>
+    </message>
+    <message>
+      <source>the checkpoint's examples</source>
+      <translation>检查点自带的例句</translation>
+    </message>
+    <message>
+      <source>the choice</source>
+      <translation>所选词元</translation>
+    </message>
+    <message>
+      <source>the cross head puts {share} on “{focus}”</source>
+      <translation>交叉注意力头把 {share} 放在“{focus}”上</translation>
+    </message>
+    <message>
+      <source>the cross-attention</source>
+      <translation>交叉注意力</translation>
+    </message>
+    <message>
+      <source>the first sample</source>
+      <translation>第一个样例</translation>
+    </message>
+    <message>
+      <source>the heads</source>
+      <translation>注意力头</translation>
+    </message>
+    <message>
+      <source>the heads on average put {share} on “{focus}”</source>
+      <translation>各头平均把 {share} 放在“{focus}”上</translation>
+    </message>
+    <message>
+      <source>the input so far</source>
+      <translation>目前的输入</translation>
+    </message>
+    <message>
+      <source>the labels</source>
+      <translation>标签</translation>
+    </message>
+    <message>
+      <source>the largest entries of {vector}</source>
+      <translation>{vector} 中最大的分量</translation>
+    </message>
+    <message>
+      <source>the maps that I pinned</source>
+      <translation>我固定的图</translation>
+    </message>
+    <message>
+      <source>the menu</source>
+      <translation>菜单</translation>
+    </message>
+    <message>
+      <source>the model</source>
+      <translation>模型给出</translation>
+    </message>
+    <message>
+      <source>the model predicts “{token}” with probability {p}</source>
+      <translation>模型以 {p} 的概率预测“{token}”</translation>
+    </message>
+    <message>
+      <source>the model's own output</source>
+      <translation>模型自己的输出</translation>
+    </message>
+    <message>
+      <source>the next input</source>
+      <translation>下一个输入</translation>
+    </message>
+    <message>
+      <source>the next or previous card, operation or token</source>
+      <translation>下一个或上一个卡片、运算或词元</translation>
+    </message>
+    <message>
+      <source>the present sentence</source>
+      <translation>当前句子</translation>
+    </message>
+    <message>
+      <source>the recipe</source>
+      <translation>训练配方</translation>
+    </message>
+    <message>
+      <source>the rope_type of {option}</source>
+      <translation>{option} 的 rope_type</translation>
+    </message>
+    <message>
+      <source>the same sentence, or type another</source>
+      <translation>同一个句子，或另输一句</translation>
+    </message>
+    <message>
+      <source>the searches</source>
+      <translation>搜索过程</translation>
+    </message>
+    <message>
+      <source>the self head puts {share} on “{focus}”</source>
+      <translation>自注意力头把 {share} 放在“{focus}”上</translation>
+    </message>
+    <message>
+      <source>the self-attention</source>
+      <translation>自注意力</translation>
+    </message>
+    <message>
+      <source>the sound model</source>
+      <translation>正常的模型</translation>
+    </message>
+    <message>
+      <source>the source</source>
+      <translation>原文</translation>
+    </message>
+    <message>
+      <source>the target is the model's own output</source>
+      <translation>目标是模型自己的输出</translation>
+    </message>
+    <message>
+      <source>the top tokens</source>
+      <translation>候选词元</translation>
+    </message>
+    <message>
+      <source>the tree</source>
+      <translation>树</translation>
+    </message>
+    <message>
+      <source>the walk</source>
+      <translation>逐步拆解</translation>
+    </message>
+    <message>
+      <source>the window</source>
+      <translation>整个窗口</translation>
+    </message>
+    <message>
+      <source>their sum</source>
+      <translation>求和</translation>
+    </message>
+    <message>
+      <source>this beam takes “{token}”, which has probability {p}</source>
+      <translation>这条束选了“{token}”，其概率为 {p}</translation>
+    </message>
+    <message>
+      <source>top candidates</source>
+      <translation>最可能的候选</translation>
+    </message>
+    <message>
+      <source>top predictions</source>
+      <translation>最可能的预测</translation>
+    </message>
+    <message>
+      <source>top {k}</source>
+      <translation>前 {k} 个</translation>
+    </message>
+    <message>
+      <source>torch {version} finds no {device} device here. Use --device cpu, or install a {device} build of torch on a machine that has one.</source>
+      <translation>torch {version} 在这里找不到 {device} 设备。请使用 --device cpu，或在有此设备的机器上安装 {device} 版的 torch。</translation>
+    </message>
+    <message>
+      <source>torch's fused path gives other outputs than the ordinary one, which training uses and which is drawn. Check that cross-attention is given memory_key_padding_mask.</source>
+      <translation>torch 的融合路径与普通路径的输出不同；训练所用的和这里画出的都是普通路径。请检查是否把 memory_key_padding_mask 传给了交叉注意力。</translation>
+    </message>
+    <message>
+      <source>training step</source>
+      <translation>训练步数</translation>
+    </message>
+    <message>
+      <source>transitions on or off</source>
+      <translation>开关过渡动画</translation>
+    </message>
+    <message>
+      <source>type a sentence</source>
+      <translation>输入句子</translation>
+    </message>
+    <message>
+      <source>unknown operation “{operation}”. Write PART:LAYER:NAME, as in cross:0:softmax.</source>
+      <translation>未知的运算“{operation}”。请写成 PART:LAYER:NAME，例如 cross:0:softmax。</translation>
+    </message>
+    <message>
+      <source>unknown {role} “{unknown}”. Choose from: {list}.</source>
+      <translation>未知的{role}“{unknown}”。可选：{list}。</translation>
+    </message>
+    <message>
+      <source>unpin this map</source>
+      <translation>取消固定此图</translation>
+    </message>
+    <message>
+      <source>untrained</source>
+      <translation>未训练</translation>
+    </message>
+    <message>
+      <source>untrained, Chinese characters to English letters</source>
+      <translation>未训练，汉字到英文字母</translation>
+    </message>
+    <message>
+      <source>untrained, the original paper's size</source>
+      <translation>未训练，原论文的规模</translation>
+    </message>
+    <message>
+      <source>unused</source>
+      <translation>闲置</translation>
+    </message>
+    <message>
+      <source>view</source>
+      <translation>视图</translation>
+    </message>
+    <message>
+      <source>vocabulary</source>
+      <translation>词表</translation>
+    </message>
+    <message>
+      <source>weight</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>weight × V</source>
+      <translation>权重 × V</translation>
+    </message>
+    <message>
+      <source>weights or activations that aren't finite, and rows that don't sum to 1</source>
+      <translation>权重或激活值不是有限数，以及某行之和不为 1</translation>
+    </message>
+    <message>
+      <source>where the head looked</source>
+      <translation>这个头看向哪里</translation>
+    </message>
+    <message>
+      <source>winner</source>
+      <translation>胜出</translation>
+    </message>
+    <message>
+      <source>winning</source>
+      <translation>胜出</translation>
+    </message>
+    <message>
+      <source>words merged</source>
+      <translation>已合并成词</translation>
+    </message>
+    <message>
+      <source>would rather say</source>
+      <translation>更想说</translation>
+    </message>
+    <message>
+      <source>you take “{token}”, which has probability {p}</source>
+      <translation>你选了“{token}”，其概率为 {p}</translation>
+    </message>
+    <message>
+      <source>you took “{token}” at step {n}</source>
+      <translation>你在第 {n} 步选了“{token}”</translation>
+    </message>
+    <message>
+      <source>your branch</source>
+      <translation>你的分支</translation>
+    </message>
+    <message>
+      <source>your choice</source>
+      <translation>你的选择</translation>
+    </message>
+    <message>
+      <source>zoom and pan the heatmap that has the focus</source>
+      <translation>缩放、平移获得焦点的热力图</translation>
+    </message>
+    <message>
+      <source>{beams} beams</source>
+      <translation>束宽 {beams}</translation>
+    </message>
+    <message>
+      <source>{blank}, line {line}: this line is blank, but not in the other file.</source>
+      <translation>{blank} 第 {line} 行：这一行是空的，但在另一个文件中不是。</translation>
+    </message>
+    <message>
+      <source>{count:,} of {total:,} outputs are far too short, as in “{output}” for “{source}”.</source>
+      <translation>{total:,} 个输出中有 {count:,} 个过短，例如“{source}”得到“{output}”。</translation>
+    </message>
+    <message>
+      <source>{count:,} of {total:,} outputs loop, as in “{output}”.</source>
+      <translation>{total:,} 个输出中有 {count:,} 个陷入循环，例如“{output}”。</translation>
+    </message>
+    <message>
+      <source>{count:,} of {total:,} outputs reach the step limit with no end token, as in “{output}”.</source>
+      <translation>{total:,} 个输出中有 {count:,} 个到达步数上限仍没有结束词元，例如“{output}”。</translation>
+    </message>
+    <message>
+      <source>{count} heads</source>
+      <translation>{count} 个头</translation>
+    </message>
+    <message>
+      <source>{count} heads ({shared} KV)</source>
+      <translation>{count} 个头（{shared} KV）</translation>
+    </message>
+    <message>
+      <source>{count} layers</source>
+      <translation>{count} 层</translation>
+    </message>
+    <message>
+      <source>{count} parameters</source>
+      <translation>{count} 个参数</translation>
+    </message>
+    <message>
+      <source>{dtype} of shape {shape}</source>
+      <translation>形状为 {shape} 的 {dtype}</translation>
+    </message>
+    <message>
+      <source>{evidence} No layer masks padding. That is a fault only if batches are run without a mask too.</source>
+      <translation>{evidence}没有任何一层遮住填充。只有成批运行时也不加掩码，这才算错误。</translation>
+    </message>
+    <message>
+      <source>{folder} already holds a checkpoint.</source>
+      <translation>{folder} 中已有检查点。</translation>
+    </message>
+    <message>
+      <source>{folder} already holds a checkpoint. Choose another folder, or pass --overwrite.</source>
+      <translation>{folder} 中已有检查点。请另选文件夹，或加上 --overwrite。</translation>
+    </message>
+    <message>
+      <source>{folder} exists and is not an attnscope checkpoint. Choose a new or empty folder.</source>
+      <translation>{folder} 已存在，且不是 attnscope 的检查点。请选择新的或空的文件夹。</translation>
+    </message>
+    <message>
+      <source>{folder} has format version {version}, and this attnscope reads version {known}. Update attnscope.</source>
+      <translation>{folder} 的格式版本是 {version}，而此 attnscope 只能读取版本 {known}。请更新 attnscope。</translation>
+    </message>
+    <message>
+      <source>{folder} holds the tensor {name} twice.</source>
+      <translation>{folder} 中的张量 {name} 出现了两次。</translation>
+    </message>
+    <message>
+      <source>{folder} is not a checkpoint: it has no config.json.</source>
+      <translation>{folder} 不是检查点：它没有 config.json。</translation>
+    </message>
+    <message>
+      <source>{folder} is the working folder. Save the checkpoint to a folder of its own.</source>
+      <translation>{folder} 是当前工作文件夹。请把检查点保存到单独的文件夹。</translation>
+    </message>
+    <message>
+      <source>{heads} heads can't be grouped evenly on {key_heads} key-value heads.</source>
+      <translation>{heads} 个头无法平均分给 {key_heads} 个键值头。</translation>
+    </message>
+    <message>
+      <source>{kind} {where} off</source>
+      <translation>已关闭{kind} {where}</translation>
+    </message>
+    <message>
+      <source>{model_id} is gated. Accept its licence on huggingface.co, then sign in with `hf auth login`.</source>
+      <translation>{model_id} 需要授权。请先在 huggingface.co 上接受其许可协议，再用 `hf auth login` 登录。</translation>
+    </message>
+    <message>
+      <source>{name} has no decoder_start_token_id among its {vocabulary:,} tokens.</source>
+      <translation>{name} 的 {vocabulary:,} 个词元中没有 decoder_start_token_id。</translation>
+    </message>
+    <message>
+      <source>{name} has no snapshot at step {step}. It has: {list}.</source>
+      <translation>{name} 没有第 {step} 步的快照。现有的是：{list}。</translation>
+    </message>
+    <message>
+      <source>{name} has no snapshots.</source>
+      <translation>{name} 没有快照。</translation>
+    </message>
+    <message>
+      <source>{name} has no token {unknown} to force or ban.</source>
+      <translation>{name} 没有可强制或禁用的词元 {unknown}。</translation>
+    </message>
+    <message>
+      <source>{name} has no weights: neither model.safetensors nor pytorch_model.bin, whole or in shards.</source>
+      <translation>{name} 没有权重：既没有 model.safetensors，也没有 pytorch_model.bin，分片的也没有。</translation>
+    </message>
+    <message>
+      <source>{name} has room for {room:,} steps here, which is less than min-steps.</source>
+      <translation>{name} 在这里只能走 {room:,} 步，少于最少步数（min-steps）。</translation>
+    </message>
+    <message>
+      <source>{name} holds weights, but not the code that uses them or the tokenizer, and models with the same tensors often compute different attention. An adapter, a short Python file that builds your model, lets attnscope run your own code: give it with -c, and this file with --weights.</source>
+      <translation>{name} 只有权重，没有使用它们的代码和分词器，而张量相同的模型算出的注意力常常不同。适配器是一个构建你的模型的简短 Python 文件，能让 attnscope 运行你自己的代码：用 -c 指定适配器，用 --weights 指定此文件。</translation>
+    </message>
+    <message>
+      <source>{name} is a file. A checkpoint is a folder with config.json, model.safetensors and tokenizer.json.</source>
+      <translation>{name} 是一个文件。检查点应是含有 config.json、model.safetensors 和 tokenizer.json 的文件夹。</translation>
+    </message>
+    <message>
+      <source>{name} is a {built_as}: it reads text but writes none, so there is nothing to decode.</source>
+      <translation>{name} 是 {built_as}：它只读不写，没有可解码的内容。</translation>
+    </message>
+    <message>
+      <source>{name} is a “{kind}” model, and attnscope's engine runs {known}. An adapter that wraps transformers can open it.</source>
+      <translation>{name} 是“{kind}”模型，而 attnscope 的引擎支持 {known}。可以用封装 transformers 的适配器打开它。</translation>
+    </message>
+    <message>
+      <source>{name} is an encoder-only model ({kind}): it reads text but writes none, so there is nothing to decode.</source>
+      <translation>{name} 是仅有编码器的模型（{kind}）：它只读不写，没有可解码的内容。</translation>
+    </message>
+    <message>
+      <source>{name} is not an adapter: it has no load() that returns an Adapter.</source>
+      <translation>{name} 不是适配器：它没有返回 Adapter 的 load()。</translation>
+    </message>
+    <message>
+      <source>{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed.</source>
+      <translation>{name} 缺少分词器：{wanted}。分词器的 save_pretrained 会写出所需的文件。</translation>
+    </message>
+    <message>
+      <source>{name} lacks {shard}, which {first} lists.</source>
+      <translation>{name} 缺少 {first} 中列出的 {shard}。</translation>
+    </message>
+    <message>
+      <source>{name} must be a function, not {type}.</source>
+      <translation>{name} 必须是函数，而不是 {type}。</translation>
+    </message>
+    <message>
+      <source>{name} must be a list of at least two strings, in which each token stands at its id.</source>
+      <translation>{name} 必须是至少含两个字符串的列表，每个词元位于其编号处。</translation>
+    </message>
+    <message>
+      <source>{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.</source>
+      <translation>{name} 必须是 {lowest} 到 {highest:,} 之间的整数，而不是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>{name} must be {kind} from {lowest} to {highest}, not {value}.</source>
+      <translation>{name} 必须是 {lowest} 到 {highest} 之间的{kind}，而不是 {value}。</translation>
+    </message>
+    <message>
+      <source>{name} needs {needed} for its weights in float32, and only {free} of {place} is free.</source>
+      <translation>{name} 的 float32 权重需要 {needed}，而可用{place}只有 {free}。</translation>
+    </message>
+    <message>
+      <source>{name} opens on layer {layer}, head {head}, which it doesn't have.</source>
+      <translation>{name} 设定从第 {layer} 层第 {head} 头打开，但它没有这个头。</translation>
+    </message>
+    <message>
+      <source>{name} sets {error}, which attnscope's engine doesn't implement. An adapter can open it.</source>
+      <translation>{name} 的配置（{error}）是 attnscope 的引擎没有实现的。可以用适配器打开它。</translation>
+    </message>
+    <message>
+      <source>{name} sets {option} to {value!r}, which attnscope doesn't implement. To decode without it, remove it from {path}.</source>
+      <translation>{name} 把 {option} 设为 {value!r}，attnscope 没有实现这一项。若要不用它解码，请把它从 {path} 中删除。</translation>
+    </message>
+    <message>
+      <source>{n} a second</source>
+      <translation>每秒 {n} 步</translation>
+    </message>
+    <message>
+      <source>{n} cards</source>
+      <translation>{n} 张卡片</translation>
+    </message>
+    <message>
+      <source>{option} to {value!r}</source>
+      <translation>{option} 设为 {value!r}</translation>
+    </message>
+    <message>
+      <source>{origin} holds the tensor {tensor}, which its config doesn't explain.</source>
+      <translation>{origin} 含有其配置中没有的张量 {tensor}。</translation>
+    </message>
+    <message>
+      <source>{origin} lacks the tensor {tensor}, which its config calls for.</source>
+      <translation>{origin} 缺少其配置所需的张量 {tensor}。</translation>
+    </message>
+    <message>
+      <source>{other} and {folder} end in the same number, so their order is unclear.</source>
+      <translation>{other} 和 {folder} 末尾的数字相同，无法确定先后。</translation>
+    </message>
+    <message>
+      <source>{pairs} pairs: BLEU {bleu}, chrF {chrf}, loss {loss}</source>
+      <translation>{pairs} 个句对：BLEU {bleu}，chrF {chrf}，损失 {loss}</translation>
+    </message>
+    <message>
+      <source>{part} and the rest don't agree</source>
+      <translation>{part}与其余部分不一致</translation>
+    </message>
+    <message>
+      <source>{path} has format version {n}, and this attnscope reads version 1. A newer attnscope may read it.</source>
+      <translation>{path} 的格式版本是 {n}，而此 attnscope 只能读取版本 1。新版 attnscope 或许可以读取。</translation>
+    </message>
+    <message>
+      <source>{path} has format version {version}, which needs a newer attnscope.</source>
+      <translation>{path} 的格式版本是 {version}，需要更新版本的 attnscope。</translation>
+    </message>
+    <message>
+      <source>{path} holds NUL bytes, so it is not UTF-8 text. {advice}</source>
+      <translation>{path} 含有 NUL 字节，不是 UTF-8 文本。{advice}</translation>
+    </message>
+    <message>
+      <source>{path} holds more than {limit} MiB of text, which is the limit.</source>
+      <translation>{path} 的文本超过了 {limit} MiB 的上限。</translation>
+    </message>
+    <message>
+      <source>{path} holds no pairs. Each line needs a source, a tab and a target.</source>
+      <translation>{path} 中没有句对。每行应依次为原文、制表符和目标句。</translation>
+    </message>
+    <message>
+      <source>{path} holds no sentences.</source>
+      <translation>{path} 中没有句子。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or holds more than tensors. Opening it could run code, so attnscope won't.</source>
+      <translation>{path} 已损坏，或含有张量以外的内容。打开它可能会执行代码，所以 attnscope 不会打开。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or is not a saved attnscope run ({error}).</source>
+      <translation>{path} 已损坏，或不是 attnscope 的运行记录（{error}）。</translation>
+    </message>
+    <message>
+      <source>{path} is larger than 1 MiB, which is the limit for a lesson.</source>
+      <translation>{path} 超过了课程文件 1 MiB 的上限。</translation>
+    </message>
+    <message>
+      <source>{path} is larger than {limit} GiB, which is the limit for a saved run.</source>
+      <translation>{path} 超过了运行记录 {limit} GiB 的上限。</translation>
+    </message>
+    <message>
+      <source>{path} is missing.</source>
+      <translation>找不到 {path}。</translation>
+    </message>
+    <message>
+      <source>{path} is not a saved attnscope run.</source>
+      <translation>{path} 不是 attnscope 的运行记录。</translation>
+    </message>
+    <message>
+      <source>{path} is not a state dict: it must hold tensors by name, and nothing else.</source>
+      <translation>{path} 不是 state dict：它只能包含按名称存放的张量。</translation>
+    </message>
+    <message>
+      <source>{path} lacks the token {token}.</source>
+      <translation>{path} 缺少词元 {token}。</translation>
+    </message>
+    <message>
+      <source>{path} must begin with the tokens {list}.</source>
+      <translation>{path} 必须以词元 {list} 开头。</translation>
+    </message>
+    <message>
+      <source>{path}, card {n}: {error}</source>
+      <translation>{path}，第 {n} 张卡片：{error}</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: no {side}. Each line needs a source, a {separator} and a target.</source>
+      <translation>{path} 第 {line} 行：缺少{side}。每行应依次为原文、{separator}和目标句。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this is not UTF-8. {advice}</source>
+      <translation>{path} 第 {line} 行：不是 UTF-8 编码。{advice}</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: {count} fields instead of {width}. A sentence that holds a {separator} must be in double quotes.</source>
+      <translation>{path} 第 {line} 行：有 {count} 个字段，应为 {width} 个。含有{separator}的句子必须放在双引号里。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: {error}. In a CSV file, a sentence with quotation marks goes in double quotes, with each of its own doubled ("").</source>
+      <translation>{path} 第 {line} 行：{error}。在 CSV 文件中，含引号的句子要放在双引号里，句中的每个双引号写两次（""）。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: {width} fields, and no header to say which two are the pair. Add a header with “source” and “target”, or put sentences that hold the separator in double quotes.</source>
+      <translation>{path} 第 {line} 行：有 {width} 个字段，却没有表头说明哪两个是句对。请添加含“source”和“target”的表头，或把含分隔符的句子放在双引号里。</translation>
+    </message>
+    <message>
+      <source>{path}, line {second}: one field, as on line {first}, and only one title line is skipped. Each other line needs a source and a target, with a tab, a comma or a semicolon between them.</source>
+      <translation>{path} 第 {second} 行：与第 {first} 行一样只有一个字段，而标题最多只跳过一行。其余每行都需要原文和目标句，中间用制表符、逗号或分号隔开。</translation>
+    </message>
+    <message>
+      <source>{source_path} has {sources:,} lines and {target_path} has {targets:,}; they must be equal.</source>
+      <translation>{source_path} 有 {sources:,} 行，而 {target_path} 有 {targets:,} 行；两者必须相等。</translation>
+    </message>
+    <message>
+      <source>{total} · +{step} a step</source>
+      <translation>{total} · 每步 +{step}</translation>
+    </message>
+    <message>
+      <source>{unknown:,} of {total:,} source tokens are unknown, as in “{text}”.</source>
+      <translation>{total:,} 个原文词元中有 {unknown:,} 个是未知词元，例如“{text}”。</translation>
+    </message>
+    <message>
+      <source>{unknown:,} of {total:,} target tokens are unknown, as in “{text}”.</source>
+      <translation>{total:,} 个目标词元中有 {unknown:,} 个是未知词元，例如“{text}”。</translation>
+    </message>
+    <message>
+      <source>{what} raised {error}</source>
+      <translation>{what}抛出了 {error}</translation>
+    </message>
+    <message>
+      <source>{what} tried to exit, with {code!r}. If a script parses arguments or exits when imported, put that part under `if __name__ == '__main__':`.</source>
+      <translation>{what}，代码试图以 {code!r} 退出。如果脚本在导入时解析参数或退出，请把那部分放到 `if __name__ == '__main__':` 之下。</translation>
+    </message>
+    <message>
+      <source>·x continues a word</source>
+      <translation>·x 表示接续前一个词</translation>
+    </message>
+    <message>
+      <source>“{mistake}” doesn't apply. {reason}</source>
+      <translation>“{mistake}”不适用。{reason}</translation>
+    </message>
+    <message>
+      <source>“{model_id}” is neither a folder nor a public model on Hugging Face.</source>
+      <translation>“{model_id}”既不是文件夹，也不是 Hugging Face 上的公开模型。</translation>
+    </message>
+    <message>
+      <source>“{original}” becomes “{changed}”</source>
+      <translation>“{original}”变成“{changed}”</translation>
+    </message>
+    <message>
+      <source>“{row}” puts {weight} on “{column}”</source>
+      <translation>“{row}”把 {weight} 的权重放在“{column}”上</translation>
+    </message>
+    <message>
+      <source>“{text}” is not one token of this model.</source>
+      <translation>“{text}”不是此模型的单个词元。</translation>
+    </message>
+    <message>
+      <source>“{token}” (id {id}): probability {p}</source>
+      <translation>“{token}”（编号 {id}）：概率 {p}</translation>
+    </message>
+    <message>
+      <source>“{token}” hidden</source>
+      <translation>已遮住“{token}”</translation>
+    </message>
+    <message>
+      <source>“{token}” is forced, which has probability {p}</source>
+      <translation>强制选择“{token}”，其概率为 {p}</translation>
+    </message>
+    <message>
+      <source>“{token}” is what the decoder reads in the next step. That is all that “autoregressive” means.</source>
+      <translation>“{token}”就是解码器下一步要读入的词元。所谓“自回归”，不过如此。</translation>
+    </message>
+    <message>
+      <source>“{token}”, position {position}: weight {weight}</source>
+      <translation>“{token}”，位置 {position}：权重 {weight}</translation>
+    </message>
+    <message>
+      <source>“{token}”. Its contribution is the length of its weighted value, once projected.</source>
+      <translation>“{token}”。它的贡献是其加权值经投影后的长度。</translation>
+    </message>
+    <message>
+      <source>“{token}”: probability {p}, {fate}</source>
+      <translation>“{token}”：概率 {p}，{fate}</translation>
+    </message>
+    <message>
+      <source>← Back</source>
+      <translation>← 上一步</translation>
+    </message>
+    <message>
+      <source>↑ Previous operation</source>
+      <translation>↑ 上一个运算</translation>
+    </message>
+    <message>
+      <source>↓ Next operation</source>
+      <translation>↓ 下一个运算</translation>
+    </message>
+    <message>
+      <source>␣ a space</source>
+      <translation>␣ 表示空格</translation>
+    </message>
+    <message>
+      <source>✕ Back</source>
+      <translation>✕ 返回</translation>
+    </message>
+  </context>
+</TS>
