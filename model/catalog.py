@@ -30,7 +30,3 @@ def split_stage(name: str) -> tuple[str, int | None]:
     """ "en-de@300" is en-de after 300 steps of training."""
     match = re.fullmatch(r"(.+)@(\d{1,12})", name)
     return (match[1], int(match[2])) if match and not Path(name).exists() else (name, None)
-
-
-def short_name(name: str) -> str:
-    return Path(split_stage(name)[0]).name

@@ -8,6 +8,7 @@ from . import what_if
 from .analysis.passes import log_probabilities_at
 from .checkpoint import Checkpoint
 from .errors import AttnscopeError
+from .formats.memory import check_run_fits
 from .language import tr
 from .rules import Rules
 from .run import Choice, Fate, Run, Search, Step
@@ -112,7 +113,9 @@ def prepare(checkpoint: Checkpoint, text: str, settings: Settings) -> tuple[Sent
                 name=checkpoint.name, room=room
             )
         )
-    return source, replace(settings, max_steps=min(settings.max_steps, room))
+    settings = replace(settings, max_steps=min(settings.max_steps, room))
+    check_run_fits(checkpoint.traits, len(source.ids), settings)
+    return source, settings
 
 
 def _count_prompt(settings: Settings, prompt: int) -> Settings:

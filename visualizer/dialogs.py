@@ -112,5 +112,5 @@ def ask_untrained(parent: QWidget, look: Look, then: Callable[[str], object]) ->
 
 
 def show_keys(parent: QWidget, look: Look, keys: Sequence[tuple[str, str]]) -> QDialog:
-    rows = [row(wide(label(key, "title"), 190), label(tr(text)), None) for key, text in keys]
+    rows = [row(wide(label(tr(key), "title"), 190), label(tr(text)), None) for key, text in keys]
     return ask(parent, look, tr("Keys"), [column(*rows, spacing=5)], tr("Close"), None)

@@ -108,7 +108,7 @@ def _png(subject: QWidget, size: QSize) -> bytes:
 
 
 def _svg(subject: QWidget, size: QSize) -> bytes:
-    buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    buffer, generator = _buffer(), QSvgGenerator()  # SVG Tiny: Qt's SVG 1.1 misplaces clips, so views use none
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
     generator.setSize(size)

@@ -19,12 +19,12 @@ COMMON_KEYS = [
 ]
 WINDOW_KEYS = [
     ("Page Down, Up", mark("the next or previous card, operation or token")),
-    ("Space", mark("play or pause")),
+    (mark("Space"), mark("play or pause")),
     *COMMON_KEYS,
     ("1 … 7", mark("pages")),
     ("Esc", mark("dismiss a message, or show all cards again")),
     ("Tab", mark("go to a control or view; in a view, arrows and Enter pick")),
-    ("+  −  Shift+arrows", mark("zoom and pan the heatmap that has the focus")),
+    ("+  −  Shift+← →", mark("zoom and pan the heatmap that has the focus")),
     ("F10", mark("the menu")),
 ]
 PRESENTING_KEYS = [

@@ -13,6 +13,7 @@ from ..model.analysis.survey import refine_heads
 from ..model.catalog import split_stage
 from ..model.decoding import Decoder
 from ..model.language import tr
+from ..model.network import worded_warnings
 from ..model.run import Choice, Fate, Run, Search, Step
 from ..model.settings import WHAT_IFS
 from .downloads import Downloads
@@ -289,7 +290,10 @@ class Session(Stage):
         self.settled.emit()
         self.noticed.emit(
             " ".join(
-                [*run.checkpoint.traits.warnings * (old is not run.checkpoint), run.checkpoint.hint(run.source)]
+                [
+                    *tuple(worded_warnings(run.checkpoint.traits)) * (old is not run.checkpoint),
+                    run.checkpoint.hint(run.source),
+                ]
             ).strip()
         )
         if old is not run.checkpoint:

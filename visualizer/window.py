@@ -1,7 +1,7 @@
 """The window: it holds the pages, and passes on what the user asks for."""
 
-from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 from ..model.catalog import split_stage
 from ..model.errors import AttnscopeError
 from ..model.language import mark, tr
+from ..model.network import worded_summary
 from ..model.transformer import Transformer
 from . import dialogs
 from .documents import Documents
@@ -22,14 +23,7 @@ from .lessons import as_card, read_lesson
 from .live_training import LiveTraining
 from .menu import build_menu
 from .notices import Notice, WhatIfStrip
-from .pages.compare import ComparePage
-from .pages.decode import DecodePage
-from .pages.heads import HeadsPage
-from .pages.inside import InsidePage
-from .pages.lessons import LessonsPage
 from .pages.page import Page
-from .pages.train import TrainPage
-from .pages.tree import TreePage
 from .plots.view import View
 from .preferences import Preferences
 from .present import Presentation
@@ -121,16 +115,7 @@ class Window(QFrame):
 
     def show_page(self, name: str) -> None:
         if name not in self.pages:
-            makers: dict[str, Callable[[Session], Page]] = {
-                "decode": DecodePage,
-                "inside": InsidePage,
-                "tree": TreePage,
-                "heads": lambda session: HeadsPage(session, self.documents, self.notice),
-                "compare": lambda session: ComparePage(session, self.documents),
-                "train": lambda session: TrainPage(session, self.training, self.documents, self.notice),
-                "lessons": lambda session: LessonsPage(session, self.player, self.documents),
-            }
-            self.pages[name] = page = makers[name](self.session)
+            self.pages[name] = page = self._make_page(name)
             page.hide()
             page.exported.connect(self.documents.take_away)
             page.wanted.connect(self.show_view)
@@ -141,6 +126,17 @@ class Window(QFrame):
         self.tabs.choose(name)
         self.transport.setVisible(self.page.has_steps)
         show_only(list(self.pages.values()), [self.page])
+
+    def _make_page(self, name: str) -> Page:
+        """Imported only now, since some pages need libraries that the launch shouldn't wait for."""
+        needs = {
+            "heads": (self.documents, self.notice),
+            "compare": (self.documents,),
+            "train": (self.training, self.documents, self.notice),
+            "lessons": (self.player, self.documents),
+        }
+        kind = getattr(import_module(f".pages.{name}", __package__), f"{name.title()}Page")
+        return kind(self.session, *needs.get(name, ()))
 
     def show_view(self, name: str) -> None:
         """A view by name, or a page."""
@@ -167,7 +163,7 @@ class Window(QFrame):
         if scene := self.session.scene:
             checkpoint = scene.run.checkpoint
             where = checkpoint.device.upper() if checkpoint.has_weights else tr("saved run")
-            self.facts.say(f"{checkpoint.traits.summary} · {where}", where)
+            self.facts.say(f"{worded_summary(checkpoint.traits)} · {where}", where)
             self.timeline.setVisible(bool(checkpoint.timeline.stages))
             if (
                 (request := self.session.shown)

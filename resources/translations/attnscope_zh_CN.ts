@@ -1135,6 +1135,10 @@
       <translation>暂停</translation>
     </message>
     <message>
+      <source>Paused.</source>
+      <translation>已暂停。</translation>
+    </message>
+    <message>
       <source>Pick a task and press Start. The loss is drawn here as it falls.</source>
       <translation>选择任务后点击“开始”，这里会画出损失下降的过程。</translation>
     </message>
@@ -2095,6 +2099,10 @@
       <translation>这需要检查点的权重，而打开这份运行记录时没有加载权重。</translation>
     </message>
     <message>
+      <source>This run could need {needed}, more than half of the {total} of memory. Lower the beams or max-steps.</source>
+      <translation>这次解码最多可能需要 {needed}，超过内存（{total}）的一半。请减少束宽或最大步数。</translation>
+    </message>
+    <message>
       <source>This view has no table of numbers. Choose another view, or an image format.</source>
       <translation>此视图没有数值表。请换一个视图，或选择图片格式。</translation>
     </message>
@@ -2635,6 +2643,10 @@
       <translation>第 {n} 层</translation>
     </message>
     <message>
+      <source>learned</source>
+      <translation>可学习</translation>
+    </message>
+    <message>
       <source>leave</source>
       <translation>退出</translation>
     </message>
@@ -2859,6 +2871,14 @@
       <translation>读入 → 预测</translation>
     </message>
     <message>
+      <source>relative</source>
+      <translation>相对位置</translation>
+    </message>
+    <message>
+      <source>rotary</source>
+      <translation>旋转位置</translation>
+    </message>
+    <message>
       <source>sampling draws “{token}”, which has probability {p}</source>
       <translation>采样抽到“{token}”，其概率为 {p}</translation>
     </message>
@@ -2957,6 +2977,10 @@
     <message>
       <source>sink</source>
       <translation>汇聚</translation>
+    </message>
+    <message>
+      <source>sinusoidal</source>
+      <translation>正弦</translation>
     </message>
     <message>
       <source>source</source>

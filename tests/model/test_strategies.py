@@ -83,6 +83,13 @@ def test_a_branch_can_interrupt_a_beam_search(en_de):
     assert decoder.run.path[-1].total == pytest.approx(alone.path[-1].total, abs=1e-4)
 
 
+def test_a_run_too_large_for_the_machine_is_refused_before_it_starts(en_de, monkeypatch):
+    monkeypatch.setattr("attnscope.model.formats.memory.total_memory", lambda: 4 * 2**30)
+    with pytest.raises(AttnscopeError, match="more than half"):
+        decode(en_de, "word " * 900, strategy="beam", beams=64, max_steps=1024)
+    assert decode(en_de, "Go.", strategy="beam", beams=64).text
+
+
 def test_limits(en_de):
     assert decode(en_de, SENTENCES[0], max_steps=2).hit_limit
     assert not decode(en_de, SENTENCES[0]).hit_limit

@@ -139,7 +139,7 @@ CLOSE, OPEN = "self.close()", "sys.exit(cli.main(sys.argv[1:]))"
         (
             "self.session.set_options(strategy='beam', beams=64, min_steps=1000, max_steps=1000)",
             CLOSE,
-            "from attnscope.model import load, decode; from attnscope.visualizer import show as open_; open_(decode(load(), 'Hi'))",
+            "from attnscope import model, visualizer; visualizer.show(model.decode(model.load(), 'Hi'))",
             0,
         ),
     ],

@@ -91,7 +91,7 @@ def test_a_head_leads_to_its_best_sentence_and_a_finding_to_its_step(user, tmp_p
     user.window.show_page("heads")
     page = user.settle().window.page
     page.table.sort_by("alignment")
-    user.settle().click(page.table, [spot for spot in page.table.spots if spot.menu][0].rect)
+    user.settle().click(page.table, next(spot for spot in page.table.spots if spot.menu).rect)
     report = page.inspection.report_of_selected()
     assert report.measures["alignment"] == np.nanmax(page.inspection.result("survey").grids["cross"]["alignment"])
     showcase = page.cards["showcase"].view

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -7,6 +8,8 @@ from ..cli import given_settings
 
 
 def run(arguments: Namespace) -> None:
+    # Imports make no garbage, yet looking for it takes much of their time. The window brings its own collector.
+    gc.disable()
     require_qt(display=True)
     from ...model.devices import choose_device
     from ..launch import open_window

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from ...model.catalog import short_name, split_stage
+from ...model.catalog import split_stage
 from ...model.language import tr
 from ..card import AttentionPicker, Card, Follower, TargetField
 from ..documents import Documents
@@ -61,7 +62,7 @@ class _RivalControls(Follower):
 
     def refresh(self, scene: Scene) -> None:
         request, held = self._rival.request(scene), self._rival.checkpoint
-        self.checkpoint.say(short_name(request.checkpoint), 24)
+        self.checkpoint.say(Path(split_stage(request.checkpoint)[0]).name, 24)
         self.strategy.choose(request.options.get("strategy", "greedy"))
         step = split_stage(request.checkpoint)[1]
         self.snapshot.setVisible(bool(held and held.timeline.stages))

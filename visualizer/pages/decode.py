@@ -56,6 +56,7 @@ class DecodePage(Page):
         self.setLayout(column(self.ribbon_card, (self._upper, 66), (self._lower, 34), (self._timeline_row, 34)))
         session.changed.connect(self._follow)
         self.arrange()
+        self._follow()
 
     def _add_map(self, kind: Kind) -> Card:
         picker = HeadPicker(self.session, lambda scene: scene.heads.get(kind))

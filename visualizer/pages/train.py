@@ -80,8 +80,8 @@ class TrainPage(Page):
         self.task.say(tr(TASK_NAMES[self._task]) if self._task in TASK_NAMES else Path(self._task).name)
         self.mistake.say(tr(MISTAKES[self._mistake]) if self._mistake else tr("No mistake"))
         self.start.setText(tr("Start again") if live.plan else tr("Start"))
-        self.pause.setText(tr("Pause") if live.running or not live.previews else tr("Resume"))
-        self.pause.setEnabled(live.running or bool(live.previews and not live.finished))
+        self.pause.setText(tr("Pause") if live.running or not live.plan else tr("Resume"))
+        self.pause.setEnabled(live.running or bool(live.plan and not live.finished))
         step, steps = live.previews[0].step if live.previews else 0, live.plan.recipe.steps if live.plan else 1
         self._bar.setValue(100 * step // steps)
         self.status.setText(tr("Step {n} of {count}").format(n=f"{step:,}", count=f"{steps:,}") if live.plan else " ")

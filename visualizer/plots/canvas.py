@@ -22,6 +22,7 @@ from ..theme import Look, color, contrast, font, ink_on, mix, ramp
 Align = Literal["left", "center", "right"]
 _SHIFT = {"left": 0.0, "center": 0.5, "right": 1.0}
 GAP = 255  # in a mosaic, the level that stands for the space between tiles
+SEAM = 0.6  # vector cells run this far under the next ones, or viewers show the background between them
 MAX_VECTOR_CELLS = 40_000  # beyond this, SVG and PDF get an image
 
 
@@ -263,6 +264,7 @@ class Canvas:
             for start, stop in pairwise(edges):
                 if row[start]:
                     cell = QRectF(rect.left() + start * width, rect.top() + y * height, (stop - start) * width, height)
+                    cell.adjust(0, 0, SEAM * (stop < columns), SEAM * (y + 1 < rows))
                     self.painter.fillRect(cell, QColor.fromRgba(int(row[start])))
 
     def grid(self, rect: QRectF, shape: tuple[int, ...]) -> None:

@@ -1,12 +1,12 @@
 """The health report: findings, the checkpoint at a glance, and its worst sentences."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRectF
 
 from ...model.analysis.health import Health
 from ...model.analysis.scores import Scores
-from ...model.catalog import short_name
 from ...model.language import mark, tr
 from .. import wording
 from ..inspection import Inspection
@@ -17,6 +17,12 @@ from .canvas import Canvas, wrap
 from .table import Cell, Column, Row, TableView
 from .view import Table, View
 
+POSITIONS = {
+    "sinusoidal": mark("sinusoidal"),
+    "learned": mark("learned"),
+    "relative": mark("relative"),
+    "rotary": mark("rotary"),
+}
 SOUGHT = (
     mark("a mask that is missing, inverted, off by one, or made of 0"),
     mark("an output that doesn't depend on the source"),
@@ -63,7 +69,6 @@ class FindingsView(View):
         ]
         total = sum(heights) + 8 * len(heights)
         y = area.top() - self.scroll_within(area, 0, total).y()
-        canvas.painter.setClipRect(area)
         for (tone, first, rest, click), height in zip(blocks, heights):
             rect = QRectF(area.left(), y, area.width() - 8, height)
             canvas.box(rect, mix(colors.card, tone, 0.07), radius=7)
@@ -72,7 +77,6 @@ class FindingsView(View):
             for text, ink, size in (*first, *rest):
                 y += canvas.paragraph(QRectF(rect.left() + 16, y, width, 1000), text, ink, size) + 3
             y = rect.bottom() + 8
-        canvas.painter.setClipping(False)
         self.draw_scroll_marks(canvas, area, 0, total - 8)
 
     def table(self, scene: Scene) -> Table:
@@ -96,13 +100,13 @@ class GlanceView(TableView):
     def _rows(self) -> list[Row]:
         seen = self.inspection.result("health").overview
         config = seen.architecture
-        rows: list[list[Cell | str]] = [[tr("shape"), seen.summary.replace(" · ", ", ")]]
+        rows: list[Any] = [[tr("shape"), seen.summary.replace(" · ", ", ")]]
         if config:
             order = tr("pre-norm") if config["norm_first"] else tr("post-norm")
             activation = config["activation"] + " ⊙" * config["gated"]
             rows += [
                 [tr("norm"), f"{'RMSNorm' if config['norm'] == 'rms' else 'LayerNorm'}, {order}"],
-                [tr("positions"), config["positions"]],
+                [tr("positions"), tr(POSITIONS[config["positions"]])],
                 [tr("feed-forward"), f"{config['feed_forward']}, {activation}"],
             ]
         rows.append(
@@ -118,7 +122,7 @@ class GlanceView(TableView):
         return [Row(cells) for cells in rows]
 
     def columns(self, scene: Scene) -> list[Column]:
-        return [Column(short_name(scene.run.checkpoint.name), 180), Column("", 0)]
+        return [Column(Path(scene.run.checkpoint.name).name, 180), Column("", 0)]
 
     def count(self, scene: Scene) -> int:
         self._made = self._rows()

@@ -22,7 +22,7 @@ def name_of(preview: Preview, twins: bool) -> str:
 
 def previews_of(live: LiveTraining, before: str) -> list[Preview]:
     if not live.previews:
-        raise NotReady(tr("Preparing the pairs…") if live.running else before)
+        raise NotReady(tr("Preparing the pairs…") if live.running else tr("Paused.") if live.plan else before)
     return live.previews
 
 

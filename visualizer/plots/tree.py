@@ -77,16 +77,15 @@ class TreeView(View):
             (choice, node(*tree.places[choice])) for _, choice in visible if top <= tree.places[choice][1] < top + down
         ]
         followed = set(scene.line.path)
-        canvas.painter.setClipRect(body)
         for choice, rect in sorted(visible, key=lambda each: each[0] in followed):
             if choice.step.parent in tree.places:
                 parent = node(*tree.places[choice.step.parent])
                 ink = (
                     colors.ink if choice in followed else colors.border if choice.fate is Fate.PRUNED else colors.muted
                 )
-                ends = QPointF(parent.right(), parent.center().y()), QPointF(rect.left(), rect.center().y())
+                start = max(body.left(), parent.right()), min(max(body.top(), parent.center().y()), body.bottom())
+                ends = QPointF(*start), QPointF(rect.left(), rect.center().y())
                 canvas.link(*ends, ink, 2.2 if choice in followed else 1, sideways=True)
-        canvas.painter.setClipping(False)
         for choice, rect in visible:
             self._draw_node(canvas, rect, scene, tree, choice)
         for index in range(left, min(len(columns), left + across)):
