@@ -171,8 +171,8 @@ def test_gpt_has_a_head_that_looks_one_token_back(card):
 
 def test_beam_wins(card):
     greedy, fork, beam = card(7, 2), card(7, 3), card(7, 4)
-    assert greedy.line.text == "Wir sind uns nie blicken lassen."
-    assert beam.line.text == "Wir haben uns nie blicken lassen."
+    assert greedy.line.text == "Er hat nie zurückgeworfen."
+    assert beam.line.text == "Er rief nie zurück."
     assert beam.line.tip.total > greedy.line.tip.total + 1
     assert fork.choice.token != fork.step.record.top_ids[0]
 
@@ -208,7 +208,7 @@ def test_training_brings_the_alignment(card):
     untrained, trained = card(8, 1), card(8, 4)
     assert untrained.line.matrix(untrained.heads["cross"]).max() < 0.25
     assert trained.line.matrix(trained.heads["cross"]).max(-1).mean() > 0.6
-    assert 0.85 < card(8, 6).choice.probability < 0.95
+    assert card(8, 6).choice.probability > 0.99
     date = card(8, 7).line.text
     assert re.fullmatch(r"\d{4}-\d\d-\d\d", date) and date != "2021-03-03"
 
@@ -222,10 +222,12 @@ def test_what_ifs_have_the_effects_that_the_cards_say(card, play):
 
 
 @pytest.mark.parametrize(("lesson", "number"), [(3, 1), (6, 2), (7, 5), (8, 3), (9, 3), (9, 6)])
-def test_a_copied_card_reads_back_to_the_same_moment(window, card, play, read, lesson, number):
+@pytest.mark.parametrize("enlarged", [False, True])
+def test_a_copied_card_reads_back_to_the_same_moment(window, card, play, read, lesson, number, enlarged):
     before = card(lesson, number)
     moment, view = window.session.moment(), window.player.card.view
-    window.page.enlarge(view)
+    if enlarged:
+        window.page.enlarge(view)
     window.copy_lesson_card()
     copy = read('title = "Copy"\n' + QApplication.clipboard().text())
     card(1, 2)
@@ -268,6 +270,7 @@ def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, car
         (SMALLEST + 'options = { beams = "two" }', "beams"),
         (SMALLEST + 'heads = { self = [0, "all"] }', "unknown layer or head"),
         (SMALLEST + 'point = "row"', "point at “row”"),
+        (SMALLEST + 'operation = "cross:2:sofmax"', "unknown operation “cross:2:sofmax”"),
         (SMALLEST + "step = 0", "steps count from 1"),
         pytest.param(SMALLEST + "#" * MAX_BYTES, "1 MiB", id="too large"),
     ],
