@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QRectF, QTimer, Signal
 
 from ..model.analysis.heads import pick_heads
 from ..model.analysis.heatmaps import Heatmap, heatmap
@@ -22,7 +22,11 @@ from .worker import Priority, Worker
 
 
 class NotReady(Exception):
-    """A view can't be drawn now. It shows this message instead."""
+    """A view can't be drawn now. It shows this message instead, in all of itself or in `area`."""
+
+    def __init__(self, message: str, area: QRectF | None = None) -> None:
+        super().__init__(message)
+        self.area = area
 
 
 @dataclass(frozen=True)
@@ -92,13 +96,16 @@ class Stage(QObject):
     def fetch_for_step(self, scene: Scene, topic: str, key: Hashable, compute: Callable[[Run, Step], Any]) -> Any:
         """`fetch` for the selected step. Its neighbours are computed next, so that a key press finds them ready."""
         found = self.fetch(topic, (scene.step, key), partial(compute, scene.run, scene.step), keep=5)
-        for by in (1, -1):
-            if 0 <= scene.index + by < len(scene.line):
-                step = scene.line.path[scene.index + by].step
-                if (step, key) not in self._answers[topic]:
-                    self._ask(
-                        topic, f"{topic}{by}", (step, key), partial(compute, scene.run, step), 5, Priority.BACKGROUND
-                    )
+
+        def look_ahead() -> None:
+            for by in (1, -1) if self.scene is scene else ():
+                if 0 <= scene.index + by < len(scene.line):
+                    step = scene.line.path[scene.index + by].step
+                    if (step, key) not in self._answers[topic]:
+                        work = partial(compute, scene.run, step)
+                        self._ask(topic, f"{topic}{by}", (step, key), work, 5, Priority.BACKGROUND)
+
+        QTimer.singleShot(0, self, look_ahead)  # after this frame, which would otherwise share Python with the worker
         return found
 
     def _ask(

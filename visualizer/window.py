@@ -101,7 +101,8 @@ class Window(QFrame):
         self.layout().addWidget(self._content)  # pyright: ignore[reportOptionalMemberAccess]
         self.settings_bar.refreshed.connect(self._settle)
         self.show_page(self.page_name)
-        self.restyle(force=True)
+        if self.look.scale:  # the first look waits for the window's size
+            apply_look(self, self.look)
         self._settle()
         self.what_if.refresh()
         self.lesson_bar.refresh()
@@ -238,7 +239,7 @@ class Window(QFrame):
         self._content.deleteLater()
         self._build()
 
-    def restyle(self, *_: object, force: bool = False) -> None:
+    def restyle(self, *_: object) -> None:
         theme = self.preferences.theme
         if theme == "system":
             theme = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
@@ -247,9 +248,7 @@ class Window(QFrame):
             self.look = look
             QApplication.setPalette(widget_palette(look.palette))
             self.setStyleSheet(stylesheet(look))
-        elif not force:
-            return
-        apply_look(self, look)
+            apply_look(self, look)
 
     # Events
 

@@ -1,6 +1,7 @@
 """Numbers and steps in plain words."""
 
 import math
+from functools import lru_cache
 
 from ..model.analysis.maps import Head
 from ..model.language import mark, tr
@@ -35,6 +36,7 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
+@lru_cache(8192)  # a matrix's cells are mostly the same from one frame to the next
 def number(value: float, digits: int = 2) -> str:
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "−∞" if value < 0 else "∞"

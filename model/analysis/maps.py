@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..network import Kind
 from ..run import Choice, Floats, Run
 from ..settings import parse_head
+
+Number = TypeVar("Number", bound=np.generic)
 
 
 @dataclass(frozen=True)
@@ -51,9 +56,14 @@ def stack(rows: Sequence[Floats]) -> Floats:
     return matrix
 
 
-def shrink(matrix: Floats, rows: int, columns: int) -> Floats:
+def shrink(matrix: NDArray[Number], rows: int, columns: int) -> NDArray[Number]:
     """Fit the last two axes into rows × columns by keeping each block's maximum, so that no peak is lost."""
     for axis, size in [(-2, rows), (-1, columns)]:
-        if matrix.shape[axis] > size:
-            matrix = np.maximum.reduceat(matrix, np.arange(size) * matrix.shape[axis] // size, axis=axis)
+        if (length := matrix.shape[axis]) > size:
+            edges = np.arange(size + 1) * length // size
+            if length > 8 * size:
+                matrix = np.maximum.reduceat(matrix, edges[:-1], axis=axis)
+            else:  # reduceat is slow over many small blocks
+                members = (np.minimum(edges[:-1] + offset, edges[1:] - 1) for offset in range(-(-length // size)))
+                matrix = reduce(np.maximum, [matrix.take(each, axis=axis) for each in members])
     return matrix

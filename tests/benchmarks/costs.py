@@ -19,19 +19,24 @@ PEAK = "[int(line.split()[1]) * 1024 for line in open('/proc/self/status') if li
 # Runs the real command, and reports once a heatmap has been painted from a run that meets the condition.
 UNTIL_PAINTED = """
 import os, sys
-from attnscope.visualizer import cli
-from attnscope.visualizer.plots.heatmap import HeatmapView
+from attnscope.visualizer import application, cli
 
-paint = HeatmapView.paintEvent
+require_qt = application.require_qt
 
-def paint_and_report(view, event):
-    paint(view, event)
-    if view.placed and {condition}:
-        run = view.stage.scene.run
-        print({report}, flush=True)
-        os._exit(0)
+def watch_painting(display):  # from inside the command, so that the imports happen as they always do
+    require_qt(display)
+    from attnscope.visualizer.plots.heatmap import HeatmapView
 
-HeatmapView.paintEvent = paint_and_report
+    def paint_and_report(view, event, paint=HeatmapView.paintEvent):
+        paint(view, event)
+        if view.placed and {condition}:
+            run = view.stage.scene.run
+            print({report}, flush=True)
+            os._exit(0)
+
+    HeatmapView.paintEvent = paint_and_report
+
+application.require_qt = watch_painting
 cli.main(sys.argv[1:])
 """
 NEEDED = (

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 
+from attnscope.model import AttnscopeError
 from attnscope.visualizer.application import application
 from attnscope.visualizer.preferences import Preferences
 from attnscope.visualizer.session import Session
@@ -100,3 +101,6 @@ def user(qapp):
     user = User()
     yield user.open()
     user.close()
+    for error in user.errors:  # the window catches everything, so a test would otherwise never hear of it
+        if not isinstance(error, AttnscopeError):
+            raise error

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from attnscope.visualizer.plots import canvas
+from attnscope.visualizer.plots.text import text_width
 from attnscope.visualizer.plots.view import View
 from attnscope.visualizer.present import LAYOUTS
 from attnscope.visualizer.theme import PROJECTED, contrast
@@ -85,7 +86,7 @@ def test_text_has_a_contrast_of_seven(user, theme, monkeypatch):
     drawn, faults = [], set()
 
     def note(self, x, baseline, text, size, bold, angle):
-        middle = self.painter.transform().map(x + canvas.text_width(text, size, bold) / 2, baseline - size * 0.36)
+        middle = self.painter.transform().map(x + text_width(text, size, bold) / 2, baseline - size * 0.36)
         drawn.append((text, self.painter.pen().color().name(), *map(int, middle)))
 
     monkeypatch.setattr(canvas.Canvas, "_draw_text", note)

@@ -192,6 +192,16 @@ def test_an_unexpected_exception_offers_its_details(user, monkeypatch):
     assert user.scene is before
     user.click(user.window.notice.buttons()[-1])
     assert "ZeroDivisionError" in user.app.clipboard().text()
+    user.errors.clear()
+
+
+def test_a_view_that_fails_to_draw_says_so_once(user, monkeypatch):
+    view = user.view("cache")
+    monkeypatch.setattr(view, "draw", lambda *_: 1 / 0)
+    user.press("Right", "Right")
+    assert "ZeroDivisionError" in user.settle().window.notice.message.text()
+    assert isinstance(user.errors.pop(), ZeroDivisionError)
+    assert not user.errors
 
 
 def test_a_full_gpu_offers_the_cpu(user, monkeypatch):
@@ -204,6 +214,7 @@ def test_a_full_gpu_offers_the_cpu(user, monkeypatch):
     user.session.shelf.device = "cuda"
     user.click(user.window.notice.buttons()[0])
     assert (user.scene.run.typed, user.scene.run.checkpoint.device) == (BOOK, "cpu")
+    user.errors.clear()
 
 
 def test_dropping_a_folder_opens_it_and_frees_the_old_model(user, tmp_path):

@@ -12,12 +12,13 @@ from ...model.run import Floats
 from .. import wording
 from ..stage import Stage
 from ..state import Hover, Scene
-from .canvas import Canvas, Spot, text_width, widest
+from .canvas import Canvas, Spot
+from .text import text_width, widest
 from .values import draw_sign_key, draw_values, label_columns, label_rows, scale_note
 from .view import Table, View
 
 GAP, HEADING = 16, 22
-MOST_ROWS = 16  # of the queries, the latest; long prefixes would crowd out the step's own
+MOST_ROWS = 12  # of the queries, the latest; long prefixes would crowd out the step's own
 
 
 def attention_shown(scene: Scene) -> Head:

@@ -9,7 +9,8 @@ from ...model.run import Fate
 from .. import wording
 from ..session import Session
 from ..state import Scene
-from .canvas import Canvas, elide, text_width
+from .canvas import Canvas
+from .text import elide, text_width
 from .view import View
 
 LEAST_WIDTH = 190

@@ -13,15 +13,15 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QStaticText, QTextLayout
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from ...model.analysis.maps import shrink
 from ..state import Hover
 from ..theme import Look, color, contrast, font, ink_on, mix, ramp
+from .text import elide, laid_out, text_width, wrap
 
 Align = Literal["left", "center", "right"]
 _SHIFT = {"left": 0.0, "center": 0.5, "right": 1.0}
-GAP = 255  # in a mosaic, the level that stands for the space between tiles
 SEAM = 0.6  # vector cells run this far under the next ones, or viewers show the background between them
 MAX_VECTOR_CELLS = 40_000  # beyond this, SVG and PDF get an image
 
@@ -91,13 +91,10 @@ class Canvas:
 
     def _draw_text(self, x: float, baseline: float, text: str, size: int, bold: bool, angle: float) -> None:
         if self.vector:  # XML can't hold control characters
-            text = "".join(character if character.isprintable() else " " for character in text)
-        if self.vector or not text.isascii():  # a fallback font would move a static text's baseline
-            self.painter.drawText(QPointF(x, baseline), text)
+            self.painter.drawText(QPointF(x, baseline), "".join(each if each.isprintable() else " " for each in text))
         else:
-            self.painter.drawStaticText(
-                QPointF(x, baseline - _ascent(size)), _static(text, size, bold, angle, self.density)
-            )
+            static, ascent = laid_out(text, size, bold, angle, self.density)
+            self.painter.drawStaticText(QPointF(x, baseline - ascent), static)
 
     def paragraph(
         self,
@@ -155,13 +152,21 @@ class Canvas:
             rect.center().x(), rect.center().y(), label, ink, size, bold=bold, align="center", fit=rect.width() - 4
         )
 
-    def figure(self, x: float, y: float, text: str, fill: str, size: int) -> None:
-        """A number in a cell of this colour."""
-        ink = ink_on(fill)
-        if self.look.presenting and contrast(ink, fill) < 8:  # no ink reaches 7:1 on a mid-tone
-            width, ink = text_width(text, size) + 3, self.colors.ink
-            self.box(QRectF(x - width / 2, y - size * 0.55, width, size * 1.1), self.colors.card, radius=3)
-        self.text(x, y, text, ink, size, align="center")
+    def figures(self, rect: QRectF, fills: NDArray[np.uint32], texts: dict[tuple[int, int], str], size: int) -> None:
+        """Numbers in the cells of a matrix, which `heat` or `signed` gave these `fills`."""
+        left, top, painter = rect.left(), rect.top(), self.painter
+        width, height, argb = rect.width() / fills.shape[1], rect.height() / fills.shape[0], fills.tolist()
+        painter.setFont(font(size))
+        self._font = size, False
+        for (row, column), text in texts.items():
+            ink, legible = _ink_on_cell(argb[row][column], self.colors.well)
+            x, y, wide = left + (column + 0.5) * width, top + (row + 0.5) * height, text_width(text, size)
+            if self.look.presenting and not legible:
+                self.box(QRectF(x - wide / 2 - 1.5, y - size * 0.55, wide + 3, size * 1.1), self.colors.card, radius=3)
+                ink = self.colors.ink
+            self._set_pen(ink, 1)
+            self._draw_text(x - wide / 2, y + size * 0.36, text, size, False, 0)
+            self.texts.append((text, x - wide / 2, y, wide, size))
 
     def tint(self, tone: str, share: float) -> str:
         """A fill that text will lie on. A projector gets only pale ones, since no ink reaches 7:1 on a mid-tone."""
@@ -214,12 +219,15 @@ class Canvas:
         ]
         self.lines(diagonals, self.colors.hatch)
 
-    def heat(self, rect: QRectF, levels: NDArray[Any], tone: str) -> None:
-        """Cells for `levels` from 0 to 1. Negative ones are left clear, and NaN gets the error colour."""
-        levels = shrink(levels, *self.pixels_in(rect))
-        argb = ramp(mix(self.colors.card, tone, 0.03), tone).take(_bytes(levels))
-        argb[levels < 0] = 0
-        self._cells(rect, argb, levels)
+    def heat(
+        self, rect: QRectF, levels: NDArray[Any], tone: str, clear: NDArray[np.bool_] | None = None
+    ) -> NDArray[np.uint32]:
+        """Cells for `levels` from 0 to 1, except where they are to be left `clear`."""
+        codes = _codes(levels)
+        if clear is not None:
+            codes *= ~clear
+        table = _table(self.colors.error, mix(self.colors.card, tone, 0.03), tone)
+        return self._cells(rect, table.take(shrink(codes, *self.pixels_in(rect))))
 
     def mosaic(self, rect: QRectF, tiles: NDArray[Any], gaps: tuple[float, float], tone: str) -> None:
         """Tiles (down, across, height, width) of levels, as one image: an image for each would be far slower."""
@@ -231,32 +239,31 @@ class Canvas:
                 self.heat(QRectF(corner.x(), corner.y(), size[0] - gaps[0], size[1] - gaps[1]), tiles[y, x], tone)
             return
         rect = self.snapped(rect)
-        joined = np.full((down * height + 1, across * width + 1), GAP, np.uint8)  # the last row and column are gap
-        joined[:-1, :-1] = np.minimum(_bytes(tiles), GAP - 1).transpose(0, 2, 1, 3).reshape(down * height, -1)
+        joined = np.zeros((down * height + 1, across * width + 1), np.uint8)  # the last row and column are gap
+        joined[:-1, :-1] = _codes(tiles).transpose(0, 2, 1, 3).reshape(down * height, -1)
         rows = _tile_indices(round(rect.height() * self.density), down, height, gaps[1] / size[1])
         columns = _tile_indices(round(rect.width() * self.density), across, width, gaps[0] / size[0])
-        table = ramp(mix(self.colors.card, tone, 0.04), tone).copy()
-        table[GAP] = color(self.colors.card).rgba()
+        table = _table(self.colors.error, mix(self.colors.card, tone, 0.04), tone).copy()
+        table[0] = color(self.colors.card).rgba()
         argb = table.take(joined.take(columns, axis=1)).take(rows, axis=0)
         self.painter.drawImage(rect, QImage(argb.data, len(columns), len(rows), QImage.Format.Format_RGB32))
 
-    def signed(self, rect: QRectF, values: NDArray[Any], reach: float, tones: tuple[str, str]) -> None:
+    def signed(self, rect: QRectF, values: NDArray[Any], reach: float, tones: tuple[str, str]) -> NDArray[np.uint32]:
         """Cells from -reach to reach, with a colour for each sign. −∞ is left clear."""
         pixels = self.pixels_in(rect)
-        high, low = shrink(values, *pixels), -shrink(-values, *pixels)
-        values = np.where(high >= -low, high, low)
-        argb = ramp(tones[0], self.colors.card, tones[1]).take(_bytes(values / (2 * reach or 1) + 0.5))
-        argb[np.isneginf(values)] = 0
-        self._cells(rect, argb, values)
+        if values.shape[0] > pixels[0] or values.shape[1] > pixels[1]:
+            high, low = shrink(values, *pixels), -shrink(-values, *pixels)
+            values = np.where((high >= -low) | np.isneginf(low), high, low)
+        codes = _codes(values / (2 * reach or 1) + 0.5) * (values != -np.inf)
+        return self._cells(rect, _table(self.colors.error, tones[0], self.colors.card, tones[1]).take(codes))
 
-    def _cells(self, rect: QRectF, argb: NDArray[np.uint32], values: NDArray[Any]) -> None:
-        argb[np.isnan(values)] = color(self.colors.error).rgba()
+    def _cells(self, rect: QRectF, argb: NDArray[np.uint32]) -> NDArray[np.uint32]:
         rows, columns = argb.shape
         if not (self.vector and argb.size <= MAX_VECTOR_CELLS):
             argb = np.ascontiguousarray(argb)
             image = QImage(argb.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
             self.painter.drawImage(self.snapped(rect), image.copy() if self.vector else image)
-            return
+            return argb
         # Viewers blur a scaled image, so vector files get a rectangle for each run of one colour.
         width, height = rect.width() / columns, rect.height() / rows
         for y, row in enumerate(argb):
@@ -266,6 +273,7 @@ class Canvas:
                     cell = QRectF(rect.left() + start * width, rect.top() + y * height, (stop - start) * width, height)
                     cell.adjust(0, 0, SEAM * (stop < columns), SEAM * (y + 1 < rows))
                     self.painter.fillRect(cell, QColor.fromRgba(int(row[start])))
+        return argb
 
     def grid(self, rect: QRectF, shape: tuple[int, ...]) -> None:
         """Lines between cells, where the cells are large enough to spare them."""
@@ -295,14 +303,15 @@ class Canvas:
         self.spots.append(Spot(rect, tip, **behaviour))
 
     def _stroke(self, path: QPainterPath, ink: str, width: float) -> None:
-        self._set_pen(ink, width)
+        hairline = not self.vector and width * self.density < 1.5  # Qt draws those several times faster
+        self._set_pen(ink, 0 if hairline else width)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawPath(path)
 
     def _set_pen(self, ink: str, width: float) -> None:
         if self._pen != (ink, width):
             self._pen = ink, width
-            self.painter.setPen(QPen(color(ink), width, c=Qt.PenCapStyle.FlatCap))
+            self.painter.setPen(_pen(ink, width))
 
 
 @lru_cache(16)
@@ -312,63 +321,29 @@ def _tile_indices(pixels: int, tiles: int, cells: int, gap: float) -> NDArray[np
     return np.where(within < 1 - gap, tile * cells + np.floor(within / (1 - gap) * cells), -1).astype(np.intp)
 
 
-def _bytes(levels: NDArray[Any]) -> NDArray[np.uint8]:
-    return (np.fmin(np.fmax(levels, 0), 1) * 255 + 0.5).astype(np.uint8)
+def _codes(levels: NDArray[Any]) -> NDArray[np.uint8]:
+    """Levels from 0 to 1 become 1 to 254, and NaN 255. That leaves 0 for a clear cell."""
+    scaled = np.maximum(levels, 0)
+    np.minimum(scaled, 1, out=scaled)
+    scaled *= 253
+    scaled += 1.5
+    return np.fmin(scaled, 255, out=scaled).astype(np.uint8)
 
 
-@lru_cache(20_000)
-def text_width(text: str, size: int, bold: bool = False) -> float:
-    return _metrics(size, bold).horizontalAdvance(text)
-
-
-def fitting_size(text: str, size: int, width: float) -> int:
-    return max(11, min(size, int(size * width / max(1, text_width(text, size)))))
-
-
-@lru_cache(256)
-def widest(labels: tuple[str, ...], size: int) -> float:
-    return max((text_width(label, size) for label in labels), default=0)
-
-
-@lru_cache(256)
-def typical_width(labels: tuple[str, ...], size: int) -> float:
-    """That of the widest label, leaving aside special tokens."""
-    return widest(tuple(label for label in labels if not label.startswith("⟨")), size)
+@lru_cache(64)
+def _table(not_a_number: str, *stops: str) -> NDArray[np.uint32]:
+    """The colour of each code."""
+    levels = ramp(*stops)[np.linspace(0, 255, 254).round().astype(int)]
+    return np.array([0, *levels, color(not_a_number).rgba()], np.uint32)
 
 
 @lru_cache(4096)
-def elide(text: str, size: int, bold: bool, width: int, keep_end: bool = False) -> str:
-    mode = Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight
-    return _metrics(size, bold).elidedText(text, mode, width)
+def _ink_on_cell(argb: int, behind: str) -> tuple[str, bool]:
+    """The ink, and whether it has a projector's contrast: on a mid-tone, none does."""
+    fill = f"#{argb & 0xFFFFFF:06x}" if argb else behind
+    return ink_on(fill), contrast(ink_on(fill), fill) >= 7
 
 
 @lru_cache(1024)
-def wrap(text: str, size: int, width: int) -> tuple[str, ...]:
-    layout, lines = QTextLayout(text.replace("\n", "\u2028"), font(size)), []
-    units = text.encode("utf-16-le")  # Qt counts in these
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        lines.append(
-            units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())].decode("utf-16-le").strip()
-        )
-    layout.endLayout()
-    return tuple(lines)
-
-
-@lru_cache(128)
-def _metrics(size: int, bold: bool) -> QFontMetricsF:
-    return QFontMetricsF(font(size, bold))
-
-
-@lru_cache(128)
-def _ascent(size: int) -> float:
-    return _metrics(size, False).ascent()
-
-
-@lru_cache(4096)
-def _static(text: str, size: int, bold: bool, angle: float, density: float) -> QStaticText:
-    """Laid out on first use, and again whenever the font or the transform differs: hence the unused parameters."""
-    static = QStaticText(text)
-    static.setTextFormat(Qt.TextFormat.PlainText)
-    return static
+def _pen(ink: str, width: float) -> QPen:
+    return QPen(color(ink), width, c=Qt.PenCapStyle.FlatCap)

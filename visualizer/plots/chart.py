@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from .. import wording
-from .canvas import Canvas, text_width
+from .canvas import Canvas
+from .text import text_width
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from ...model.language import tr
 from .. import wording
 from ..stage import NotReady
 from ..state import Scene
-from .canvas import Canvas, widest
+from .canvas import Canvas
 from .table import Cell, Column, Row, TableView
+from .text import widest
 from .values import label_columns, label_rows
 from .view import View
 
@@ -122,7 +123,7 @@ class MasksView(View):
             above = min(50, widest(keys, 13) + 6)
             rect = QRectF(x + margin, y + 22 + above, width - margin - 14, height - 30 - above)
             canvas.hatch(rect)
-            canvas.heat(rect, np.where(mask, -1.0, 0.4), colors.of(kind))
+            canvas.heat(rect, np.full(mask.shape, 0.4), colors.of(kind), mask)
             canvas.grid(rect, mask.shape)
             label_rows(canvas, rect, batch.read, margin)
             label_columns(canvas, rect, keys, above)

@@ -13,8 +13,9 @@ from ..inspection import Inspection
 from ..stage import NotReady
 from ..state import Scene
 from ..theme import mix
-from .canvas import Canvas, wrap
+from .canvas import Canvas
 from .table import Cell, Column, Row, TableView
+from .text import wrap
 from .view import Table, View
 
 POSITIONS = {

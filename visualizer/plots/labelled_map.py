@@ -11,8 +11,8 @@ from ...model.language import tr
 from .. import wording
 from ..stage import Stage
 from ..state import Hover, Scene
-from ..theme import mix
-from .canvas import Canvas, Spot, text_width, typical_width, widest
+from .canvas import Canvas, Spot
+from .text import text_width, typical_width, widest
 from .view import Table
 
 LEGEND_HEIGHT = 24
@@ -168,9 +168,9 @@ def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> Non
     if masked.any():
         canvas.hatch(filled)
     if signed:
-        canvas.signed(filled, np.where(masked, -np.inf, values), top, (colors.negative, colors.positive))
+        fills = canvas.signed(filled, np.where(masked, -np.inf, values), top, (colors.negative, colors.positive))
     else:
-        canvas.heat(filled, np.where(masked, np.float32(-1), values / np.float32(top)), tone)
+        fills = canvas.heat(filled, values if top == 1 else values / top, tone, masked)
     canvas.grid(filled, values.shape)
 
     width, height = placed.cell
@@ -178,18 +178,16 @@ def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> Non
     if size < (12 if canvas.look.presenting else 9):
         return
     least = 0.005 if size >= 13 and len(rows) * len(columns) <= 100 else 0.1
-    for row, column in np.argwhere(~(np.abs(values) < least * top)).tolist():
-        value = float(values[row, column])
-        fill = mix(
-            colors.card, (colors.positive if value > 0 else colors.negative) if signed else tone, abs(value) / top
-        )
-        x, y = filled.left() + (column + 0.5) * width, filled.top() + (row + 0.5) * height
-        canvas.figure(x, y, wording.weight(value), fill if value == value else colors.error, size)
+    cells = np.argwhere(~(np.abs(values) < least * top)).tolist()
+    canvas.figures(
+        filled, fills, {(row, column): wording.weight(values.item(row, column)) for row, column in cells}, size
+    )
 
 
 def _labelled(shown: range, count: int, cell: float, size: int, musts: list[int | None]) -> list[int]:
     """The indices whose labels fit: those that must show, and every nth of the others."""
     every = math.ceil((size + 0.5) / cell)
+    every = every if every <= 2 else math.ceil(2 * size / cell)  # a few out of many are only landmarks
     kept: list[int] = []
     for index in musts:
         if index is not None and index in shown and all(abs(index - other) >= every for other in kept):

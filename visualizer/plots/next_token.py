@@ -11,7 +11,8 @@ from ..session import Session
 from ..stage import NotReady
 from ..state import Scene
 from ..theme import mix
-from .canvas import Canvas, text_width
+from .canvas import Canvas
+from .text import text_width
 from .view import Table, View
 
 MIN_ROW, MAX_ROW, MIN_COLUMN = 19, 44, 300

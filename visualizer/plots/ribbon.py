@@ -14,7 +14,8 @@ from .. import wording
 from ..session import Session
 from ..state import Hover, Scene
 from ..theme import mix
-from .canvas import Canvas, text_width
+from .canvas import Canvas
+from .text import text_width
 from .view import Table, View
 
 CHIP_HEIGHT, GAP, ARROW, MAX_CHIP = 31, 6, 26, 190
@@ -115,9 +116,14 @@ class RibbonView(View):
         self, canvas: Canvas, reader: QRectF, chips: dict[int, QRectF], weights: Floats, tone: str, row: QRectF
     ) -> None:
         start = QPointF(reader.center().x(), reader.top())
-        for position in np.argsort(weights)[-MOST_LINKS:].tolist():
+        # Of those that are out of sight, each side gets just its strongest.
+        first, last = min(chips), max(chips)
+        strongest = {
+            min(max(position, first - 1), last + 1): position for position in np.argsort(weights)[-MOST_LINKS:].tolist()
+        }
+        for position in strongest.values():
             if (share := float(weights[position])) >= LEAST_LINK:
-                out_of_sight = row.left() + 6 if position < min(chips) else chips[max(chips)].right() + 10
+                out_of_sight = row.left() + 6 if position < first else chips[last].right() + 10
                 end = QPointF(chips[position].center().x() if position in chips else out_of_sight, row.bottom())
                 canvas.link(start, end, mix(canvas.colors.card, tone, 0.3 + 0.7 * share**0.5), 0.6 + 5.5 * share)
 

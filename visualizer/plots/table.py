@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF
 from .. import wording
 from ..state import Scene
 from ..theme import mix
-from .canvas import Align, Canvas, elide
+from .canvas import Align, Canvas
+from .text import elide
 from .view import Table, View
 
 HEADER = 24
@@ -114,11 +115,11 @@ def _draw_cell(canvas: Canvas, rect: QRectF, cell: Cell, align: Align, size: int
     if cell.bar is not None and cell.bar > 0.004:
         filled = QRectF(rect.left() + 3, rect.top() + 4, (rect.width() - 6) * min(1, cell.bar), rect.height() - 8)
         canvas.fill(filled, mix(colors.card, tone, 0.2))
-    inside = rect.adjusted(8, 0, -8, 0)
+    left, right = rect.left() + 8, rect.right() - 8
     if cell.note:
         ink = colors.ink if canvas.look.presenting else colors.muted
-        inside.setRight(inside.right() - canvas.text(inside.right(), y, cell.note, ink, 12, align="right") - 6)
+        right -= canvas.text(right, y, cell.note, ink, 12, align="right") + 6
     text = " ".join(cell.text[-400:].split() if cell.keep_end else cell.text[:400].split())
-    text = elide(text, size, cell.bold, max(0, int(inside.width())), cell.keep_end)
-    x = {"left": inside.left(), "center": inside.center().x(), "right": inside.right()}[align]
+    text = elide(text, size, cell.bold, max(0, int(right - left)), cell.keep_end)
+    x = right if align == "right" else left
     canvas.text(x, y, text, tone if cell.bar is None else colors.ink, size, bold=cell.bold, align=align)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 
 from ...model.analysis.line import Line
 from .. import wording
-from .canvas import Canvas, text_width
+from .canvas import Canvas
+from .text import text_width
 
 ROW_HEIGHT = 54
 

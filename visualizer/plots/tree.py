@@ -1,6 +1,6 @@
 """The search tree, and the hypotheses that it ended with."""
 
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -12,8 +12,8 @@ from .. import wording
 from ..session import Session
 from ..stage import NotReady
 from ..state import Scene
-from ..theme import ink_on, mix
-from .canvas import Canvas
+from ..theme import Palette, ink_on, mix
+from .canvas import Canvas, Spot
 from .table import Column, Row, TableView
 from .view import Table, View
 
@@ -68,6 +68,7 @@ class TreeView(View):
         offset = self.scroll_within(sight, len(columns) * pitch_x, tree.rows * pitch_y, follow, id(scene.choice))
         left, top = round(offset.x() / pitch_x), round(offset.y() / pitch_y)
 
+        @cache
         def node(column: int, row: int) -> QRectF:
             x, y = body.left() + (column - left) * pitch_x, body.top() + (row - top) * pitch_y
             return QRectF(x + 17, y + 3, pitch_x - (PITCH[0] - NODE[0]), min(NODE[1] + 6, pitch_y - 6))
@@ -80,14 +81,13 @@ class TreeView(View):
         for choice, rect in sorted(visible, key=lambda each: each[0] in followed):
             if choice.step.parent in tree.places:
                 parent = node(*tree.places[choice.step.parent])
-                ink = (
-                    colors.ink if choice in followed else colors.border if choice.fate is Fate.PRUNED else colors.muted
-                )
+                ink = colors.ink if choice in followed else colors.hatch if choice.fate is Fate.PRUNED else colors.muted
                 start = max(body.left(), parent.right()), min(max(body.top(), parent.center().y()), body.bottom())
                 ends = QPointF(*start), QPointF(rect.left(), rect.center().y())
                 canvas.link(*ends, ink, 2.2 if choice in followed else 1, sideways=True)
         for choice, rect in visible:
             self._draw_node(canvas, rect, scene, tree, choice)
+        canvas.lazy_spots.append(self._spot(scene, *each) for each in visible)
         for index in range(left, min(len(columns), left + across)):
             heading, now = tr("step {n}").format(n=index + 1), index == scene.index
             canvas.text(
@@ -109,8 +109,8 @@ class TreeView(View):
     def _draw_node(self, canvas: Canvas, rect: QRectF, scene: Scene, tree: Tree, choice: Choice) -> None:
         kind = "user" if choice.by_user else "winning" if choice in tree.winners else choice.fate.value
         ended = choice.fate not in (Fate.KEPT, Fate.PRUNED)
-        fill, stroke, ink = _style(canvas, "won" if kind == "winning" and ended else kind)
-        canvas.box(rect, fill, stroke, 6)
+        fill, stroke, ink = _style(canvas.colors, "won" if kind == "winning" and ended else kind)
+        canvas.fill(rect, fill) if kind == "pruned" else canvas.box(rect, fill, stroke, 6)
         if choice is scene.choice:
             canvas.box(rect.adjusted(-3, -3, 3, 3), None, canvas.colors.ink, 8, 2)
         x, y, label = rect.center().x(), rect.center().y(), scene.run.label(choice.token)
@@ -125,10 +125,11 @@ class TreeView(View):
             align="center",
             fit=rect.width() - 2,
         )
-        tip = tr("“{token}”: probability {p}, {fate}").format(
-            token=label, p=f"{choice.probability:.4g}", fate=wording.fate(choice)
-        )
-        canvas.spot(rect, tip, click=partial(self.session.select, choice))
+
+    def _spot(self, scene: Scene, choice: Choice, rect: QRectF) -> Spot:
+        facts = {"token": scene.run.label(choice.token), "p": f"{choice.probability:.4g}", "fate": wording.fate(choice)}
+        tip = tr("“{token}”: probability {p}, {fate}").format(**facts)
+        return Spot(rect, tip, click=partial(self.session.select, choice))
 
     def _draw_passed_over(
         self, canvas: Canvas, rects: dict[int, QRectF], scene: Scene, choice: Choice, count: int
@@ -162,7 +163,7 @@ class TreeView(View):
             "user": tr("your choice"),
         }
         for kind, name in names.items():
-            fill, stroke, _ = _style(canvas, kind)
+            fill, stroke, _ = _style(canvas.colors, kind)
             canvas.box(QRectF(x, y - 6, 20, 12), fill, stroke, 3)
             x += 42 + canvas.text(x + 25, y, name, canvas.colors.muted, 12)
         if tree.spare_rows:
@@ -193,9 +194,9 @@ class TreeView(View):
         return [["node", "parent", "step", "token", "log-probability", "total", "fate"], *rows]
 
 
-def _style(canvas: Canvas, kind: str) -> tuple[str, str | None, str]:
+@cache
+def _style(colors: Palette, kind: str) -> tuple[str, str | None, str]:
     """Fill, outline and ink."""
-    colors = canvas.colors
     styles = {
         "won": (colors.predict, None, ink_on(colors.predict)),
         "winning": (mix(colors.card, colors.predict, 0.14), colors.predict, colors.ink),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -10,8 +11,8 @@ from PySide6.QtCore import QPointF, QRectF
 from ...model.analysis.inside import reach
 from ...model.run import Floats
 from .. import wording
-from ..theme import mix
-from .canvas import Canvas, Spot, widest
+from .canvas import Canvas, Spot
+from .text import widest
 
 
 def signed_tones(canvas: Canvas) -> tuple[str, str]:
@@ -33,29 +34,24 @@ def draw_values(
     """A matrix that fills `rect`. With a `tone`, its values run from 0 to 1; without, they are signed."""
     colors, (height, width) = canvas.colors, values.shape
     extent = extent or reach(values) or 1.0
-    negative, positive = signed_tones(canvas)
     if tone:
-        canvas.heat(rect, values, colors.of(tone))
+        fills = canvas.heat(rect, values, colors.of(tone))
     else:
         if np.isneginf(values).any():
             canvas.hatch(rect)
-        canvas.signed(rect, values, extent, (negative, positive))
+        fills = canvas.signed(rect, values, extent, signed_tones(canvas))
     canvas.grid(rect, values.shape)
     canvas.box(rect.adjusted(-1, -1, 1, 1), None, colors.border, 0)
 
     cell_width, cell_height = rect.width() / width, rect.height() / height
     digits = 2 if (extent < 10 and cell_width > 32) or cell_width > 48 else 1 if extent < 100 else 0
     size = int(min(14, cell_height - 3, cell_width / (1.9 if tone else 1.1 + 0.6 * (digits + len(str(int(extent)))))))
-    for row, column in np.ndindex(height, width) if size >= 9 and values.size <= 400 else ():
-        value = float(values[row, column])
-        fill = (
-            mix(colors.card, colors.of(tone), value)
-            if tone
-            else mix(colors.card, positive if value > 0 else negative, abs(value) / extent)
-        )
-        x, y = rect.left() + (column + 0.5) * cell_width, rect.top() + (row + 0.5) * cell_height
-        text = wording.weight(value) if tone else wording.number(value, digits)
-        canvas.figure(x, y, text, colors.well if value == -math.inf else fill, size)
+    if size >= 9 and values.size <= 400:
+        word = wording.weight if tone else partial(wording.number, digits=digits)
+        cells = zip(product(range(height), range(width)), values.ravel().tolist())
+        # In a large map of weights, a sea of ".00" hides the numbers that matter.
+        least = 0.005 if tone and values.size > 100 else -math.inf
+        canvas.figures(rect, fills, {cell: word(value) for cell, value in cells if not value < least}, size)
 
     def describe(point: QPointF) -> Spot:
         row = min(height - 1, int((point.y() - rect.top()) / cell_height))

@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
@@ -95,12 +96,12 @@ class View(QWidget):
             if self.title() and self.fixed_height is None:
                 self._draw_title(canvas, area, scene)
                 area.setTop(area.top() + TITLE_HEIGHT)
-        self.pending = ""
         try:
             if (scene or not self.needs_scene) and min(area.width(), area.height()) > 20:
                 self.draw(canvas, area, scene)  # pyright: ignore[reportArgumentType]
+            self.pending = ""
         except NotReady as reason:
-            self.pending = str(reason)
+            self.pending, area = str(reason), reason.area or area
             canvas.fill(area, look.palette.card)
             inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
             canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)
@@ -115,7 +116,16 @@ class View(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            canvas = self.paint(painter, self.size(), self.look, self.titled)
+            try:
+                canvas = self.paint(painter, self.size(), self.look, self.titled)
+            except Exception as error:
+                # Half a picture would be a wrong one. Told once, and later, since the message makes this paint again.
+                painter.resetTransform()
+                painter.fillRect(self.rect(), color(self.look.palette.card))
+                if self.pending != (reason := repr(error)):
+                    QTimer.singleShot(0, self, partial(self.stage.failed.emit, error))
+                self.pending = reason
+                return
             self._spots, self._lazy_spots, self.texts = canvas.spots, canvas.lazy_spots, canvas.texts
             if spot := self._cursor_spot():
                 canvas.box(spot.rect, None, self.look.palette.self_, 4, 2)

@@ -16,7 +16,8 @@ from ..stage import NotReady
 from ..state import Scene
 from ..theme import ink_on, mix
 from ..walk import BOXES, Explanation, Operation, Panel, explain, operations
-from .canvas import Canvas, fitting_size, text_width, widest
+from .canvas import Canvas
+from .text import fitting_size, text_width, widest
 from .values import draw_sign_key, draw_values, label_columns, label_rows, scale_note
 from .view import Table, View
 
@@ -88,9 +89,7 @@ class WalkView(View):
         try:
             told = self.explanation(scene)
         except NotReady as reason:  # the diagram stays, so that nothing flashes
-            self.pending = str(reason)
-            canvas.paragraph(area, self.pending, colors.muted, align="center", middle=True)
-            return
+            raise NotReady(str(reason), area) from None
 
         x, y, tone = area.left(), area.top() + 14, operation.part if operation.part in ("self", "cross") else "ink"
         where = (

@@ -12,9 +12,10 @@ from ...model.run import Floats
 from .. import wording
 from ..state import Scene
 from .arithmetic import attention_shown
-from .canvas import Canvas, widest
+from .canvas import Canvas
 from .chart import Series, draw_chart
 from .forcing import tokens_of
+from .text import widest
 from .values import draw_sign_key, draw_values, label_rows
 from .view import Table, View
 
