@@ -82,6 +82,11 @@ class Network(Protocol):
         ...
 
 
+class NoWeightsError(AttnscopeError):
+    def __init__(self) -> None:
+        super().__init__(tr("This needs the checkpoint's weights, and the saved run was opened without them."))
+
+
 @dataclass(frozen=True)
 class AbsentNetwork:
     """Stands in for the model of a saved run whose checkpoint is not at hand."""
@@ -90,7 +95,7 @@ class AbsentNetwork:
     device: "torch.device"
 
     def encode(self, source: "Tensor", padding: "Tensor | None" = None, tap: Tap = untapped) -> Any:
-        raise AttnscopeError(tr("This needs the checkpoint's weights, and the saved run was opened without them."))
+        raise NoWeightsError
 
     def decode(self, target: "Tensor", source: Any, cache: Any = None, tap: Tap = untapped) -> "Tensor":
         return self.encode(target)

@@ -125,7 +125,9 @@ class Documents(QObject):
             request = Request(str(Path(name).expanduser()) if name.startswith(("~/", "~\\")) else name)
             note = tr("The checkpoint {name} is not at hand, so the views that need its weights are unavailable.")
             with suppress(AttnscopeError):
-                present = shelf.get(request) if shelf.has(request) or opens_unasked(request.checkpoint) else None
+                present = shelf.named(request.checkpoint)
+                if not (present and present.has_weights) and opens_unasked(request.checkpoint):
+                    present = shelf.get(request)
                 if present and present.has_weights:
                     live = revive(run, present)
                     note = tr(

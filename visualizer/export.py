@@ -18,7 +18,7 @@ from ..model.report import save_arrays
 from ..model.tables import csv_bytes
 from .cli import FORMATS
 from .plots.view import View
-from .stage import NotReady, Stage
+from .stage import Stage
 
 VIEW_UNITS = 960, 540  # a view is laid out as if it had at least this room, and then scaled to the size asked for
 SECONDS_A_STEP, SECONDS_AT_END = 0.9, 2.5
@@ -168,10 +168,7 @@ def _gif(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None])
 
 
 def _table(subject: QWidget, stage: Stage) -> list[list[object]]:
-    try:
-        rows = subject.table(stage.scene) if isinstance(subject, View) else []  # pyright: ignore[reportArgumentType]
-    except NotReady as reason:
-        raise AttnscopeError(str(reason)) from reason
+    rows = subject.table(stage.scene) if isinstance(subject, View) else []  # pyright: ignore[reportArgumentType]
     if not rows:
         raise AttnscopeError(tr("This view has no table of numbers. Choose another view, or an image format."))
     return rows

@@ -13,9 +13,10 @@ from ..model.analysis.maps import Head
 from ..model.analysis.survey import HeadReport, survey_heads
 from ..model.errors import AttnscopeError
 from ..model.language import tr
+from ..model.network import NoWeightsError
 from ..model.settings import Settings
+from .readiness import NotReady
 from .session import Session
-from .stage import NotReady
 from .state import Moment
 from .worker import Priority
 
@@ -76,7 +77,7 @@ class Inspection(QObject):
             )
             self.changed.emit()
         else:
-            done(tr("This needs the checkpoint's weights, and the saved run was opened without them."))
+            failed(NoWeightsError())
 
     def forget(self) -> None:
         self.session.worker.cancel("inspection")

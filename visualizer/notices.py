@@ -12,7 +12,6 @@ from ..model.language import tr
 from . import wording
 from .plots.effect import effect_for
 from .session import Session
-from .stage import NotReady
 from .widgets import Caption, button, column, label, restyle, row
 
 Action = tuple[str, Callable[[], object]]
@@ -146,7 +145,7 @@ class WhatIfStrip(QFrame):
         phrases = wording.changes(scene)
         text = " · ".join(phrases)
         if (settings.what_ifs or scene.line.branched) and not scene.display.guess:
-            with suppress(NotReady):
+            with suppress(AttnscopeError):
                 effect = effect_for(self._session, scene)
                 outputs = {"original": effect.original.text[:300], "changed": effect.changed.text[:300]}
                 outcome = (

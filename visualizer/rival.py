@@ -8,11 +8,10 @@ from ..model.analysis.line import Line
 from ..model.catalog import split_stage
 from ..model.checkpoint import Checkpoint
 from ..model.decoding import Decoder
-from ..model.language import tr
 from ..model.run import Run, Search
+from .readiness import whole_output
 from .session import Session
 from .shelf import grow
-from .stage import NotReady
 from .state import CHECKPOINT_OPTIONS, Request, Scene
 
 
@@ -57,12 +56,7 @@ class Rival:
         return request.with_options(strategy=changes.strategy) if changes.strategy else request
 
     def compared(self, scene: Scene) -> Compared:
-        if scene.display.guess or scene.line.growing:
-            raise NotReady(
-                tr("Decoding…")
-                if scene.line.growing
-                else tr("This would give the answers away. Turn off “Guess the next token” to see it.")
-            )
+        whole_output(scene)
         request, line = self.request(scene), scene.line
         return self.session.fetch(
             "compare", (line.tip, self.changes(scene)), lambda: self._compare(line, request), slow=True

@@ -174,6 +174,7 @@ class Session(Stage):
     def open_run(self, run: Run, *, remember: bool = True, step: int = 1, tip: Choice | None = None) -> None:
         """Show a run that was made elsewhere: by the Python API, by training, or read from a file."""
         self.worker.cancel("run")
+        self.downloads.cancel()
         self._history.arrive(self._bookmark() if remember else None)
         request = self.shelf.adopt(run)
         self._begin(_News(request, run, None, tip), Moment(request, step))

@@ -26,6 +26,10 @@ class Shelf:
     def has(self, request: Request) -> bool:
         return request.checkpoint in self.pinned or (request.checkpoint, request.weights) in self._open
 
+    def named(self, name: str) -> Checkpoint | None:
+        """An open checkpoint of this name, whatever weights it was given. Loads nothing."""
+        return next((each for each in [*self._open.values(), *self.pinned.values()] if each.name == name), None)
+
     def get(self, request: Request) -> Checkpoint:
         key = request.checkpoint, request.weights
         checkpoint = self.pinned.get(request.checkpoint) or self._open.get(key)

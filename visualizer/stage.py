@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QRectF, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..model.analysis.heads import pick_heads
 from ..model.analysis.heatmaps import Heatmap, heatmap
@@ -15,18 +15,11 @@ from ..model.analysis.maps import Head
 from ..model.analysis.passes import attention_at
 from ..model.errors import AttnscopeError
 from ..model.language import tr
-from ..model.network import Kind
+from ..model.network import Kind, NoWeightsError
 from ..model.run import Floats, Run, Step
+from .readiness import NotReady, require_kind
 from .state import Hover, Scene
 from .worker import Priority, Worker
-
-
-class NotReady(Exception):
-    """A view can't be drawn now. It shows this message instead, in all of itself or in `area`."""
-
-    def __init__(self, message: str, area: QRectF | None = None) -> None:
-        super().__init__(message)
-        self.area = area
 
 
 @dataclass(frozen=True)
@@ -112,7 +105,7 @@ class Stage(QObject):
         self, topic: str, lane: str, key: Hashable, compute: Callable[[], Any], keep: int, priority: Priority
     ) -> None:
         if self.scene and not self.scene.run.checkpoint.has_weights:
-            raise NotReady(tr("This needs the checkpoint's weights, and the saved run was opened without them."))
+            raise NoWeightsError
         slot, answers = f"{lane} {id(self)}", self._answers[topic]
         if self._asked.get(slot) == key and self.worker.is_busy(slot):
             return
@@ -132,13 +125,6 @@ class Stage(QObject):
         self._asked[slot] = key
         self.worker.submit(slot, compute, store, fail, priority=priority)
 
-    @staticmethod
-    def require(scene: Scene, kind: Kind) -> None:
-        if kind not in scene.heads:
-            if scene.run.checkpoint.traits.decoder_only:
-                raise NotReady(tr("This model has no encoder. It reads its prompt through self-attention alone."))
-            raise NotReady(tr("This model has no attention of this kind."))
-
     def rows(self, scene: Scene, kind: Kind) -> Sequence[Floats]:
         """Every head's rows so far, each (layers, heads, keys)."""
         if (passed := self._passed(scene, kind)) is None:
@@ -154,7 +140,7 @@ class Stage(QObject):
     def _passed(self, scene: Scene, kind: Kind) -> tuple[Floats, list[Floats]] | None:
         """The attention (L, H, queries, keys) and its rows, where recorded rows can't give it."""
         run = scene.run
-        self.require(scene, kind)
+        require_kind(scene, kind)
         if kind != "encoder" and not run.needs_pass(scene.step):
             return None
         if kind == "encoder":

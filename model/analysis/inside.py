@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ..errors import AttnscopeError
 from ..language import tr
-from ..network import Kind
+from ..network import Kind, NoWeightsError
 from ..run import Floats, Run, Step
 from ..tap import Site, kind_at
 from ..transformer import Transformer
@@ -22,6 +22,8 @@ Key = tuple[str, int, str]  # (part, layer, name), as tapped in the decoder
 
 
 def engine_of(run: Run) -> Transformer:
+    if not run.checkpoint.has_weights:
+        raise NoWeightsError
     if not isinstance(run.checkpoint.model, Transformer):
         raise AttnscopeError(tr("An adapter lets attnscope see attention alone, and this needs the rest of the model."))
     return run.checkpoint.model

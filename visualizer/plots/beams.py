@@ -19,16 +19,14 @@ LEAST_WIDTH = 190
 class BeamsView(View):
     fixed_height = 30
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session = session
+    stage: Session
 
     def title(self) -> str:
         return tr("Live hypotheses")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         colors, y = canvas.colors, area.center().y()
-        peers = [] if scene.concealed else self.session.alternatives()
+        peers = [] if scene.concealed else self.stage.alternatives()
         name = tr("Beams ↑↓") if scene.run.settings.strategy == "beam" else tr("Paths ↑↓")
         left = area.left() + canvas.text(area.left() + 2, y, name, colors.muted, 12) + 14
         fit = max(1, int((area.right() - left) / LEAST_WIDTH))
@@ -51,4 +49,4 @@ class BeamsView(View):
             canvas.text(rect.left() + 9, y, elide(text, 14, False, int(room), keep_end=True), None, 14)
             canvas.text(rect.right() - 8, y, note, colors.muted, 12, align="right")
             tip = text + "\n" + tr("Total log-probability {total}").format(total=wording.number(choice.total, 3))
-            canvas.spot(rect, tip, click=partial(self.session.select, choice))
+            canvas.spot(rect, tip, click=partial(self.stage.select, choice))

@@ -8,10 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 from ...model.analysis.compare import Side
 from ...model.analysis.heatmaps import Heatmap, forced_heatmap
 from ...model.analysis.maps import Head
+from ...model.errors import AttnscopeError
 from ...model.language import tr
 from .. import wording
+from ..readiness import NotReady
 from ..rival import Rival
-from ..stage import NotReady
 from ..state import Scene
 from ..theme import mix
 from .canvas import Canvas, Spot
@@ -37,7 +38,7 @@ class OutputsView(_CompareView):
     def subtitle(self, scene: Scene) -> str:
         try:
             step = self.rival.compared(scene).comparison.first.diverges_at
-        except NotReady:
+        except AttnscopeError:
             return ""
         return (
             tr("The output stays the same.")

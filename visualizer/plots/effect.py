@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF
 from ...model.analysis.effect import Effect, effect_of
 from ...model.language import mark, tr
 from .. import wording
-from ..stage import NotReady, Stage
+from ..readiness import NotReady, whole_output
+from ..stage import Stage
 from ..state import Scene
 from .canvas import Canvas
-from .forcing import tokens_of
 from .token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
 from .view import Table, View
 
@@ -48,7 +48,7 @@ SYMPTOMS = {
 
 
 def effect_for(stage: Stage, scene: Scene) -> Effect:
-    tokens_of(scene)
+    whole_output(scene)
     return stage.fetch("effect", scene.line.tip, partial(effect_of, scene.run, scene.line.tip), slow=True)
 
 
@@ -67,7 +67,7 @@ class EffectView(View):
                 tr("Nothing is changed yet. Pick a change on the left, and its output appears under this one."),
                 size=15,
             )
-            tokens_of(scene)
+            whole_output(scene)
             draw_token_rows(
                 canvas,
                 area.adjusted(0, 36, 0, 0),

@@ -8,21 +8,13 @@ from PySide6.QtCore import QRectF
 from ...model.analysis.forcing import Forcing, PaddedBatch, force, padded_batch
 from ...model.language import tr
 from .. import wording
-from ..stage import NotReady
+from ..readiness import whole_output
 from ..state import Scene
 from .canvas import Canvas
 from .table import Cell, Column, Row, TableView
 from .text import widest
 from .values import label_columns, label_rows
 from .view import View
-
-
-def tokens_of(scene: Scene) -> list[int]:
-    if scene.display.guess:
-        raise NotReady(tr("This would give the answers away. Turn off “Guess the next token” to see it."))
-    if scene.line.growing:
-        raise NotReady(tr("Decoding…"))
-    return [choice.token for choice in scene.line.path]
 
 
 class ForcingView(TableView):
@@ -35,7 +27,7 @@ class ForcingView(TableView):
         return tr("the target is the model's own output") if scene.run.settings.target is None else ""
 
     def forced(self, scene: Scene) -> Forcing:
-        return self.stage.fetch("forcing", scene.line.tip, partial(force, scene.run, tokens_of(scene)))
+        return self.stage.fetch("forcing", scene.line.tip, partial(force, scene.run, whole_output(scene)))
 
     def columns(self, scene: Scene) -> list[Column]:
         names = tr("reads (shifted right)"), tr("should predict"), tr("probability")
@@ -97,7 +89,7 @@ class MasksView(View):
     def batch(self, scene: Scene) -> PaddedBatch:
         pair = second_source(scene), scene.display.second_pair[1]
         return self.stage.fetch(
-            "batch", (scene.line.tip, pair), partial(padded_batch, scene.run, tokens_of(scene), *pair)
+            "batch", (scene.line.tip, pair), partial(padded_batch, scene.run, whole_output(scene), *pair)
         )
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:

@@ -8,6 +8,7 @@ from ...model.analysis.maps import Head
 from ...model.language import mark, tr
 from ...model.network import Kind
 from .. import wording
+from ..readiness import require_kind
 from ..stage import Stage
 from ..state import Scene
 from .canvas import Canvas, Spot
@@ -48,8 +49,8 @@ class GridView(View):
         if self.arrangement == "layers":
             return [Head(base.kind, layer, base.head) for layer in range(layers)]
         if self.arrangement == "encoder":
-            self.stage.require(scene, "encoder")
-            self.stage.require(scene, "cross")
+            require_kind(scene, "encoder")
+            require_kind(scene, "cross")
             return [scene.heads["encoder"], scene.heads["cross"]]
         if self.arrangement == "pinned":
             return [head for head in self.pinned if head.fits(sizes)] or [base]

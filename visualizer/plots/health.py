@@ -9,14 +9,14 @@ from ...model.analysis.health import Health
 from ...model.analysis.scores import Scores
 from ...model.language import mark, tr
 from .. import wording
-from ..inspection import Inspection
-from ..stage import NotReady
+from ..readiness import NotReady
 from ..state import Scene
 from ..theme import mix
 from .canvas import Canvas
+from .survey import InspectionView
 from .table import Cell, Column, Row, TableView
 from .text import wrap
-from .view import Table, View
+from .view import Table
 
 POSITIONS = {
     "sinusoidal": mark("sinusoidal"),
@@ -34,11 +34,7 @@ SOUGHT = (
 )
 
 
-class FindingsView(View):
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection.session)
-        self.inspection = inspection
-
+class FindingsView(InspectionView):
     def title(self) -> str:
         return tr("Findings")
 
@@ -88,12 +84,8 @@ class FindingsView(View):
         ]
 
 
-class GlanceView(TableView):
+class GlanceView(InspectionView, TableView):
     row_heights = 23, 34
-
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection.session)
-        self.inspection = inspection
 
     def title(self) -> str:
         return tr("The checkpoint")
@@ -133,12 +125,8 @@ class GlanceView(TableView):
         return self._made[index]
 
 
-class WorstView(TableView):
+class WorstView(InspectionView, TableView):
     row_heights = 25, 32
-
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection.session)
-        self.inspection = inspection
 
     def title(self) -> str:
         return tr("The worst sentences")

@@ -7,6 +7,7 @@ from ...model.analysis.heatmaps import Heatmap
 from ...model.language import tr
 from ...model.network import Kind
 from .. import wording
+from ..readiness import require_kind
 from ..stage import Stage
 from ..state import Scene
 from .canvas import Canvas, Spot
@@ -33,7 +34,7 @@ class HeatmapView(View):
         return wording.place(scene.heads[self.kind]) if self.kind in scene.heads else ""
 
     def shown(self, scene: Scene) -> Heatmap:
-        self.stage.require(scene, self.kind)
+        require_kind(scene, self.kind)
         return self.stage.heatmap(scene, scene.heads[self.kind])
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:

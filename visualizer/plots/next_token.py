@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from ...model.analysis.candidates import Candidate, candidates
 from ...model.language import tr
 from .. import wording
+from ..readiness import require_revealed
 from ..session import Session
-from ..stage import NotReady
 from ..state import Scene
 from ..theme import mix
 from .canvas import Canvas
@@ -19,9 +19,7 @@ MIN_ROW, MAX_ROW, MIN_COLUMN = 19, 44, 300
 
 
 class NextTokenView(View):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session = session
+    stage: Session
 
     def title(self) -> str:
         return tr("Next token")
@@ -33,8 +31,7 @@ class NextTokenView(View):
         return tr("step {n}").format(n=scene.step.number) if self.titled else tr("click one to take it")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        if scene.concealed:
-            raise NotReady(tr("What comes next? Step to reveal it."))
+        require_revealed(scene)
         sampled = scene.step.draw_probabilities is not None
         body = area.adjusted(0, 18 if sampled else 2, 0, 0)
         # What doesn't fit counts towards "all others", so the list always adds up to 1.
@@ -69,7 +66,7 @@ class NextTokenView(View):
             tip = tr("“{token}” (id {id}): probability {p}").format(
                 token=candidate.label, id=token, p=f"{candidate.probability:.4g}"
             )
-            canvas.spot(row, tip, click=partial(self.session.take, token))
+            canvas.spot(row, tip, click=partial(self.stage.take, token))
         values: list[float | None] = [candidate.probability]
         if scene.step.draw_probabilities is not None:
             values.append(candidate.draw_probability)

@@ -6,7 +6,7 @@ from ...model.analysis.candidates import candidates
 from ...model.analysis.inside import LENS_TOP, Lens, lens
 from ...model.language import tr
 from .. import wording
-from ..stage import NotReady
+from ..readiness import require_revealed
 from ..state import Scene
 from ..walk import BOXES
 from .table import Cell, Column, Row, TableView
@@ -64,8 +64,7 @@ class LensView(TableView):
         return tr("its prediction if it stopped here; the last row is the real one")
 
     def seen(self, scene: Scene) -> Lens:
-        if scene.concealed:
-            raise NotReady(tr("What comes next? Step to reveal it."))
+        require_revealed(scene)
         path = scene.line.path
         return self.stage.fetch_for_step(
             scene, "lens", scene.line.tip, lambda run, step: lens(run, step, path[step.number - 1].token)

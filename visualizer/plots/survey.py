@@ -22,10 +22,14 @@ from .values import draw_values, label_columns, label_rows
 from .view import Table, View
 
 
-class HeadMapView(View):
+class InspectionView(View):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__(inspection.session)
-        self.inspection, self.measure = inspection, "sharpness"
+        self.inspection = inspection
+
+
+class HeadMapView(InspectionView):
+    measure = "sharpness"
 
     def title(self) -> str:
         return tr("Layers and heads")
@@ -83,13 +87,9 @@ class HeadMapView(View):
         return self.inspection.result("survey").rows()
 
 
-class HeadTableView(TableView):
+class HeadTableView(InspectionView, TableView):
     row_heights = 25, 32
-
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection.session)
-        self.inspection, self.order, self.descending = inspection, "importance", True
-        self._sorted: tuple[object, list[HeadReport]] = None, []
+    order, descending = "importance", True
 
     def title(self) -> str:
         return tr("Every head")
@@ -103,21 +103,11 @@ class HeadTableView(TableView):
 
     def reports(self) -> list[HeadReport]:
         survey: Survey = self.inspection.result("survey")
-        if self._sorted[0] != (id(survey), self.order, self.descending) or self._sorted[1][0] not in survey.heads:
-            reports = (
-                sorted(survey.heads, key=lambda each: (not each.label, each.label))
-                if self.order == "label"
-                else list(survey.heads)
-            )
-            if self.order in MEASURES:
-                known = [each for each in reports if not math.isnan(each.measures[self.order])]
-                known.sort(key=lambda each: each.measures[self.order], reverse=self.descending)
-                reports = known + [each for each in reports if math.isnan(each.measures[self.order])]
-            self._sorted = (
-                (id(survey), self.order, self.descending),
-                reports[::-1] if self.descending and self.order not in MEASURES else reports,
-            )
-        return self._sorted[1]
+        if self.order not in MEASURES:
+            by_label = sorted(survey.heads, key=lambda each: (not each.label, each.label))
+            return (by_label if self.order == "label" else list(survey.heads))[:: -1 if self.descending else 1]
+        values = np.array([each.measures[self.order] for each in survey.heads])
+        return [survey.heads[index] for index in np.argsort(-values if self.descending else values)]  # NaN comes last
 
     def columns(self, scene: Scene) -> list[Column]:
         def column(key: str, name: str, width: float, tip: str = "") -> Column:
@@ -129,13 +119,14 @@ class HeadTableView(TableView):
         return [column("head", tr("head"), 230), column("label", tr("label"), 0, definitions), *measures]
 
     def count(self, scene: Scene) -> int:
-        return len(self.reports())
+        self._listed = self.reports()
+        return len(self._listed)
 
     def followed(self, scene: Scene) -> int | None:
-        return self.inspection.selected and self.reports().index(self.inspection.report_of_selected())
+        return self.inspection.selected and self._listed.index(self.inspection.report_of_selected())
 
     def row(self, scene: Scene, index: int) -> Row:
-        report = self.reports()[index]
+        report = self._listed[index]
         head = Head(report.kind, report.layer, report.head)
         name = Cell(tr(wording.KINDS[report.kind]), report.kind, note=f"L{report.layer} H{report.head}")
         cells = [
@@ -152,12 +143,8 @@ class HeadTableView(TableView):
         return self.inspection.result("survey").rows()
 
 
-class ShowcaseView(TableView):
+class ShowcaseView(InspectionView, TableView):
     row_heights = 25, 34
-
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection.session)
-        self.inspection = inspection
 
     def title(self) -> str:
         return tr("Where it shows best")

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ...model.language import tr
+from ..readiness import NotReady
 from ..session import Session
-from ..stage import NotReady
 from ..state import Scene
 from .canvas import Canvas
 from .chart import Series, draw_chart
@@ -15,9 +15,7 @@ from .view import Table, View
 
 
 class TimelineView(View):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session = session
+    stage: Session
 
     def title(self) -> str:
         return tr("Training timeline")
@@ -35,7 +33,7 @@ class TimelineView(View):
             dot = QRectF(point.x() - 6, point.y() - 6, 12, 12)
             canvas.box(dot, colors.predict if on else colors.card, colors.predict if on else colors.muted, 6, 1.5)
             tip = tr("after {steps} training steps").format(steps=f"{stage.step:,}")
-            canvas.spot(dot.adjusted(-6, -6, 6, 6), tip, click=partial(self.session.set_stage, stage.name))
+            canvas.spot(dot.adjusted(-6, -6, 6, 6), tip, click=partial(self.stage.set_stage, stage.name))
 
     def table(self, scene: Scene) -> Table:
         return [["step", "loss"], *map(list, scene.run.checkpoint.timeline.losses)]

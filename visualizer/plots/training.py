@@ -8,7 +8,7 @@ from ...model.settings import MISTAKES
 from ...model.training.preview import Preview
 from .. import wording
 from ..live_training import LiveTraining
-from ..stage import NotReady
+from ..readiness import NotReady
 from ..state import Scene
 from .canvas import Canvas
 from .chart import Series, draw_chart

@@ -9,8 +9,8 @@ from ...model.analysis.tree import Tree, lay_out, size_of
 from ...model.language import tr
 from ...model.run import Choice, Fate
 from .. import wording
+from ..readiness import require_revealed
 from ..session import Session
-from ..stage import NotReady
 from ..state import Scene
 from ..theme import Palette, ink_on, mix
 from .canvas import Canvas, Spot
@@ -28,8 +28,7 @@ class _Layouts:
         self._tree: Tree | None = None
 
     def get(self, scene: Scene) -> Tree:
-        if scene.concealed:
-            raise NotReady(tr("What comes next? Step to reveal it."))
+        require_revealed(scene)
         now = scene.run, size_of(scene.run), scene.run.searches[0].best
         if self._tree is None or now != self._of:
             self._of, self._tree = now, lay_out(scene.run)

@@ -9,7 +9,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
-from ..stage import NotReady, Stage
+from ...model.errors import AttnscopeError
+from ..stage import Stage
 from ..state import Hover, Scene
 from ..theme import Look, color
 from .canvas import Canvas, Spot
@@ -100,8 +101,8 @@ class View(QWidget):
             if (scene or not self.needs_scene) and min(area.width(), area.height()) > 20:
                 self.draw(canvas, area, scene)  # pyright: ignore[reportArgumentType]
             self.pending = ""
-        except NotReady as reason:
-            self.pending, area = str(reason), reason.area or area
+        except AttnscopeError as reason:
+            self.pending, area = str(reason), getattr(reason, "area", None) or area
             canvas.fill(area, look.palette.card)
             inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
             canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)

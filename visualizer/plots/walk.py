@@ -5,14 +5,14 @@ from itertools import pairwise
 
 from PySide6.QtCore import QRectF
 
-from ...model.analysis.inside import reach, trace
+from ...model.analysis.inside import engine_of, reach, trace
 from ...model.architecture import Architecture
 from ...model.language import tr
 from ...model.run import Floats
 from ...model.transformer import Transformer
 from .. import wording
+from ..readiness import NotReady
 from ..session import Session
-from ..stage import NotReady
 from ..state import Scene
 from ..theme import ink_on, mix
 from ..walk import BOXES, Explanation, Operation, Panel, explain, operations
@@ -24,21 +24,10 @@ from .view import Table, View
 FIRST_ENTRIES_HEIGHT = 38
 
 
-def config_of(scene: Scene) -> Architecture:
-    checkpoint = scene.run.checkpoint
-    if not checkpoint.has_weights:
-        raise NotReady(tr("This needs the checkpoint's weights, and the saved run was opened without them."))
-    if not isinstance(checkpoint.model, Transformer):
-        raise NotReady(tr("An adapter lets attnscope see attention alone, and this needs the rest of the model."))
-    return checkpoint.model.config
-
-
 class WalkView(View):
     detail = 1.4
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session = session
+    stage: Session
 
     def title(self) -> str:
         return tr("The walk")
@@ -52,7 +41,7 @@ class WalkView(View):
         )
 
     def place(self, scene: Scene) -> int:
-        count = len(operations(config_of(scene)))
+        count = len(operations(engine_of(scene.run).config))
         return min(scene.display.operation, count - 1) % count
 
     def move_on(self, by: int) -> bool:
@@ -62,26 +51,26 @@ class WalkView(View):
             return False
         place, count = self.place(scene) + by, len(operations(model.config))
         if 0 <= place < count:
-            self.session.set_display(operation=place)
+            self.stage.set_display(operation=place)
         elif scene.concealed and by > 0:
-            self.session.advance()
+            self.stage.advance()
         elif 0 <= scene.index + by < len(scene.line):
-            self.session.set_display(operation=place % count)
-            self.session.go(scene.index + by)
+            self.stage.set_display(operation=place % count)
+            self.stage.go(scene.index + by)
         return True
 
     def go_to(self, box: str, part: str, layer: int) -> None:
         if scene := self.stage.scene:
-            places = [(each.box, each.part, each.layer) for each in operations(config_of(scene))]
-            self.session.set_display(operation=places.index((box, part, 0 if part in ("input", "output") else layer)))
+            places = [(each.box, each.part, each.layer) for each in operations(engine_of(scene.run).config)]
+            self.stage.set_display(operation=places.index((box, part, 0 if part in ("input", "output") else layer)))
 
     def explanation(self, scene: Scene) -> Explanation:
-        config = config_of(scene)
+        config = engine_of(scene.run).config
         values = self.stage.fetch_for_step(scene, "trace", None, trace)
         return explain(operations(config)[self.place(scene)], config, scene, values)
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        config, colors = config_of(scene), canvas.colors
+        config, colors = engine_of(scene.run).config, canvas.colors
         operation = operations(config)[self.place(scene)]
         diagram = QRectF(area.left(), area.top(), max(296, min(350, area.width() * 0.36)), area.height())
         self._draw_diagram(canvas, diagram, scene, config, operation)

@@ -10,11 +10,11 @@ from ...model.analysis.work import Work, cached_matrices, measure_work
 from ...model.language import tr
 from ...model.run import Floats
 from .. import wording
+from ..readiness import whole_output
 from ..state import Scene
 from .arithmetic import attention_shown
 from .canvas import Canvas
 from .chart import Series, draw_chart
-from .forcing import tokens_of
 from .text import widest
 from .values import draw_sign_key, draw_values, label_rows
 from .view import Table, View
@@ -25,7 +25,9 @@ class WorkView(View):
         return tr("The work, with and without")
 
     def work(self, scene: Scene) -> Work:
-        return self.stage.fetch("work", scene.line.tip, partial(measure_work, scene.run, tokens_of(scene)), slow=True)
+        return self.stage.fetch(
+            "work", scene.line.tip, partial(measure_work, scene.run, whole_output(scene)), slow=True
+        )
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         work, colors = self.work(scene), canvas.colors
