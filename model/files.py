@@ -36,14 +36,17 @@ def read_json(path: Path, kind: type[T]) -> T:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Afterwards `path` holds either all of `data` or what it held before."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    real = Path(os.path.realpath(path))  # a link stays a link
+    if real.exists() and not real.is_file():
+        raise AttnscopeError(tr("Can't write {path}: it is a folder or a device, and not a file.").format(path=path))
+    partial = real.with_name(f".{real.name}.{os.getpid()}.partial")
     try:
         try:
             with partial.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            partial.replace(real)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

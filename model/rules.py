@@ -43,7 +43,7 @@ class Rules:
         for row, tokens in enumerate(banned):
             numbers[row, tokens] = -torch.inf
         allowed = torch.from_numpy(numbers)
-        if numbers.max() == -torch.inf:
+        if all(row.max() == -torch.inf for row in numbers):
             raise AttnscopeError(
                 tr("No token is allowed at step {number}. Lower min-steps or raise no-repeat-ngram.").format(
                     number=steps[0].number

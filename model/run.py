@@ -173,7 +173,8 @@ class Run:
 
     def labels_of(self, path: list[Choice]) -> list[str]:
         """The labels of the chosen tokens, which depend on what came before them."""
-        return self.checkpoint.vocabulary.labels([*self.lead, *(each.token for each in path)])[len(self.lead) :]
+        labels = self.checkpoint.vocabulary.labels([*self.lead, *(each.token for each in path)])[len(self.lead) :]
+        return [*labels[:-1], "NaN"] if path and path[-1].fate is Fate.NOT_FINITE else labels
 
     def label(self, token: int) -> str:
         return self.checkpoint.vocabulary.label(token)

@@ -11,6 +11,7 @@ from .network import Hidden
 
 StrategyName = Literal["greedy", "beam", "sample"]
 STRATEGIES: tuple[StrategyName, ...] = get_args(StrategyName)
+OF_STRATEGY = {"greedy": (), "beam": ("beams", "length_penalty"), "sample": ("temperature", "top_k", "top_p", "seed")}
 
 # Lowest and highest values. Whole-number bounds mean a whole-number setting.
 RANGES: dict[str, tuple[float, float]] = {
@@ -72,7 +73,7 @@ class Settings:
         # Any sequence is welcome, and so is one head by itself.
         ablate = [self.ablate] if isinstance(self.ablate, str) else self.ablate or ()
         object.__setattr__(self, "ablate", tuple(dict.fromkeys(ablate)))
-        object.__setattr__(self, "hide", tuple(sorted(set(self.hide))))
+        object.__setattr__(self, "hide", tuple(sorted({self.hide} if isinstance(self.hide, int) else set(self.hide))))
         object.__setattr__(self, "banned", tuple(tuple(tokens) for tokens in self.banned if tokens))
         if self.early_stopping not in (True, False, "never"):
             raise AttnscopeError(

@@ -213,5 +213,5 @@ def _to_host(*tensors: Tensor) -> Sequence[Tensor]:
     if tensors[0].device.type == "cpu":
         return tensors
     parts = torch.cat([tensor.flatten() for tensor in tensors]).cpu().split([tensor.numel() for tensor in tensors])
-    # Cloned, or a step's small rows would keep the whole distribution alive.
-    return [part.view(tensor.shape).clone() for part, tensor in zip(parts, tensors)]
+    first, *rows = (part.view(tensor.shape) for part, tensor in zip(parts, tensors))
+    return [first, *(each.clone() for each in rows)]  # or a step's small rows would keep the whole distribution alive

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QWidget
 
 from ..model.analysis.maps import Head
 from ..model.language import tr
@@ -15,7 +15,7 @@ from .plots.view import View
 from .session import Session
 from .stage import Stage
 from .state import Scene
-from .widgets import Caption, Picker, add_choices, button, column, field, label, restyle, row
+from .widgets import Caption, Picker, add_choices, button, column, field, label, restyle, row, show_only
 
 
 class Card(QFrame):
@@ -37,7 +37,11 @@ class Card(QFrame):
         restyle(self._title, "tone", view.tone())
         self._subtitled, self.note = subtitle, ""
         self.toggle = button("↗", self.enlarged.emit, "quiet", tr("Enlarge this card"))
-        heading = row(self._title, *controls, (self._subtitle, 1), *links, self.toggle, spacing=5)
+        self._links = [link for link in links if isinstance(link, QPushButton)]
+        self._more = Picker(tr("more"), lambda menu: [menu.addAction(link.text(), link.click) for link in self._links])
+        self._more.hide()
+        heading = row(self._title, *controls, (self._subtitle, 1), *links, self._more, self.toggle, spacing=5)
+        self._heading = heading
         self.setLayout(column(heading, *filter(None, [below]), (view, 1), spacing=3, margins=(12, 7, 9, 7)))
         view.stage.changed.connect(self.refresh)
         view.stage.touched.connect(self.refresh)
@@ -50,6 +54,17 @@ class Card(QFrame):
     def set_enlarged(self, enlarged: bool) -> None:
         self.toggle.setText(tr("✕ Back") if enlarged else "↗")
         self.toggle.setToolTip(tr("Show the other cards again (Esc)") if enlarged else tr("Enlarge this card"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Links that don't fit fold into a menu."""
+        parts = (self._heading.itemAt(index) for index in range(self._heading.count()))
+        widgets = [
+            widget
+            for part in parts
+            if part and (widget := part.widget()) and widget not in (self._more, self._subtitle)
+        ]
+        folded = bool(self._links) and sum(each.sizeHint().width() + 8 for each in widgets) + 24 > self.width()
+        show_only([self._more, *self._links], [self._more] if folded else self._links)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from .cli import FORMATS
 from .plots.view import View
 from .stage import Stage
 
-VIEW_UNITS = 960, 540  # a view is laid out as if it had at least this room, and then scaled to the size asked for
+VIEW_UNITS = 960, 540  # the room that a view usually gets
 SECONDS_A_STEP, SECONDS_AT_END = 0.9, 2.5
 MAX_GIF_PIXELS = 600_000_000
 
@@ -73,13 +74,25 @@ def settle(subject: QWidget, stage: Stage, size: QSize) -> Export:
 def _paint(subject: QWidget, painter: QPainter, size: QSize) -> None:
     painter.save()
     if isinstance(subject, View):
-        scale = max(1.0, min(size.width() / VIEW_UNITS[0], size.height() / VIEW_UNITS[1]) / subject.detail)
-        subject.paint(painter, size, replace(subject.look, scale=scale), titled=True)
+        subject.exporting = True
+        try:
+            subject.paint(painter, size, replace(subject.look, scale=_scale(subject, size)))
+        finally:
+            subject.exporting = False
         subject.update()  # what it remembers of its layout is now the file's, and not the screen's
     else:
         painter.scale(size.width() / subject.width(), size.height() / subject.height())
         subject.render(painter, QPoint())
     painter.restore()
+
+
+def _scale(view: View, size: QSize) -> float:
+    """Text grows with a large figure, and shrinks only if the view would otherwise not fit."""
+    least = VIEW_UNITS
+    with suppress(AttnscopeError):
+        least = view.least_room(view.stage.scene) if view.stage.scene else least
+    usual, tightest = (min(size.width() / width, size.height() / height) for width, height in (VIEW_UNITS, least))
+    return min(max(1.0, usual), tightest)
 
 
 def _frames(

@@ -1,7 +1,6 @@
 """The top row: the checkpoint, the sentence and the strategy."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QInputMethodEvent
@@ -86,7 +85,7 @@ class Header(QWidget):
 
     def refresh(self) -> None:
         scene, request = self._session.scene, self._session.request
-        self.checkpoint.say(Path(request.checkpoint).name or request.checkpoint)
+        self.checkpoint.say(wording.checkpoint_name(request.checkpoint))
         self.strategy.choose(request.options.get("strategy", "greedy"))
         prefix = scene.run.settings.prefix if scene else ""
         self.prefix.setVisible(bool(prefix or (scene and scene.run.checkpoint.about.prefixes)))

@@ -12,7 +12,7 @@ from ..model.transformer import Transformer
 from .downloads import needs_download
 from .lessons import Lesson, LessonCard, filled, in_language
 from .session import Session
-from .state import Hover, Scene
+from .state import Hover, Moment, Scene
 from .translation import current_language
 from .trust import is_code, opens_unasked
 from .walk import operations
@@ -31,10 +31,12 @@ class LessonPlayer(QObject):
         self.card: LessonCard | None = None  # the one in force, which may be another's offline stand-in
         self.scene: Scene | None = None  # as the card set it up; its words stay about this, wherever the student goes
         self.download = ""  # what the card would like to have downloaded
+        self._before: Moment | None = None  # where the student was, since a card's settings mustn't outlast the lesson
         session.changed.connect(self._follow)
 
     def play(self, lesson: Lesson, index: int = 0, *, may_download: bool = False) -> None:
         card = lesson.cards[index]
+        self._before = self._before if self.lesson else self._session.moment()
         self.lesson, self.index, self.scene, self.download = lesson, index, None, ""
         if not is_code(card.checkpoint) and needs_download(card.checkpoint) and not may_download:
             self.download, card = card.checkpoint, card.offline
@@ -67,6 +69,8 @@ class LessonPlayer(QObject):
     def stop(self) -> None:
         self.lesson = self.card = self.scene = None
         self._session.point_at(Hover(), rest=True)
+        if self._before:
+            self._session.ask(self._before)
         self.changed.emit()
 
     @property

@@ -84,7 +84,7 @@ def read_lesson(path: Path) -> Lesson:
             raise AttnscopeError(
                 tr(
                     "{path} has format version {n}, and this attnscope reads version 1. A newer attnscope may read it."
-                ).format(path=path, n=raw["format"])
+                ).format(path=path, n=repr(raw["format"]))
             )
         lesson = msgspec.convert(raw, Lesson)
     for number, card in enumerate(lesson.cards, 1):

@@ -136,7 +136,8 @@ class LiveTraining(QObject):
     def show(self, which: int) -> None:
         self.shown = min(which, len(self.previews) - 1)
         shown, scene = self.previews[self.shown], self.stage.scene
-        self.stage.show_run(shown.run, scene.heads if scene and self.head_chosen else shown.heads)
+        heads = scene.heads if scene else {}
+        self.stage.show_run(shown.run, heads if self.head_chosen else shown.heads(heads))
         self.changed.emit()
 
     def _fail(self, error: Exception) -> None:

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QWidget
 
 from ..model.errors import AttnscopeError
@@ -19,9 +19,10 @@ PATIENCE, READING_TIME = 300, 7000  # milliseconds: before "Loading…" appears,
 
 
 class Notice(QFrame):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, *above: QWidget) -> None:
+        """It stays `above` those widgets, as far as they are in sight."""
         super().__init__(parent)
-        self._session, self._host = session, parent
+        self._session, self._host, self._above = session, parent, above
         self.kind = ""  # "error", "hint", "note", "waiting", or "" while hidden
         self.setObjectName("notice")
         self.message, self.details = label(wrap=True), label("", "muted", wrap=True)
@@ -118,7 +119,8 @@ class Notice(QFrame):
         wanted = self.message.fontMetrics().horizontalAdvance(self.message.text()) + em * (5 + 7 * len(self.buttons()))
         width = min(host.width() - 2 * em, max(wanted, 20 * em, 46 * em * bool(self.details.text())), 52 * em)
         height = self.heightForWidth(width)
-        self.setGeometry((host.width() - width) // 2, host.height() - height - 4 * em, width, height)
+        floor = min([host.height(), *(each.mapTo(host, QPoint()).y() for each in self._above if each.isVisible())])
+        self.setGeometry((host.width() - width) // 2, floor - height - em // 4, width, height)
 
 
 class WhatIfStrip(QFrame):

@@ -68,7 +68,7 @@ class Presentation(QFrame):
         self.blind = QFrame(self)
         self.blind.setStyleSheet("background: black")
         self.blind.hide()
-        self.notice = Notice(self, session)
+        self.notice = Notice(self, session, self.caption)
 
         self._motion = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=TRANSITION)
         self._motion.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -188,7 +188,7 @@ class _CaptionView(View):
         colors, player = canvas.colors, self._player
         canvas.fill(QRectF(area.left(), area.top(), area.width(), 1), colors.border)
         area = area.adjusted(14, 4, -14, -2)
-        words = player.words() if player.lesson else wording.account(scene)
+        words = player.words() if player.lesson and not player.wandered else wording.account(scene)
         canvas.paragraph(area.adjusted(0, 0, 0, -17), words, size=15 if player.lesson else 17, middle=True)
         y = area.bottom() - 8
         right = area.right() - canvas.text(area.right(), y, tr("? keys"), colors.muted, 11, align="right") - 14
@@ -200,7 +200,9 @@ class _CaptionView(View):
         canvas.text(
             area.left(),
             y,
-            player.heading() or " ".join(scene.run.typed[:200].split()),
+            tr("You have left this card. Page Down goes on with the lesson.")
+            if player.wandered
+            else player.heading() or " ".join(scene.run.typed[:200].split()),
             colors.muted,
             12,
             fit=right - area.left(),

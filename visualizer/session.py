@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ..model.analysis.caveats import caveats
 from ..model.analysis.line import Line, best_tip, round_of
 from ..model.analysis.maps import Head
 from ..model.analysis.survey import refine_heads
 from ..model.catalog import split_stage
 from ..model.decoding import Decoder
 from ..model.language import tr
-from ..model.network import worded_warnings
 from ..model.run import Choice, Fate, Run, Search, Step
 from ..model.settings import WHAT_IFS
 from .downloads import Downloads
@@ -289,14 +289,7 @@ class Session(Stage):
         self.show(Scene(line, _index_of(moment.step, line), heads, self.display))
         self.waiting.emit("")
         self.settled.emit()
-        self.noticed.emit(
-            " ".join(
-                [
-                    *tuple(worded_warnings(run.checkpoint.traits)) * (old is not run.checkpoint),
-                    run.checkpoint.hint(run.source),
-                ]
-            ).strip()
-        )
+        self.noticed.emit(" ".join(caveats(run, of_model=old is not run.checkpoint)))
         if old is not run.checkpoint:
             self.shelf.unpin_all_but({news.request.checkpoint, *self._history.checkpoints()})
             QTimer.singleShot(200, self, gc.collect)  # a run's tree has cycles, and they hold the old weights

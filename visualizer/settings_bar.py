@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 from ..model.language import mark, tr
+from ..model.settings import OF_STRATEGY
 from .cli import SETTING_HELP
 from .session import Session
 from .widgets import NumberBox, Picker, Slider, column, label, panel, row, show_only, wide
@@ -23,7 +24,6 @@ BOXES: dict[str, tuple[str, bool, float]] = {
     "min_steps": (mark("Min steps"), True, 1),
     "no_repeat_ngram": (mark("No repeats of this many tokens"), True, 1),
 }
-OF_STRATEGY = {"greedy": (), "beam": ("beams", "length_penalty"), "sample": ("temperature", "top_k", "top_p", "seed")}
 LIMITS = "max_steps", "min_steps", "no_repeat_ngram"
 TOP_K_STOPS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100, 0)
 # The values along each slider. The temperature's are even in ratio, with 1 in the middle.
@@ -59,8 +59,9 @@ class SettingsBar(QWidget):
         self._own = label("", "muted", wrap=True)
         rows = [row(label(tr(BOXES[name][0]), "muted"), None, self.boxes[name]) for name in LIMITS]
         self.limits.setMenu(menu := QMenu(self.limits))
-        menu.addAction(action := QWidgetAction(menu))
+        action = QWidgetAction(menu)
         action.setDefaultWidget(wide(panel(column(*rows, self._own, margins=(8, 8, 8, 8))), 290))
+        menu.addAction(action)
         self.setLayout(row(*self._groups.values(), self.limits, spacing=12))
         session.settled.connect(self.refresh)
         self.refresh()

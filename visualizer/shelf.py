@@ -5,6 +5,7 @@ from collections.abc import Generator
 from dataclasses import asdict, replace
 from weakref import WeakValueDictionary
 
+from ..model.analysis.corpus import made_up_sentences
 from ..model.checkpoint import Checkpoint
 from ..model.decoding import Decoder
 from ..model.errors import AttnscopeError
@@ -64,7 +65,7 @@ class Shelf:
         checkpoint = self.get(request)
         about, blank = checkpoint.about, request.text is None
         if blank or (fit_text and about.examples and not _suits(checkpoint, request.text or "")):
-            request = replace(request, text=about.examples[0] if about.examples else "Hello")
+            request = replace(request, text=(about.examples or made_up_sentences(checkpoint))[0])
         text = request.text or ""
         if about.prefixes and "prefix" not in request.options and (fit_text or blank):
             request = request.with_options(prefix=about.prefixes[0])

@@ -61,7 +61,7 @@ DARK = Palette(
     card="#181c25",
     well="#232936",
     border="#2e3544",
-    hatch="#434c5e",
+    hatch="#586379",
     muted="#9ba5b7",
     ink="#eef1f6",
     self_="#7aa7ff",
@@ -176,10 +176,16 @@ def stylesheet(look: Look) -> str:
     palette = look.palette
     colors = vars(palette) | {
         "what_if_tint": mix(palette.card, palette.what_if, 0.1),
+        "tick": resource(f"style/tick-{'light' if luminance(palette.card) > 0.5 else 'dark'}.svg").as_posix(),
+        # A handle is round only if its radius is exactly half of the groove and its overhangs.
+        "groove": f"{2 * look.pixels(2)}px",
+        "overhang": f"-{look.pixels(6)}px",
+        "knob": f"{2 * (look.pixels(2) + look.pixels(6))}px",
+        "knob_radius": f"{look.pixels(2) + look.pixels(6)}px",
         "selection": mix(palette.card, palette.self_, 0.25),
     }
-    sheet = Template(resource("style/window.qss").read_text(encoding="utf-8")).substitute(colors)
-    return re.sub(r"\b(\d+)u\b", lambda match: f"{look.pixels(int(match[1]))}px", sheet)
+    sheet = resource("style/window.qss").read_text(encoding="utf-8")
+    return Template(re.sub(r"\b(\d+)u\b", lambda match: f"{look.pixels(int(match[1]))}px", sheet)).substitute(colors)
 
 
 def widget_palette(palette: Palette) -> QPalette:

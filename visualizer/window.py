@@ -97,7 +97,7 @@ class Window(QFrame):
         middle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._content = panel(column(top, (middle, 1), self.transport, spacing=0))
         self.menu.setMenu(build_menu(self, self._content))
-        self.notice = Notice(self._content, session)
+        self.notice = Notice(self._content, session, self.lesson_bar, self.transport)
         self.layout().addWidget(self._content)  # pyright: ignore[reportOptionalMemberAccess]
         self.settings_bar.refreshed.connect(self._settle)
         self.show_page(self.page_name)
@@ -123,6 +123,8 @@ class Window(QFrame):
             self._holder.addWidget(page)
             if self.look.scale:
                 apply_look(page, self.look)
+        if name != self.page_name and self.notice.kind == "error":
+            self.notice.dismiss()
         self.page_name = name
         self.tabs.choose(name)
         self.transport.setVisible(self.page.has_steps)
@@ -172,7 +174,8 @@ class Window(QFrame):
                 and not request.weights
             ):
                 self.preferences.add_recent(split_stage(request.checkpoint)[0])
-                self.preferences.remember(request)
+                if not self.player.lesson:
+                    self.preferences.remember(request)
 
     def report(self, error: BaseException) -> None:
         if self.presentation:

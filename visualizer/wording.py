@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from pathlib import Path
 
 from ..model.analysis.maps import Head
 from ..model.language import mark, tr
@@ -62,6 +63,12 @@ def amount(count: float) -> str:
         if count >= factor:
             return f"{count / factor:.3g}{unit}" if count / factor < 999.5 else f"{count / factor:.0f}{unit}"
     return f"{count:.3g}" if count < 999.5 else f"{count:.0f}"
+
+
+def checkpoint_name(name: str) -> str:
+    """The last part of a path or id; the folder's, if the file is simply called adapter.py."""
+    path = Path(name)
+    return (path.parent.name if path.name == "adapter.py" else path.name) or name
 
 
 def layer_name(layer: int | None) -> str:

@@ -187,7 +187,7 @@ def read_corpus(
         if lines and about.prefixes and not settings.prefix:
             corpus.settings = replace(settings, prefix=about.prefixes[0])
         if not lines:
-            lines, corpus.made_up = _made_up(checkpoint), True
+            lines, corpus.made_up = made_up_sentences(checkpoint), True
             corpus.notes.append(
                 tr("This model has no examples, so the sentences were made up. A file of your own tells more.")
             )
@@ -233,7 +233,7 @@ def ordinary_tokens(vocabulary: Vocabulary) -> list[int]:
     return [token for token in tokens if token not in markers and not is_special(vocabulary.label(token))] or [*tokens]
 
 
-def _made_up(checkpoint: Checkpoint) -> list[str]:
+def made_up_sentences(checkpoint: Checkpoint) -> list[str]:
     """Sentences for a model that has no examples: plain English if it knows the words, or else some of its tokens."""
     vocabulary, generator = checkpoint.source_vocabulary, random.Random(0)
     labels = [vocabulary.label(token).strip("·␣") for token in ordinary_tokens(vocabulary)]

@@ -18,8 +18,6 @@ class Line:
         self.prompt = len(run.lead) - 1  # the positions before step 1
         lead = run.source.labels if run.checkpoint.traits.decoder_only else (START,)
         chosen = run.labels_of(self.path)
-        if tip.fate is Fate.NOT_FINITE:
-            chosen[-1] = "NaN"
         self.labels = (*lead, *chosen)  # position p reads labels[p] and predicts labels[p + 1]
         self._rows: dict[Kind, list[Floats]] = {}
         self._matrices: dict[Head, Floats] = {}

@@ -9,6 +9,7 @@ from sacrebleu.metrics.chrf import CHRF
 
 from ..checkpoint import Checkpoint
 from ..decoding import translate
+from ..errors import AttnscopeError
 from ..pairs import Pair
 from ..run import Fate
 from ..settings import Settings
@@ -47,6 +48,10 @@ def evaluate(
     by_index: dict[int, str] = {}
     for batch in translate(checkpoint, [source for source, _ in pairs], settings):
         by_index |= {index: checkpoint.vocabulary.text([each.token for each in path]) for index, path in batch.items()}
+        if failed := [index for index, path in batch.items() if path[-1].fate is Fate.NOT_FINITE]:
+            raise AttnscopeError(
+                f"The model gave NaN instead of probabilities for pair {min(failed) + 1:,}, so it has no score."
+            )
         progress(len(batch))
     outputs = [by_index[index] for index in range(len(pairs))]
     return finish(_text_scores(outputs, [target for _, target in pairs]))[0] | {"pairs": len(pairs)}

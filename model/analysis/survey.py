@@ -216,7 +216,8 @@ def _report(head: Head, grids: dict[str, Floats], tallies: dict[str, Tally]) -> 
     labels = [label for label in LABELS if label.lowest <= measures[label.measure] <= label.highest]
     shown = next((label.measure for label in labels if label.measure in tallies), "sharpness")
     names = tuple(label.name for label in labels)
-    return HeadReport(head.kind, head.layer, head.head, measures, names, tallies[shown].best(head, shown))
+    best = sorted(tallies[shown].best(head, shown), key=lambda each: -each.value)
+    return HeadReport(head.kind, head.layer, head.head, measures, names, tuple(best))
 
 
 def _importance_sample(corpus: Corpus) -> list[Item]:

@@ -46,7 +46,7 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
         raise AttnscopeError(
             tr(
                 "{folder} has format version {version}, and this attnscope reads version {known}. Update attnscope."
-            ).format(folder=folder, version=version, known=VERSION)
+            ).format(folder=folder, version=repr(version), known=VERSION)
         )
     with reading(folder / CONFIG):
         config = msgspec.convert(raw_config, Config)

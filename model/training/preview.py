@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..analysis.heads import best_head
 from ..analysis.maps import Head
 from ..decoding import decode, translate
 from ..network import Kind
 from ..pairs import Pair
-from ..run import Run
-from .trainer import Training, opening_heads_for
+from ..run import Floats, Run
+from .trainer import Training, head_scores
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,15 @@ class Preview:
     samples: Sequence[Pair]
     outputs: list[str]
     run: Run
-    heads: dict[Kind, Head]  # those most worth looking at by now
+    scores: dict[Kind, Floats]  # how much each head is worth looking at
+
+    def heads(self, shown: dict[Kind, Head]) -> dict[Kind, Head]:
+        """The best by now. One that is `shown` stays until another is clearly better, so that it can be watched."""
+        heads: dict[Kind, Head] = {}
+        for kind, scores in self.scores.items():
+            stays = kind in shown and shown[kind].pick(scores) > 0.7 * scores.max()
+            heads[kind] = shown[kind] if stays else Head(kind, *best_head(scores))
+        return heads
 
 
 def preview(training: Training, samples: Sequence[Pair], sentence: str) -> Preview:
@@ -36,7 +45,12 @@ def preview(training: Training, samples: Sequence[Pair], sentence: str) -> Previ
     run = decode(
         checkpoint, text, max_steps=min(max(longest, len(checkpoint.source_vocabulary.encode(text).ids)) + 3, 128)
     )
-    heads: dict[Kind, Head] = {
-        kind: Head(kind, *place) for kind, place in opening_heads_for(checkpoint, samples).items()
-    }
-    return Preview(training.step, training.recipe.mistake, training.curve(), samples, outputs, run, heads)
+    return Preview(
+        training.step,
+        training.recipe.mistake,
+        training.curve(),
+        samples,
+        outputs,
+        run,
+        head_scores(checkpoint, samples),
+    )

@@ -1,6 +1,7 @@
 """Saving a training as a checkpoint folder, and resuming from one."""
 
 import hashlib
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +23,11 @@ from .trainer import Training
 
 RESUME = "resume.safetensors"  # all that an unfinished training needs, in one file so that it is never half new
 CARD = "README.md"
-OWN_FILES = {*native.FILES, native.SOURCE_TOKENIZER, RESUME, CARD, "snapshots"}
+OWN_FILES = re.compile(
+    "|".join(
+        [*map(re.escape, [*native.FILES, native.SOURCE_TOKENIZER, RESUME, CARD]), r"snapshots/step-\d+\.safetensors"]
+    )
+)
 
 
 class OccupiedError(AttnscopeError):
@@ -40,6 +45,11 @@ def check_free(folder: Path, overwrite: bool) -> None:
             tr("{folder} exists and is not an attnscope checkpoint. Choose a new or empty folder.").format(
                 folder=folder
             )
+        )
+    if not overwrite and (folder / RESUME).exists():
+        raise OccupiedError(
+            f"{folder} holds an unfinished training with other pairs or settings. "
+            "Repeat its command to resume it, choose another folder, or pass --overwrite."
         )
     if not overwrite:
         raise OccupiedError(
@@ -118,8 +128,9 @@ def _swap_in(folder: Path, files: dict[str, bytes]) -> None:
         shutil.rmtree(leftover, ignore_errors=True)
     try:
         if folder.exists():
-            mine = lambda parent, names: OWN_FILES if Path(parent) == folder else ()  # noqa: E731
-            shutil.copytree(folder, new, symlinks=True, ignore=mine)
+            shutil.copytree(
+                folder, new, symlinks=True, ignore=lambda parent, names: _own_files(folder, Path(parent), names)
+            )
         for name, data in files.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(new / name, data)
@@ -130,6 +141,10 @@ def _swap_in(folder: Path, files: dict[str, bytes]) -> None:
         recover(folder)
         shutil.rmtree(new, ignore_errors=True)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def _own_files(folder: Path, parent: Path, names: list[str]) -> list[str]:
+    return [name for name in names if OWN_FILES.fullmatch((parent / name).relative_to(folder).as_posix())]
 
 
 def _beside(folder: Path, role: str) -> Path:

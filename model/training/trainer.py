@@ -20,6 +20,7 @@ from ..formats.weights import Weights, build, seeded_weights
 from ..language import tr
 from ..network import Kind
 from ..pairs import Pair
+from ..run import Floats
 from ..settings import Settings
 from ..tap import Site, chain
 from ..tokens import Vocabulary, count_scripts
@@ -154,28 +155,29 @@ class Training:
 
     def about(self) -> About:
         """What the checkpoint says of itself, with the heads to open on as a sample of the pairs shows them."""
-        heads = opening_heads_for(self.publish("training"), self.pairs[:: max(1, len(self.pairs) // 64)])
+        scores = head_scores(self.publish("training"), self.pairs[:: max(1, len(self.pairs) // 64)])
         scripts = count_scripts(source for source, _ in self.pairs[:: max(1, len(self.pairs) // 5000)])
         return About(
             description=self.recipe.description,
             examples=self.examples(),
             scripts=tuple(name for name, count in scripts.most_common() if count > scripts.total() / 10),
-            self_head=heads["self"],
-            cross_head=heads["cross"],
+            self_head=best_head(scores["self"]),
+            cross_head=best_head(scores["cross"]),
         )
 
     def examples(self) -> tuple[str, ...]:
         return self.recipe.examples or tuple(source for source, _ in self.pairs[:: max(1, len(self.pairs) // 5)][:5])
 
 
-def opening_heads_for(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> dict[Kind, tuple[int, int]]:
+def head_scores(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> dict[Kind, Floats]:
+    """How much each head is worth opening on: (layers, heads)."""
     own, cross = [], []
     for source, target in pairs:
         read = [checkpoint.vocabulary.start_id, *checkpoint.vocabulary.encode(target).ids[:-1]]
         attention = attention_of(checkpoint, checkpoint.source_vocabulary.encode(source).ids, read)
         own.append(look_back_scores(attention["self"]))
         cross.append(alignment_scores(attention["cross"]))
-    return {"self": best_head(np.mean(own, axis=0)), "cross": best_head(np.mean(cross, axis=0))}
+    return {"self": np.mean(own, axis=0), "cross": np.mean(cross, axis=0)}
 
 
 def _learn_vocabularies(pairs: Sequence[Pair], recipe: Recipe) -> tuple[Vocabulary, Vocabulary]:

@@ -42,13 +42,19 @@ def learn_vocabulary(texts: Sequence[str], kind: TokenKind, size: int = 0) -> Vo
                 pre_tokenizers.Split(Regex(WORD_START + r"?[\p{Han}\p{P}\d]"), "isolated"),
             ]
         )
-        tokenizer.decoder = decoders.Metaspace(WORD_START)
-    else:
-        tokenizer.decoder = decoders.Fuse()
+    # Chinese is read with plain punctuation, but must be written with the corpus's own.
+    joined = "".join(texts)
+    widened = [
+        decoders.Replace(Regex(rf"(?<=\p{{Han}})[{plain}]"), wide)
+        for plain, wide in zip(".,!?:;", "。，！？：；")
+        if wide in joined
+    ]
+    spaced = [decoders.Metaspace(WORD_START)] if kind == "subwords" else []
+    tokenizer.decoder = decoders.Sequence([*spaced, decoders.Fuse(), *widened])
 
     # In a large corpus the rarest characters are left out, so that the model learns to cope with ⟨unk⟩.
     alphabet: Counter[str] = Counter()
-    for character, count in Counter("".join(texts)).items():
+    for character, count in Counter(joined).items():
         for spelled in normalizer.normalize_str(character) + character.lower() * character.isascii():
             alphabet[spelled] += count
     least = 1 + (len(texts) > 50_000)

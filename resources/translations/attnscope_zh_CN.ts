@@ -283,6 +283,10 @@
       <translation>无法判断 {path} 的格式。文件名应以 {list} 结尾。</translation>
     </message>
     <message>
+      <source>Can't write {path}: it is a folder or a device, and not a file.</source>
+      <translation>无法写入 {path}：它是文件夹或设备，不是文件。</translation>
+    </message>
+    <message>
       <source>Can't write {path}: {reason}.</source>
       <translation>无法写入 {path}：{reason}。</translation>
     </message>
@@ -307,12 +311,12 @@
       <translation>改动后</translation>
     </message>
     <message>
-      <source>Changed, on the original</source>
-      <translation>改动后，沿原输出</translation>
+      <source>Changed, and fed the target</source>
+      <translation>改动后，输入给定目标</translation>
     </message>
     <message>
-      <source>Changed, on the target</source>
-      <translation>改动后，沿目标</translation>
+      <source>Changed, but fed the original</source>
+      <translation>改动后，输入原输出</translation>
     </message>
     <message>
       <source>Changing target token {changed} moved a log-probability at step {step} by {moved:.2g}. That step has not read it yet, so a correct model moves by exactly 0.</source>
@@ -751,6 +755,10 @@
       <translation>退出课程</translation>
     </message>
     <message>
+      <source>Left to choose for itself, it still writes the same output.</source>
+      <translation>让它自己生成时，输出仍然不变。</translation>
+    </message>
+    <message>
       <source>Length penalty</source>
       <translation>长度惩罚</translation>
     </message>
@@ -999,8 +1007,8 @@
       <translation>还没有任何改动。</translation>
     </message>
     <message>
-      <source>Nothing is changed yet. Pick a change on the left, and its output appears under this one.</source>
-      <translation>还没有任何改动。在左侧选一项改动，它的输出会显示在这个输出下方。</translation>
+      <source>Nothing is changed yet. Once something is, the new output appears under this one.</source>
+      <translation>还没有任何改动。改动之后，新的输出会显示在这一行下面。</translation>
     </message>
     <message>
       <source>One dot product for each key says how well it matches the query.</source>
@@ -1013,6 +1021,10 @@
     <message>
       <source>One head puts {share:.0%} of its weight on later tokens.</source>
       <translation>有一个头把 {share:.0%} 的权重放在后面的词元上。</translation>
+    </message>
+    <message>
+      <source>One sentence's attention is drawn here, as it goes from flat to sharp.</source>
+      <translation>这里会画出一个句子的注意力，看它从平坦变得集中。</translation>
     </message>
     <message>
       <source>Only one of the two models has this kind of attention.</source>
@@ -1125,6 +1137,10 @@
     <message>
       <source>Pairs</source>
       <translation>句对</translation>
+    </message>
+    <message>
+      <source>Part of the target is not in this model's vocabulary, and was read as the unknown token.</source>
+      <translation>目标句的一部分不在这个模型的词表中，已按未知词元读入。</translation>
     </message>
     <message>
       <source>Paths ↑↓</source>
@@ -1751,6 +1767,14 @@
       <translation>模型运行时会抽取随机数。这里每次前向计算都使用同一个种子。</translation>
     </message>
     <message>
+      <source>The model ended at once, so the output is empty. A minimum number of steps makes it go on.</source>
+      <translation>模型一开始就结束了，所以输出为空。设置最少步数可以让它继续。</translation>
+    </message>
+    <message>
+      <source>The model gave NaN instead of probabilities at step {step}. Its weights are damaged, or it diverged.</source>
+      <translation>模型在第 {step} 步给出的是 NaN 而不是概率。它的权重已损坏，或者训练发散了。</translation>
+    </message>
+    <message>
       <source>The model gives different outputs for the same input, even with dropout off and torch's seed fixed, so its attention calls can't be told apart. Does forward keep a cache, or other state, between calls?</source>
       <translation>即使关闭 dropout 并固定 torch 的种子，模型对相同输入仍给出不同输出，因此无法区分各次注意力调用。forward 是否在两次调用之间保留了缓存或其他状态？</translation>
     </message>
@@ -2287,6 +2311,10 @@
       <translation>没有这种非线性，两个矩阵就相当于一个。</translation>
     </message>
     <message>
+      <source>Words in capitals fall apart into letters that this model has rarely seen. Try ordinary case.</source>
+      <translation>全大写的单词会被拆成这个模型很少见过的字母。请改用正常的大小写。</translation>
+    </message>
+    <message>
       <source>Write a starter adapter</source>
       <translation>生成适配器模板</translation>
     </message>
@@ -2297,6 +2325,10 @@
     <message>
       <source>Wrote {path}. Read it, fill in what it asks for, and then open it.</source>
       <translation>已写入 {path}。请阅读并按提示补全，然后打开它。</translation>
+    </message>
+    <message>
+      <source>You have left this card. Page Down goes on with the lesson.</source>
+      <translation>你已离开这张卡片。按 Page Down 继续课程。</translation>
     </message>
     <message>
       <source>a finished beam's score is divided by its length to this power</source>
@@ -2483,8 +2515,8 @@
       <translation>关闭消息，或重新显示所有卡片</translation>
     </message>
     <message>
-      <source>drag to pan, double-click to fit</source>
-      <translation>拖动平移，双击复位</translation>
+      <source>double-click for all</source>
+      <translation>双击看全图</translation>
     </message>
     <message>
       <source>drawn from</source>
@@ -2707,6 +2739,10 @@
       <translation>module 必须是 torch.nn.Module，而不是 {type}。</translation>
     </message>
     <message>
+      <source>more</source>
+      <translation>更多</translation>
+    </message>
+    <message>
       <source>never repeat a sequence of this many tokens; 0 is off</source>
       <translation>这个长度的词元序列不得重复；0 为关闭</translation>
     </message>
@@ -2805,6 +2841,10 @@
     <message>
       <source>parameters</source>
       <translation>参数</translation>
+    </message>
+    <message>
+      <source>part of the map</source>
+      <translation>仅显示局部</translation>
     </message>
     <message>
       <source>past: masked</source>
@@ -3251,10 +3291,6 @@
       <translation>权重</translation>
     </message>
     <message>
-      <source>weight × V</source>
-      <translation>权重 × V</translation>
-    </message>
-    <message>
       <source>weights or activations that aren't finite, and rows that don't sum to 1</source>
       <translation>权重或激活值不是有限数，以及某行之和不为 1</translation>
     </message>
@@ -3591,6 +3627,10 @@
       <translation>{path} 第 {second} 行：与第 {first} 行一样只有一个字段，而标题最多只跳过一行。其余每行都需要原文和目标句，中间用制表符、逗号或分号隔开。</translation>
     </message>
     <message>
+      <source>{share} of this row is out of sight</source>
+      <translation>这一行有 {share} 在视野之外</translation>
+    </message>
+    <message>
       <source>{source_path} has {sources:,} lines and {target_path} has {targets:,}; they must be equal.</source>
       <translation>{source_path} 有 {sources:,} 行，而 {target_path} 有 {targets:,} 行；两者必须相等。</translation>
     </message>
@@ -3665,6 +3705,10 @@
     <message>
       <source>“{token}”: probability {p}, {fate}</source>
       <translation>“{token}”：概率 {p}，{fate}</translation>
+    </message>
+    <message>
+      <source>“{token}”: weight × V</source>
+      <translation>“{token}”：权重 × V</translation>
     </message>
     <message>
       <source>← Back</source>

@@ -1,6 +1,6 @@
 """Launch time, peak memory, all heads on screen against BertViz, and growth with size.
 
-xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/costs.py [launch] [memory] [bertviz] [growth]
+xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/costs.py [launch] [memory] [switching] [bertviz] [growth]
 
 `bertviz` needs that package. Linux only, for its way of reading peak memory.
 """
@@ -81,6 +81,30 @@ def memory():
         )
 
 
+def switching():
+    import psutil
+
+    from attnscope.visualizer.application import application
+    from attnscope.visualizer.preferences import Preferences
+    from attnscope.visualizer.session import Session
+    from attnscope.visualizer.window import Window
+
+    app, session, levels = application(), Session("cpu"), []
+    window = Window(session, Preferences())
+    window.show()
+    for count in range(121):
+        session.set_checkpoint(["en-de", "google-t5/t5-small", "zh-en", "dates"][count % 4])
+        window.show_page(["decode", "inside", "tree"][count % 3])
+        until = time.monotonic() + 0.3
+        while session.request != session.shown or time.monotonic() < until:
+            until = max(until, time.monotonic() + 0.3 * (session.request != session.shown))
+            app.processEvents()
+            time.sleep(0.005)
+        levels += [psutil.Process().memory_info().rss >> 20] * (count % 20 == 0)
+    print(f"MiB in use after every 20th switch of checkpoint: {levels}")
+    session.close()
+
+
 def bertviz():
     import torch
     from bertviz import model_view
@@ -143,5 +167,5 @@ def growth():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["launch", "memory", "bertviz", "growth"]:
+    for part in sys.argv[1:] or ["launch", "memory", "switching", "bertviz", "growth"]:
         globals()[part]()

@@ -11,6 +11,7 @@ from attnscope.model.training import saving
 from attnscope.model.training.recipe import read_recipe
 from attnscope.model.training.tasks import TASKS
 from attnscope.model.training.trainer import DivergedError, Training
+from attnscope.model.training.vocabulary import learn_vocabulary
 
 CPU = torch.device("cpu")
 PAIRS = [pair for pair in TASKS["reverse"].pairs(4000) if len(pair[0]) <= 4]
@@ -73,9 +74,9 @@ def test_a_resumed_training_equals_an_unbroken_one(tmp_path):
 
 
 def test_saving_never_destroys_anything(tmp_path, monkeypatch):
-    folder, training = tmp_path / "model", trained(steps=2)
+    folder, training = tmp_path / "model", trained(steps=3)
     saving.save_training(training, folder)
-    (folder / "notes.txt").write_text("mine")
+    (folder / "snapshots" / "notes.txt").write_text("mine")
     before = files_in(tmp_path)
     with pytest.raises(saving.OccupiedError):
         saving.save_training(training, folder)
@@ -91,8 +92,8 @@ def test_saving_never_destroys_anything(tmp_path, monkeypatch):
         saving.save_training(training, folder, replace=True)
     assert files_in(tmp_path) == before
     saving.save_training(training, folder, replace=True)
-    assert (folder / "notes.txt").read_text() == "mine"
-    assert load(folder, "cpu").timeline.stages[-1].step == 3
+    assert (folder / "snapshots" / "notes.txt").read_text() == "mine"
+    assert load(folder, "cpu").timeline.stages[-1].step == 4
 
 
 def test_a_nan_loss_leaves_the_last_good_weights():
@@ -104,6 +105,13 @@ def test_a_nan_loss_leaves_the_last_good_weights():
             history.append(training.weights())
     torch.testing.assert_close(training.weights(), history[training.step])
     assert math.isfinite(decode(training.publish("a"), "abc", max_steps=2).path[-1].total)
+
+
+@pytest.mark.parametrize("kind", ["subwords", "characters"])
+def test_a_vocabulary_writes_chinese_with_its_own_punctuation(kind):
+    texts = ["你好，世界！", "他是谁？我不知道。", "Hello, world! It is 3.5."]
+    vocabulary = learn_vocabulary(texts, kind, 100)
+    assert [vocabulary.text(vocabulary.encode(text).ids) for text in texts] == texts
 
 
 def test_scores_are_sacrebleus(en_de):

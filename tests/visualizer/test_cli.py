@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +10,9 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
+from safetensors.numpy import load_file, save_file
 
+from attnscope.model.catalog import bundled_folder
 from attnscope.visualizer.application import missing_library
 from attnscope.visualizer.cli import VIEWS, main
 from attnscope.visualizer.views import VIEWS as DRAWN
@@ -43,6 +46,7 @@ def test_decode_json_and_arrays(capsys, tmp_path):
         (["decode", "Hi", "--top-p", "2"], "top-p must be"),
         (["decode", "Hi", "-c", "./nowhere"], "no checkpoint"),
         (["decode", "Hi", "--arrays", "/no/such/folder/a.npz"], "Can't write"),
+        (["decode", "Hi", "--arrays", "."], "not a file"),
         (["evaluate", "nowhere.tsv"], "missing"),
         (["figure", "Hi", "--step", "99", "-o", "a.png"], "no step 99"),
         (["figure", "Hi", "--layer", "4", "-o", "a.png"], "layers 0 to 3"),
@@ -71,6 +75,20 @@ def test_help_and_usage_errors_import_no_torch(words):
     assert (done.returncode == 0) == ("--help" in words)
 
 
+def test_what_might_mislead_is_said(capsys, tmp_path):
+    folder = shutil.copytree(bundled_folder("dates"), tmp_path / "broken")
+    weights = load_file(folder / "model.safetensors")
+    save_file({name: weight * np.nan for name, weight in weights.items()}, folder / "model.safetensors")
+    for words, message in [
+        (["1 May 2000", "-c", str(folder)], "NaN instead of probabilities at step 1"),
+        (["Hi", "--beams", "8"], "--beams has no effect with the greedy strategy"),
+        (["Hi", "--target", "🍕"], "Part of the target"),
+        (["THE CAT SAT"], "capitals"),
+    ]:
+        assert main(["decode", *words]) == 0
+        assert message in capsys.readouterr().err
+
+
 def test_figures_need_no_display(tmp_path):
     assert set(VIEWS) == {"window", *DRAWN}
     done = subprocess.run(
@@ -96,14 +114,15 @@ def test_no_display_or_library_is_one_message():
         assert f"apt install {package}." in missing_library(f"{file}: cannot open shared object file")
 
 
-def test_a_killed_training_resumes(tmp_path, capsys):
+@pytest.mark.parametrize("how", [signal.SIGTERM, *[signal.SIGINT] * (sys.platform != "win32")])
+def test_a_killed_training_resumes(tmp_path, capsys, how):
     words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "60", "--set", "batch=8"]
     process = subprocess.Popen([*COMMAND, *words, "--save-every", "0"], stderr=subprocess.DEVNULL)
     while not (tmp_path / "model" / "snapshots").exists():
         assert process.poll() is None
         time.sleep(0.01)
-    process.kill()
-    process.wait()
+    process.send_signal(how)
+    assert process.wait() != 0
     assert main(words) == 0
     assert "Resuming from step" in capsys.readouterr().err
     assert main(words) == 1

@@ -8,7 +8,7 @@ import weakref
 import numpy as np
 import pytest
 import torch
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QLineEdit
@@ -133,6 +133,28 @@ def test_sampling_bars_follow_the_slider(user):
     assert wording.probability(step.draw_probabilities[0]) in user.texts(user.view("next"))
     user.session.undo()  # the whole drag
     assert user.settle().scene.run.settings.temperature == 1
+
+
+def test_the_limits_popup(user):
+    bar = user.window.settings_bar
+    bar.limits.menu().popup(QPoint())
+    user.settle()
+    assert bar.boxes["max_steps"].isVisible()
+    user.type(bar.boxes["max_steps"].lineEdit(), "3")
+    bar.limits.menu().close()
+    assert user.window.transport.count.words == "Step 1 of 3 (limit)"
+
+
+def test_a_long_map_opens_legible_and_follows_the_newest_row(user):
+    user.open(text="word " * 90, min_steps=120, max_steps=120)
+    view = user.view("cross")
+    for key, row in [("Right", 1), ("End", 119)]:
+        user.press(key)
+        assert row in view.placed.rows
+        assert min(view.placed.cell) >= 11
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=QPoint(2, 2))
+    user.settle()
+    assert (len(view.placed.rows), len(view.placed.columns)) == (120, 91)
 
 
 def test_undo_brings_back_the_sentence_the_branch_and_the_step(user):

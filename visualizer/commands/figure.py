@@ -22,12 +22,17 @@ def run(arguments: Namespace) -> None:
     from ..views import VIEWS
     from ..window import LEAST_SIZE, Window
 
+    if arguments.every_step and arguments.output.suffix.lower() not in (".pdf", ".gif"):
+        raise AttnscopeError("--every-step needs a .pdf file.")
     result = run_of(arguments)
     if arguments.step is not None and not 1 <= arguments.step <= len(result.path):
         raise AttnscopeError(f"This run has steps 1 to {len(result.path)}, so there is no step {arguments.step}.")
     app, session, size = application(display=False), Session(arguments.device), QSize(*arguments.size)
     try:
         session.open_run(result, step=arguments.step or -1)
+        headless = arguments.view in ("next", "cache", "tree", "lens", "timeline") or arguments.output.suffix == ".npz"
+        if headless or None not in (arguments.layer, arguments.head):
+            session.worker.cancel("heads")
         while session.worker.is_busy():  # the heads to open on are still being picked
             app.processEvents()
             time.sleep(0.002)

@@ -189,4 +189,6 @@ def _as_text(health: Health, survey: Survey) -> str:
 
 def _place(link: Link) -> str:
     target = f" with --target “{link.target}”" if link.target else ""
-    return f"step {link.step} of “{link.source}”{target}" + (f", {link.head.kind}, {link.head}" if link.head else "")
+    return f"step {link.step} of “{link.source}”{target}" + (
+        f", {link.head.kind}:{link.head.layer}:{link.head.head}" if link.head else ""
+    )

@@ -1,3 +1,4 @@
+import signal
 import time
 from argparse import Namespace
 from pathlib import Path
@@ -32,27 +33,38 @@ def run(arguments: Namespace) -> None:
     try:
         _train(training, folder, arguments.save_every)
     except DivergedError as error:
-        if not arguments.overwrite or training.step:
-            save_training(training, folder, replace=True, resumable=False)
+        if arguments.overwrite and not training.step:
+            raise AttnscopeError(
+                f"The loss became NaN at once, so {folder} is as it was. Try a lower learning rate."
+            ) from error
+        save_training(training, folder, replace=True, resumable=False)
         raise AttnscopeError(f"{error} They are in {folder}.") from error
-    except KeyboardInterrupt:
-        say("Interrupted. Run the same command, without --overwrite, to resume from the last save.")
-        raise
     save_training(training, folder, replace=True)
+    if not training.finished:
+        say(
+            f"Saved at step {training.step:,}. Run the same command{', without --overwrite,' * arguments.overwrite} "
+            "to resume."
+        )
+        raise KeyboardInterrupt
     say(f"Saved {folder}. Open it with: attnscope -c {folder.absolute() if len(folder.parts) == 1 else folder}")
 
 
 def _train(training: Training, folder: Path, save_every: float) -> None:
-    saved = time.monotonic()
-    with tqdm(total=training.recipe.steps, initial=training.step, unit="step", mininterval=0.5) as bar:
-        while not training.finished:
-            training.advance()
-            recent = training.losses[-50:]
-            bar.set_postfix_str(f"loss {sum(recent) / len(recent):.3f}", refresh=False)
-            bar.update()
-            if time.monotonic() - saved > save_every:
-                save_training(training, folder, replace=True)
-                saved = time.monotonic()
+    """Until it is finished, or Ctrl-C. That waits for the step to end, unless it is pressed again."""
+    saved, usual = time.monotonic(), signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, usual))
+    try:
+        with tqdm(total=training.recipe.steps, initial=training.step, unit="step", mininterval=0.5) as bar:
+            while not training.finished and signal.getsignal(signal.SIGINT) is not usual:
+                training.advance()
+                recent = training.losses[-50:]
+                bar.set_postfix_str(f"loss {sum(recent) / len(recent):.3f}", refresh=False)
+                bar.update()
+                if time.monotonic() - saved > save_every:
+                    save_training(training, folder, replace=True)
+                    saved = time.monotonic()
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _recipe(arguments: Namespace) -> Recipe:
@@ -67,6 +79,8 @@ def _recipe(arguments: Namespace) -> Recipe:
             raise AttnscopeError(f"--set takes KEY=VALUE, as in --set width=128, not “{change}”.")
         key = key.replace("-", "_")
         changes[key] = (
-            list(filter(None, value.split(","))) if key in ("snapshots", "examples", "extra_pairs") else value
+            list(filter(None, value.strip("[]").replace(", ", ",").split(",")))
+            if key in ("snapshots", "examples", "extra_pairs")
+            else value
         )
     return recipe.changed(**changes)

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
 from ...model.catalog import split_stage
 from ...model.language import tr
+from .. import wording
 from ..card import AttentionPicker, Card, Follower, TargetField
 from ..documents import Documents
 from ..header import strategy_switch
@@ -62,7 +62,7 @@ class _RivalControls(Follower):
 
     def refresh(self, scene: Scene) -> None:
         request, held = self._rival.request(scene), self._rival.checkpoint
-        self.checkpoint.say(Path(split_stage(request.checkpoint)[0]).name, 24)
+        self.checkpoint.say(wording.checkpoint_name(split_stage(request.checkpoint)[0]), 24)
         self.strategy.choose(request.options.get("strategy", "greedy"))
         step = split_stage(request.checkpoint)[1]
         self.snapshot.setVisible(bool(held and held.timeline.stages))

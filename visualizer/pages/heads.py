@@ -59,7 +59,7 @@ class HeadsPage(Page):
         for name, card in cards.items():
             self.add(name, card)
         survey = column((row((cards["map"], 2), (cards["showcase"], 1)), 1), (cards["table"], 1))
-        health = row((column((cards["findings"], 3), (cards["worst"], 2)), 2), (cards["glance"], 1))
+        health = row((column((cards["findings"], 3), (cards["worst"], 2)), 3), (cards["glance"], 2))
         top = row(self.topics, None, self._bar, label(tr("measured over"), "muted"), self.corpus, self.stop)
         self.setLayout(column(top, (survey, 1), (health, 1)))
         inspection.changed.connect(self._refresh)

@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
+from ...model.analysis.inside import engine_of
 from ...model.analysis.maps import Head
+from ...model.errors import AttnscopeError
 from ...model.language import mark, tr
 from ...model.transformer import Transformer
 from .. import wording
@@ -78,7 +80,22 @@ class InsidePage(Page):
         self.setLayout(
             column(row(self.topics, None), (row(*((each, 1) for each in plain), self.controls, (changes, 1)), 1))
         )
+        session.settled.connect(self._grey_out)
+        self._grey_out()
         self.arrange()
+
+    def _grey_out(self) -> None:
+        if not (scene := self.session.scene):
+            return
+        for topic, control in self.topics.buttons.items():
+            reason = ""
+            try:
+                if topic in ("inside", "lens") or (topic != "steps" and not scene.run.checkpoint.has_weights):
+                    engine_of(scene.run)
+            except AttnscopeError as error:
+                reason = str(error)
+            control.setEnabled(not reason)
+            control.setToolTip(reason)
 
     def usual_cards(self) -> list[str]:
         return TOPICS[self.topic][1]

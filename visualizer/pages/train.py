@@ -16,8 +16,7 @@ from ..card import Card, HeadPicker
 from ..documents import Documents
 from ..live_training import LiveTraining, Plan
 from ..notices import Notice
-from ..plots.heatmap import HeatmapView
-from ..plots.training import LossView, SamplesView
+from ..plots.training import LossView, SamplesView, TrainingMapView
 from ..session import Session
 from ..widgets import NumberBox, Picker, Segments, add_choices, button, column, field, label, panel, row, wide
 from .page import Page
@@ -33,6 +32,7 @@ class TrainPage(Page):
         super().__init__(session)
         self.live, self._documents, self._notice = live, documents, notice
         self._task, self._mistake = "dates", None
+        self._saved: tuple[object, Path] | None = None  # the preview at the time, and where to
         self._files: dict[str, PairFile] = {}
         self.task = wide(Picker(tr("Task"), self._fill_tasks, "strong"), 266)
         self.mistake = wide(Picker(tr("Mistake"), self._fill_mistakes, "strong"), 266)
@@ -47,7 +47,7 @@ class TrainPage(Page):
         self.save = button(
             tr("Save…"), lambda: documents.pick(tr("Save the checkpoint as a new folder"), "", self.save_to, "my-model")
         )
-        self.open = button(tr("Open in Decode"), lambda: live.publish(self._open))
+        self.open = button(tr("Open in Decode"), self._open_in_decode)
         controls = column(
             label(tr("Train a model"), "title"),
             *(
@@ -69,7 +69,7 @@ class TrainPage(Page):
             picker = HeadPicker(live.stage, lambda scene, kind=kind: scene.heads.get(kind))
             for each in picker.pickers.values():
                 each.menu().triggered.connect(lambda: setattr(live, "head_chosen", True))
-            maps.append(self.add(f"training {kind}", Card(HeatmapView(live.stage, kind), picker, subtitle=False)))
+            maps.append(self.add(f"training {kind}", Card(TrainingMapView(live.stage, kind), picker, subtitle=False)))
         cards = column((row((charts[0], 2), (charts[1], 3)), 2), (row(*((each, 1) for each in maps)), 3))
         self.setLayout(row(wide(panel(controls, "card"), 292), (cards, 1)))
         live.changed.connect(self.refresh)
@@ -165,7 +165,20 @@ class TrainPage(Page):
             else:
                 self._documents.report(error)
 
-        self.live.save(folder, replace, partial(self._documents.confirm_checkpoint, folder), failed)
+        def saved() -> None:
+            self._saved = state, folder
+            self._documents.confirm_checkpoint(folder)
+
+        state = None if self.live.running else self.live.previews[self.live.shown]
+        self.live.save(folder, replace, saved, failed)
+
+    def _open_in_decode(self) -> None:
+        """From its folder if it was saved as it is now, since that has its name and its timeline."""
+        if self._saved and self._saved[0] is self.live.previews[self.live.shown]:
+            self.session.set_checkpoint(str(self._saved[1]))
+            self.wanted.emit("decode")
+        else:
+            self.live.publish(self._open)
 
     def _open(self, run: Run) -> None:
         self.session.open_run(run, step=-1)

@@ -18,7 +18,7 @@ from .values import draw_sign_key, draw_values, label_columns, label_rows, scale
 from .view import Table, View
 
 GAP, HEADING = 16, 22
-MOST_ROWS = 12  # of the queries, the latest; long prefixes would crowd out the step's own
+MOST_ROWS = 24  # of the queries, the latest; long prefixes would crowd out the step's own
 
 
 def attention_shown(scene: Scene) -> Head:
@@ -28,8 +28,6 @@ def attention_shown(scene: Scene) -> Head:
 
 
 class ArithmeticView(View):
-    detail = 1.4
-
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self._clicked: tuple[object, int, int] | None = None  # (where, query, key)
@@ -41,9 +39,12 @@ class ArithmeticView(View):
         head = attention_shown(scene)
         return (
             f"{tr(wording.KINDS[head.kind])} · {wording.place(head)}"
-            if self.titled
+            if not self.in_card
             else tr("click a score to see its terms")
         )
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        return 1300, 720
 
     def worked(self, scene: Scene) -> Arithmetic:
         head = attention_shown(scene)
@@ -84,7 +85,7 @@ class ArithmeticView(View):
             queries,
             keys,
         )
-        self._draw_values(canvas, lower, margin, scene, worked, keys, key, head)
+        self._draw_values(canvas, lower, margin, scene, worked, keys, key if query == worked.row else None, head)
 
     def _draw_scores(
         self,
@@ -144,6 +145,7 @@ class ArithmeticView(View):
             mark(rect, cell[0], colors.ink)
             if index == 0:
                 label_rows(canvas, rect, queries[rows], margin, worked.row - first)
+                canvas.text(x - 6, top - 8, "…" * (first > 0), colors.muted, 13, align="right")
             x = rect.right() + GAP
         for name, values in stages.items():
             rect, tone = QRectF(x, top, width, height), head.kind if name == "weights" else None
@@ -224,18 +226,23 @@ class ArithmeticView(View):
         scene: Scene,
         worked: Arithmetic,
         keys: tuple[str, ...],
-        key: int,
+        key: int | None,
         head: Head,
     ) -> None:
         colors, top = canvas.colors, area.top() + HEADING
         width, height = (area.width() - 4 * GAP) / 5.4, min(area.bottom() - top, 44 * len(keys))
         pitch, x = height / len(keys), area.left()
         rotated = tr("K, rotated") if worked.unrotated_queries is not None else "K"
-        for name, values in [(rotated, worked.keys), ("V", worked.values), (tr("weight × V"), worked.weighted)]:
+        for name, values in [
+            (rotated, worked.keys),
+            ("V", worked.values),
+            (tr("“{token}”: weight × V").format(token=scene.read), worked.weighted),
+        ]:
             rect = QRectF(x, top, width, height)
             _heading(canvas, x, area.top(), name, values, width)
             draw_values(canvas, rect, values, rows=keys)
-            canvas.box(QRectF(x - 1, top + key * pitch, width + 2, max(2, pitch)), None, colors.ink, 2, 1.5)
+            if key is not None:  # a cell of another row has no part in this step's sum
+                canvas.box(QRectF(x - 1, top + key * pitch, width + 2, max(2, pitch)), None, colors.ink, 2, 1.5)
             if x == area.left():
                 label_rows(canvas, rect, keys, margin, key)
             x += width + GAP

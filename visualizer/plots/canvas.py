@@ -152,18 +152,26 @@ class Canvas:
             rect.center().x(), rect.center().y(), label, ink, size, bold=bold, align="center", fit=rect.width() - 4
         )
 
-    def figures(self, rect: QRectF, fills: NDArray[np.uint32], texts: dict[tuple[int, int], str], size: int) -> None:
+    def figures(
+        self,
+        rect: QRectF,
+        fills: NDArray[np.uint32],
+        texts: dict[tuple[int, int], str],
+        size: int,
+        tone: str | None = None,
+    ) -> None:
         """Numbers in the cells of a matrix, which `heat` or `signed` gave these `fills`."""
         left, top, painter = rect.left(), rect.top(), self.painter
         width, height, argb = rect.width() / fills.shape[1], rect.height() / fills.shape[0], fills.tolist()
+        plate = tone or self.colors.card  # a pale plate would make a heavy weight look like a light one
         painter.setFont(font(size))
         self._font = size, False
         for (row, column), text in texts.items():
             ink, legible = _ink_on_cell(argb[row][column], self.colors.well)
             x, y, wide = left + (column + 0.5) * width, top + (row + 0.5) * height, text_width(text, size)
             if self.look.presenting and not legible:
-                self.box(QRectF(x - wide / 2 - 1.5, y - size * 0.55, wide + 3, size * 1.1), self.colors.card, radius=3)
-                ink = self.colors.ink
+                self.box(QRectF(x - wide / 2 - 1.5, y - size * 0.55, wide + 3, size * 1.1), plate, radius=3)
+                ink = ink_on(plate)
             self._set_pen(ink, 1)
             self._draw_text(x - wide / 2, y + size * 0.36, text, size, False, 0)
             self.texts.append((text, x - wide / 2, y, wide, size))

@@ -1,7 +1,5 @@
 """Two runs: their outputs and, forced along one target, their distributions and heatmaps."""
 
-from pathlib import Path
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -51,7 +49,7 @@ class OutputsView(_CompareView):
         sides = compared.comparison.first, compared.comparison.second
         rows = [
             TokenRow.of(
-                f"{letter}: {Path(side.name).name}, {tr(wording.STRATEGIES[line.run.settings.strategy])}",
+                f"{letter}: {wording.checkpoint_name(side.name)}, {tr(wording.STRATEGIES[line.run.settings.strategy])}",
                 line,
                 side.diverges_at and side.diverges_at - 1,
             )

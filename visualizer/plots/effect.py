@@ -64,7 +64,7 @@ class EffectView(View):
         if not (settings.what_ifs or scene.line.branched):
             canvas.paragraph(
                 area.adjusted(2, 0, 0, 0),
-                tr("Nothing is changed yet. Pick a change on the left, and its output appears under this one."),
+                tr("Nothing is changed yet. Once something is, the new output appears under this one."),
                 size=15,
             )
             whole_output(scene)
@@ -90,7 +90,7 @@ class EffectView(View):
         ]
         y += draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
         if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT - 4:
-            name = tr("Changed, on the original") if settings.target is None else tr("Changed, on the target")
+            name = tr("Changed, but fed the original") if settings.target is None else tr("Changed, and fed the target")
             canvas.fill(QRectF(area.left(), y - 3, area.width(), 1), colors.border)
             row = TokenRow(name, effect.reference, effect.after.probabilities)
             draw_token_rows(canvas, QRectF(area.left(), y + 2, area.width(), area.bottom() - y), [row])
@@ -107,7 +107,7 @@ class EffectView(View):
 
 def _symptom(scene: Scene, effect: Effect) -> str:
     settings, before, after = scene.run.settings, effect.before, effect.after
-    outcome = tr("The output stays the same.")
+    outcome = tr("Left to choose for itself, it still writes the same output.")
     if effect.diverges_at is not None:
         outcome = tr("The outputs part at step {step}.").format(step=effect.diverges_at + 1)
     if not settings.what_ifs:

@@ -25,8 +25,6 @@ LEAST = 300, 210  # units for one map; more maps than fit scroll
 
 
 class GridView(View):
-    detail = 1.4
-
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.arrangement = "heads"
@@ -38,7 +36,11 @@ class GridView(View):
         return tr("Grid of maps")
 
     def subtitle(self, scene: Scene) -> str:
-        return tr(ARRANGEMENTS[self.arrangement]) if self.titled else ""
+        return tr(ARRANGEMENTS[self.arrangement]) if not self.in_card else ""
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        across = math.ceil(math.sqrt(count := len(self.heads(scene))))
+        return 30 + 440 * across, 90 + 300 * math.ceil(count / across)
 
     def base(self, scene: Scene) -> Head:
         return scene.heads.get(self.kind) or scene.heads["self"]

@@ -1,6 +1,5 @@
 """The health report: findings, the checkpoint at a glance, and its worst sentences."""
 
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRectF
@@ -93,7 +92,7 @@ class GlanceView(InspectionView, TableView):
     def _rows(self) -> list[Row]:
         seen = self.inspection.result("health").overview
         config = seen.architecture
-        rows: list[Any] = [[tr("shape"), seen.summary.replace(" · ", ", ")]]
+        rows: list[Any] = [[tr("shape"), seen.summary.replace(" · ", ", ").replace(" = ", "=")]]
         if config:
             order = tr("pre-norm") if config["norm_first"] else tr("post-norm")
             activation = config["activation"] + " ⊙" * config["gated"]
@@ -115,7 +114,7 @@ class GlanceView(InspectionView, TableView):
         return [Row(cells) for cells in rows]
 
     def columns(self, scene: Scene) -> list[Column]:
-        return [Column(Path(scene.run.checkpoint.name).name, 180), Column("", 0)]
+        return [Column(wording.checkpoint_name(scene.run.checkpoint.name), 196), Column("", 0)]
 
     def count(self, scene: Scene) -> int:
         self._made = self._rows()

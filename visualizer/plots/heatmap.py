@@ -16,7 +16,9 @@ from .view import Table, View
 
 
 class HeatmapView(View):
-    """The wheel or + and − zoom, dragging pans, and a double click shows it all again."""
+    """The wheel or + and − zoom, dragging pans, and a double click goes between all of it and a legible part."""
+
+    starts_whole = False
 
     def __init__(self, stage: Stage, kind: Kind) -> None:
         super().__init__(stage)
@@ -40,16 +42,23 @@ class HeatmapView(View):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         self.placed = None
         if self._run_id != id(scene.run):
-            self._window, self._run_id = Window(), id(scene.run)
+            self._window, self._run_id = Window(not self.starts_whole), id(scene.run)
         shown = self.shown(scene)
         top = full_colour(scene, shown)
         self.placed = placed = draw_map(
-            canvas, area.adjusted(0, 0, 0, -LEGEND_HEIGHT), shown, self.stage.hover, top, self._window
+            canvas,
+            area.adjusted(0, 0, 0, -LEGEND_HEIGHT),
+            shown,
+            self.stage.hover,
+            top,
+            Window() if self.exporting else self._window,
         )
         notes = []
-        if self._window.zoom > 1:
-            notes = [tr("drag to pan, double-click to fit")]
-        elif min(placed.cell) < MIN_LABEL:
+        if placed.cropped and shown.reads and placed.out_of_sight > 0.1:
+            notes = [tr("{share} of this row is out of sight").format(share=wording.percent(placed.out_of_sight))]
+        elif placed.cropped:
+            notes = [tr("part of the map") if canvas.look.presenting else tr("double-click for all")]
+        elif min(placed.cell) < MIN_LABEL and not self.exporting:
             notes = [tr("scroll to zoom")]
         left = placed.frame.left() if area.right() - placed.frame.left() > 480 else area.left() + 2
         legend = QRectF(left, placed.frame.bottom() + 3, area.right() - left, LEGEND_HEIGHT)
@@ -65,6 +74,8 @@ class HeatmapView(View):
         if not (placed := self.placed):
             return
         window, frame, rows, columns = self._window, placed.frame, placed.map.rows.room, placed.map.columns.room
+        if window.legible:
+            window.legible, window.zoom = False, max(rows / len(placed.rows), columns / len(placed.columns))
         zoom = max(1.0, min(window.zoom * factor, max(rows, columns) / 4))
         around = frame.center() if around is None else around
         lost = 1 / window.zoom - 1 / zoom  # the share of the map that leaves the frame
@@ -83,7 +94,8 @@ class HeatmapView(View):
         self.zoom(1.002 ** event.angleDelta().y(), event.position() / self.look.scale)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.zoom(0)
+        self._window = Window(legible=not (self.placed and self.placed.cropped))
+        self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}

@@ -24,6 +24,7 @@ MIN_LABEL, MAX_LABEL = 11, 17
 class Window:
     """The part of a map that is in sight."""
 
+    legible: bool = False  # show only as much as can be labelled, and follow the newest row
     zoom: float = 1.0
     row: float = 0.0
     column: float = 0.0
@@ -42,6 +43,16 @@ class Placed:
     @property
     def cell(self) -> tuple[float, float]:
         return self.frame.width() / len(self.columns), self.frame.height() / len(self.rows)
+
+    @property
+    def cropped(self) -> bool:
+        return (len(self.rows), len(self.columns)) != (self.map.rows.room, self.map.columns.room)
+
+    @property
+    def out_of_sight(self) -> float:
+        """The newest row's weight on the columns that were cropped."""
+        row = self.map.values[-1]
+        return float(row.sum() - row[self.columns.start : self.columns.stop].sum())
 
     def rect(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
         width, height = self.cell
@@ -101,7 +112,13 @@ def draw_map(
         canvas.box(placed.rect(lit_row or 0, columns.start, 1, len(columns)), None, canvas.colors.muted, 2)
     if shown.prompt_rows in rows[1:]:
         y = placed.rect(shown.prompt_rows, 0).top()
-        canvas.line(area.left(), y, placed.frame.right(), y, canvas.colors.muted)
+        canvas.line(
+            area.left() if placed.cell[1] >= size else placed.frame.left(),
+            y,
+            placed.frame.right(),
+            y,
+            canvas.colors.muted,
+        )
     if shown.reads and (newest := len(shown.values) - 1) in rows:
         canvas.box(
             placed.rect(newest, columns.start, 1, len(columns)).adjusted(-1.5, -1.5, 1.5, 1.5), None, ink, 3, 1.5
@@ -113,7 +130,7 @@ def _place(
     canvas: Canvas, area: QRectF, shown: Heatmap, window: Window, margin: float | None
 ) -> tuple[Placed, int, float]:
     """Lay the map out from the room that it will need, not from the rows so far, so that nothing moves."""
-    presenting, rows, columns = canvas.look.presenting, shown.rows.room, shown.columns.room
+    legible, rows, columns = window.legible or canvas.look.presenting, shown.rows.room, shown.columns.room
     roomy = min(
         area.height() * 0.62 * window.zoom / rows, area.width() * 0.34 / (2.6 + widest(shown.all_labels, 10) / 5)
     )
@@ -123,7 +140,7 @@ def _place(
     left = max(2 * word + size + 16, 92) if shown.reads else word + 8
     left = margin or min(left, area.width() * 0.42)
     width = min(area.width() - left - 3, columns * MAX_CELL[0])
-    cell = max(width * window.zoom / columns, (size + 1) * presenting)
+    cell = max(width * window.zoom / columns, (size + 1) * legible)
     if key_word + 2 < cell:
         angle, above = 0, size + 9
     else:  # single characters stay level, and then the few longer labels among them stand upright
@@ -143,15 +160,18 @@ def _place(
     )
 
     across, down = (max(1, math.ceil(count / window.zoom)) for count in (columns, rows))
-    if presenting:
-        across, down = min(across, max(1, int(width / (size + 1)))), min(down, max(1, int(height / (size + 1))))
+    if legible:
+        pitch = size * (1.1 if canvas.look.presenting else 1.45)
+        across, down = (
+            count if count * (size + 0.5) <= room else max(1, int(room / pitch))
+            for count, room in [(across, width), (down, height)]
+        )
     newest = len(shown.values) - 1
-    if shown.reads and window.followed != (newest, down, across):
-        if window.followed is None or window.followed[0] != newest or presenting:  # pyright: ignore[reportIndexIssue]
-            peak = int(np.argmax(shown.values[newest])) if shown.columns.over_source else newest
-            window.row = min(max(window.row, newest - down + 1), newest)
-            window.column = min(max(window.column, peak - across + 1), peak)
-        window.followed = newest, down, across
+    if shown.reads and (window.followed != (newest, window.legible and (down, across)) or canvas.look.presenting):
+        window.followed = newest, window.legible and (down, across)
+        peak = int(np.argmax(shown.values[newest, : max(1, columns - 1)])) if shown.columns.over_source else newest
+        window.row = min(max(window.row, newest - down + 1), newest)
+        window.column = min(max(window.column, peak - across + 3), max(0, peak - 2))
     window.row, window.column = max(0, min(window.row, rows - down)), max(0, min(window.column, columns - across))
     row, column = round(window.row), round(window.column)
     return Placed(shown, frame, range(row, row + down), range(column, column + across)), size, angle
@@ -180,7 +200,11 @@ def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> Non
     least = 0.005 if size >= 13 and len(rows) * len(columns) <= 100 else 0.1
     cells = np.argwhere(~(np.abs(values) < least * top)).tolist()
     canvas.figures(
-        filled, fills, {(row, column): wording.weight(values.item(row, column)) for row, column in cells}, size
+        filled,
+        fills,
+        {(row, column): wording.weight(values.item(row, column)) for row, column in cells},
+        size,
+        None if signed else tone,
     )
 
 

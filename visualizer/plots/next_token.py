@@ -28,7 +28,7 @@ class NextTokenView(View):
         return "predict"
 
     def subtitle(self, scene: Scene) -> str:
-        return tr("step {n}").format(n=scene.step.number) if self.titled else tr("click one to take it")
+        return tr("step {n}").format(n=scene.step.number) if not self.in_card else tr("click one to take it")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         require_revealed(scene)

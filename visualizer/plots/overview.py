@@ -39,7 +39,7 @@ class OverviewView(View):
         return self.kind
 
     def subtitle(self, scene: Scene) -> str:
-        return "" if self.titled else tr("click one to enlarge it")
+        return "" if not self.in_card else tr("click one to enlarge it")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         rows, colors = self.stage.rows(scene, self.kind), canvas.colors

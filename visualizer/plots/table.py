@@ -14,6 +14,7 @@ from .text import elide
 from .view import Table, View
 
 HEADER = 24
+MOST_EXPORTED_ROWS = 60
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ class TableView(View):
 
     def row(self, scene: Scene, index: int) -> Row:
         raise NotImplementedError
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        return 1000, 110 + self.row_heights[0] * min(MOST_EXPORTED_ROWS, self.count(scene))
 
     def followed(self, scene: Scene) -> int | None:
         """The row to keep in sight."""

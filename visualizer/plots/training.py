@@ -12,6 +12,7 @@ from ..readiness import NotReady
 from ..state import Scene
 from .canvas import Canvas
 from .chart import Series, draw_chart
+from .heatmap import HeatmapView
 from .table import Cell, Column, Row, TableView
 from .view import Table, View
 
@@ -24,6 +25,15 @@ def previews_of(live: LiveTraining, before: str) -> list[Preview]:
     if not live.previews:
         raise NotReady(tr("Preparing the pairs…") if live.running else tr("Paused.") if live.plan else before)
     return live.previews
+
+
+class TrainingMapView(HeatmapView):
+    needs_scene, starts_whole = False, True
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        if self.stage.scene is None:
+            raise NotReady(tr("One sentence's attention is drawn here, as it goes from flat to sharp."))
+        super().draw(canvas, area, scene)
 
 
 class LossView(View):

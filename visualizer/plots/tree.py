@@ -39,7 +39,6 @@ class _Layouts:
 
 
 class TreeView(View):
-    detail = 1.4
     scrolls_sideways = True
 
     def __init__(self, session: Session) -> None:
@@ -52,6 +51,10 @@ class TreeView(View):
 
     def subtitle(self, scene: Scene) -> str:
         return tr("each token with its log-probability and the total Σ so far")
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        tree = self._layouts.get(scene)
+        return max(760, 30 + PITCH[0] * min(32, len(tree.columns))), 130 + PITCH[1] * min(40, tree.rows)
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         tree, colors = self._layouts.get(scene), canvas.colors
@@ -165,7 +168,7 @@ class TreeView(View):
             fill, stroke, _ = _style(canvas.colors, kind)
             canvas.box(QRectF(x, y - 6, 20, 12), fill, stroke, 3)
             x += 42 + canvas.text(x + 25, y, name, canvas.colors.muted, 12)
-        if tree.spare_rows:
+        if tree.spare_rows and not self.exporting:
             canvas.text(
                 x,
                 y,

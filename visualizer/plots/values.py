@@ -51,7 +51,13 @@ def draw_values(
         cells = zip(product(range(height), range(width)), values.ravel().tolist())
         # In a large map of weights, a sea of ".00" hides the numbers that matter.
         least = 0.005 if tone and values.size > 100 else -math.inf
-        canvas.figures(rect, fills, {cell: word(value) for cell, value in cells if not value < least}, size)
+        canvas.figures(
+            rect,
+            fills,
+            {cell: word(value) for cell, value in cells if not value < least},
+            size,
+            tone and colors.of(tone),
+        )
 
     def describe(point: QPointF) -> Spot:
         row = min(height - 1, int((point.y() - rect.top()) / cell_height))

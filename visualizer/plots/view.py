@@ -10,6 +10,8 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
 from ...model.errors import AttnscopeError
+from ...model.language import tr
+from .. import wording
 from ..stage import Stage
 from ..state import Hover, Scene
 from ..theme import Look, color
@@ -23,12 +25,12 @@ class View(QWidget):
     fixed_height: float | None = None  # in units
     scrolls_sideways = False  # what a plain wheel does
     needs_scene = True
-    detail = 1.0  # how much more room than usual it needs in an exported figure
 
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self.stage, self.look = stage, Look()
         self.titled = False  # in a card, the card shows the title
+        self.exporting = False  # a file has no pointer, so it gets all of the view and no hints
         self.offset = QPointF()  # scrolled by, in units
         self._spots: list[Spot] = []
         self._lazy_spots: list[Iterable[Spot]] = []
@@ -61,6 +63,10 @@ class View(QWidget):
         """The palette colour of the title."""
         return "ink"
 
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        """In units. A smaller figure is drawn at this size and scaled down."""
+        return 520, 330
+
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         raise NotImplementedError
 
@@ -80,6 +86,11 @@ class View(QWidget):
 
     # Painting
 
+    @property
+    def in_card(self) -> bool:
+        """There the heading holds controls and hints; anywhere else it must say what they would."""
+        return not (self.titled or self.exporting)
+
     def set_look(self, look: Look) -> None:
         self.look = look
         self.setAccessibleName(self.title())
@@ -88,15 +99,19 @@ class View(QWidget):
             self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.update()
 
-    def paint(self, painter: QPainter, size: QSize, look: Look, titled: bool) -> Canvas:
+    def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
         painter.fillRect(0, 0, size.width(), size.height(), color(look.palette.card))
         canvas, scene = Canvas(painter, look), self.stage.scene
         area = QRectF(0, 0, size.width() / look.scale, size.height() / look.scale)
-        if titled:
+        if self.titled or self.exporting:
             area.adjust(12, 6, -12, -8)
             if self.title() and self.fixed_height is None:
                 self._draw_title(canvas, area, scene)
                 area.setTop(area.top() + TITLE_HEIGHT)
+            if self.exporting and scene and (changes := wording.changes(scene)):
+                text = tr("What if") + ": " + " · ".join(changes)
+                canvas.text(area.left(), area.top() + 4, text, look.palette.what_if, 13, bold=True, fit=area.width())
+                area.setTop(area.top() + 18)
         try:
             if (scene or not self.needs_scene) and min(area.width(), area.height()) > 20:
                 self.draw(canvas, area, scene)  # pyright: ignore[reportArgumentType]
@@ -118,7 +133,7 @@ class View(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             try:
-                canvas = self.paint(painter, self.size(), self.look, self.titled)
+                canvas = self.paint(painter, self.size(), self.look)
             except Exception as error:
                 # Half a picture would be a wrong one. Told once, and later, since the message makes this paint again.
                 painter.resetTransform()

@@ -25,8 +25,6 @@ FIRST_ENTRIES_HEIGHT = 38
 
 
 class WalkView(View):
-    detail = 1.4
-
     stage: Session
 
     def title(self) -> str:
@@ -39,6 +37,9 @@ class WalkView(View):
         return tr("step {step}, operation {n} of {count}").format(
             step=scene.step.number, n=self.place(scene) + 1, count=count
         )
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        return 1000, 560
 
     def place(self, scene: Scene) -> int:
         count = len(operations(engine_of(scene.run).config))

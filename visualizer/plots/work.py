@@ -83,7 +83,7 @@ class CachedMatricesView(View):
 
     def subtitle(self, scene: Scene) -> str:
         head = attention_shown(scene)
-        return f"{tr(wording.KINDS[head.kind])} · {wording.layer_name(head.layer)}" if self.titled else ""
+        return f"{tr(wording.KINDS[head.kind])} · {wording.layer_name(head.layer)}" if not self.in_card else ""
 
     def matrices(self, scene: Scene) -> tuple[Floats, tuple[str, ...]]:
         """For the whole line, and the labels of the rows so far."""
