@@ -78,21 +78,22 @@ class BeamSearch(Strategy):
 
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         width, penalty = self.settings.beams, self.settings.length_penalty
-        totals = allowed.numpy() + np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
         # More than the width, so that enough can go on even if every beam's best tokens are end tokens.
-        places = largest(totals.ravel(), width * max(2, 1 + len(self.rules.end_ids)))
-        places = places[totals.take(places) > -np.inf]
+        wanted = width * max(2, 1 + len(self.rules.end_ids))
+        own, counted = log_probabilities.numpy(), allowed.numpy()
+        tokens = np.stack([step.record.top_ids for step in steps])  # (beams, 100): nearly always enough to pick from
+        if np.isfinite(np.take_along_axis(counted, tokens, 1)).sum(1).min() < wanted:
+            tokens = np.broadcast_to(np.arange(counted.shape[1]), counted.shape)
+        so_far = np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
+        totals = np.take_along_axis(counted, tokens, 1) + so_far
+        best = [divmod(place, totals.shape[1]) for place in largest(totals.ravel(), wanted).tolist()]
+        places = [place for place in best if totals[place] > -np.inf]
         ranked = len(places)
         # A beam with no token among those still gets its best one, to show what it was pruned with.
-        left_out = sorted(
-            set(range(len(steps))) - set((places // totals.shape[1]).tolist()), key=lambda row: -totals[row].max()
-        )
-        places = np.append(places, [row * totals.shape[1] + totals[row].argmax() for row in left_out]).astype(int)
-        own, counted = (each.numpy().take(places).tolist() for each in (log_probabilities, allowed))
-        choices = [
-            self._choice(steps[place // totals.shape[1]], place % totals.shape[1], *scores)
-            for place, *scores in zip(places.tolist(), own, counted)
-        ]
+        left_out = set(range(len(steps))) - {row for row, _ in places}
+        places += sorted(((row, int(totals[row].argmax())) for row in left_out), key=lambda place: -totals[place])
+        picks = [(row, int(tokens[row, column])) for row, column in places]
+        choices = [self._choice(steps[pick[0]], pick[1], float(own[pick]), float(counted[pick])) for pick in picks]
         going_on = [choice for choice in choices[:ranked] if choice.fate is Fate.KEPT][:width]
         ending = [choice for choice in choices[: min(width, ranked)] if choice.fate is not Fate.KEPT]
         self._ended = sorted(self._ended + ending, key=lambda choice: -choice.score(penalty))[:width]
