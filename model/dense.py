@@ -23,9 +23,11 @@ class Dense(Part):
         if not self.packed:
             return F.linear(x, weight, bias)
         batch = x.shape[:-1]
-        if batch.numel() < MANY_ROWS:
-            rows = x.reshape(-1, self.inputs).expand(weight.shape[0], -1, -1)
-            y = torch.bmm(rows, weight).transpose(0, 1).reshape(*batch, -1)  # (..., panels * PANEL)
+        if (count := batch.numel()) < MANY_ROWS:
+            # The same rows for every panel, without a copy. Each call costs as much as a small product.
+            rows = x.contiguous().as_strided((weight.shape[0], count, self.inputs), (0, self.inputs, 1))
+            y = torch.bmm(rows, weight)  # (panels, rows, PANEL)
+            y = y.view(*batch, -1) if count == 1 else y.transpose(0, 1).reshape(*batch, -1)  # (..., panels * PANEL)
         else:
             y = x @ weight.transpose(0, 1).flatten(1)
         if self.outputs % PANEL:
