@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -141,7 +142,8 @@ show = window.Window.show
 def show_and_act(self):
     show(self)
     {act}
-    QTimer.singleShot(1500, lambda: (print("busy", self.session.worker.is_busy(), flush=True), {end}))
+    workers = self.session.worker, self.session.downloads.worker
+    QTimer.singleShot(1500, lambda: (print("busy", any(each.is_busy() for each in workers), flush=True), {end}))
 
 window.Window.show = show_and_act
 {start}
@@ -152,6 +154,7 @@ CLOSE, OPEN = "self.close()", "sys.exit(cli.main(sys.argv[1:]))"
 @pytest.mark.parametrize(
     ("act", "end", "start", "status"),
     [
+        ("self.session.set_checkpoint('some/model')", CLOSE, OPEN, 0),
         ("self.show_page('train'); self.page.start.click()", CLOSE, OPEN, 0),
         ("self.session.worker.submit('stuck', lambda: __import__('time').sleep(600), print, print)", CLOSE, OPEN, 0),
         ("self.session.set_options(strategy='beam', beams=64, min_steps=1000, max_steps=1000)", "None", OPEN, 130),
@@ -162,16 +165,25 @@ CLOSE, OPEN = "self.close()", "sys.exit(cli.main(sys.argv[1:]))"
             0,
         ),
     ],
-    ids=["training", "stuck", "ctrl-c", "python api"],
+    ids=["download", "training", "stuck", "ctrl-c", "python api"],
 )
 def test_closing_in_mid_work_exits_cleanly(tmp_path, act, end, start, status):
     if status and sys.platform == "win32":
         pytest.skip("Ctrl-C can't be sent to one process there")
-    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    silent = socket.create_server(("127.0.0.1", 0))  # a hub that never answers
+    hub = {
+        "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
+        "HF_HOME": str(tmp_path),
+        "NO_PROXY": "127.0.0.1",
+    }
+    environment = os.environ | hub | {"XDG_CONFIG_HOME": str(tmp_path)}
     command = [sys.executable, "-c", SCRIPT.format(act=act, end=end, start=start)]
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
+    with (
+        silent,
+        subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        ) as process,
+    ):
         assert process.stdout.readline() == "busy True\n"
         if status:
             process.send_signal(signal.SIGINT)

@@ -107,6 +107,7 @@ def test_a_transition_never_delays_a_key(teacher):
     teacher.surface.transitions = True
     teacher.session.advance()
     assert (teacher.scene.step.number, teacher.session.motion) == (5, 0)
+    assert teacher.scene.predicted in teacher.texts(teacher.window.page.ribbon)  # the laptop's own screen doesn't wait
     teacher.session.back()
     assert (teacher.scene.step.number, teacher.session.motion) == (4, 1)
 

@@ -73,7 +73,7 @@ class CacheView(View):
         if own:
             newest = QRectF(held.right() - max(2, width), held.top(), max(2, width), held.height())
             canvas.fill(newest, colors.card)
-            canvas.fill(newest.adjusted(0, 0, 0, -newest.height() * (1 - self.stage.motion)), tone)
+            canvas.fill(newest.adjusted(0, 0, 0, -newest.height() * (1 - self.motion)), tone)
         canvas.grid(held, (layers, len(labels)))
         every = 1 if frame.height() / layers >= 13 else max(1, layers - 1)
         for layer in range(0, layers if frame.height() > 22 else 1, every):

@@ -1,6 +1,6 @@
 """The view of one attention map."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from ...model.analysis.heatmaps import Heatmap
@@ -98,10 +98,7 @@ class HeatmapView(View):
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
         if event.text() in ("+", "=", "-") and not self.look.presenting:
             self.zoom(1 / 1.5 if event.text() == "-" else 1.5)
-        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier and event.key() in steps:
-            self.pan(QPointF(*steps[Qt.Key(event.key())]) * 60)
         else:
             super().keyPressEvent(event)

@@ -163,7 +163,7 @@ class RibbonView(View):
         first: int,
         size: int,
     ) -> None:
-        colors, hover, motion = canvas.colors, self.stage.hover, self.stage.motion
+        colors, hover, motion = canvas.colors, self.stage.hover, self.motion
         for index, rect in chips.items():
             position, label = first + index, labels[index]
             if position > scene.position:

@@ -18,6 +18,7 @@ from ..theme import Look, color
 from .canvas import Canvas, Spot
 
 TITLE_HEIGHT = 30
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 Table = list[list[Any]]
 
 
@@ -90,6 +91,11 @@ class View(QWidget):
     def in_card(self) -> bool:
         """There the heading holds controls and hints; anywhere else it must say what they would."""
         return not (self.titled or self.exporting)
+
+    @property
+    def motion(self) -> float:
+        """How far the transition into this step has come. Only the projector plays them."""
+        return self.stage.motion if self.look.presenting else 1.0
 
     def set_look(self, look: Look) -> None:
         self.look = look
@@ -219,7 +225,7 @@ class View(QWidget):
         tip = f"<p style='white-space:pre'>{html.escape(spot.tip)}</p>" if spot and spot.tip else ""
         QToolTip.showText(self.mapToGlobal(position.toPoint()), tip, self)
 
-    # The keyboard: after Tab, the arrows go from spot to spot, and Enter clicks
+    # The keyboard: after Tab, the arrows go from spot to spot, and Enter clicks. With Shift they scroll
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
@@ -233,9 +239,11 @@ class View(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, spot = event.key(), self._cursor_spot()
-        move = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}.get(Qt.Key(key))
-        if spot and move and self._cursor is not None:
-            self._cursor += move
+        across, down = ARROWS.get(Qt.Key(key), (0, 0))
+        if (across or down) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.pan(QPointF(across, down) * 80)
+        elif spot and (across or down) and self._cursor is not None:
+            self._cursor += across + down
             spot = self._cursor_spot() or spot
             self.setAccessibleDescription(spot.tip)
             self.stage.point_at(spot.hover or Hover())
