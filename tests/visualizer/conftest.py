@@ -43,7 +43,8 @@ class User:
     def settle(self):
         """Until all is computed and painted. Painting may itself ask for more."""
         while True:
-            self.app.processEvents()
+            for _ in range(4):  # a change of layout reaches the screen over several turns of the event loop
+                self.app.processEvents()
             if not (self.session.worker.is_busy() or self.window.documents.exporting):
                 return self
             self.until(lambda: not (self.session.worker.is_busy() or self.window.documents.exporting))
