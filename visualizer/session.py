@@ -336,7 +336,8 @@ class Session(Stage):
         self.waiting.emit("")
         self.settled.emit()
         self._awaiting = False
-        if (decoder := next(iter(self._decoders), None)) and not all(search.done for search in decoder.run.searches):
+        decoder = None if self.worker.is_busy("branch") else next(iter(self._decoders), None)
+        if decoder and not all(search.done for search in decoder.run.searches):
             # The request had interrupted the run that now stays.
             self.worker.submit(
                 "branch", lambda: grow(decoder), self._grown, self.failed.emit, self._grown, Priority.DECODING

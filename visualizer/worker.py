@@ -119,6 +119,7 @@ class Worker(QObject):
             with self._changed:
                 if self._wanted.get(job.slot) is job:
                     self._queue.append(job)  # last, so that jobs of one priority take turns
+                    self._changed.notify_all()  # this thread may have been abandoned meanwhile
         return True
 
     def _answer(self, job: Job, callback: Callback, value: Any, last: bool) -> None:
