@@ -30,9 +30,10 @@ class ForcingView(TableView):
         return self.stage.fetch("forcing", scene.line.tip, partial(force, scene.run, whole_output(scene)))
 
     def columns(self, scene: Scene) -> list[Column]:
-        names = tr("reads (shifted right)"), tr("should predict"), tr("probability")
+        rest = [Column(name, 0) for name in (tr("should predict"), tr("probability"))]
         return [
-            *(Column(name, 0) for name in names),
+            Column(tr("reads (shifted right)"), 150),
+            *rest,
             Column(tr("loss"), 76),
             Column(tr("would rather say"), 0),
         ]

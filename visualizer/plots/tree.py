@@ -14,7 +14,7 @@ from ..session import Session
 from ..state import Scene
 from ..theme import Palette, ink_on, mix
 from .canvas import Canvas, Spot
-from .table import Column, Row, TableView
+from .table import Cell, Column, Row, TableView
 from .view import Table, View
 
 NODE, PITCH, HEADING, KEY = (104, 38), (138, 44), 20, 24
@@ -233,5 +233,11 @@ class EndingsView(TableView):
         path = choice.path()
         fate = tr("winner") if choice is run.searches[0].best else wording.fate(choice)
         fate = tr("your branch") if any(each.by_user for each in path) else fate
-        cells = [run.text_of(path), fate, len(path), choice.total, choice.score(run.settings.length_penalty)]
+        cells = [
+            Cell(run.text_of(path), keep_end=True),
+            fate,
+            len(path),
+            choice.total,
+            choice.score(run.settings.length_penalty),
+        ]
         return Row(cells, selected=choice is scene.line.tip, click=partial(self.session.select, choice))
