@@ -192,8 +192,7 @@ class _CaptionView(View):
         canvas.paragraph(area.adjusted(0, 0, 0, -17), words, size=15 if player.lesson else 17, middle=True)
         y = area.bottom() - 8
         right = area.right() - canvas.text(area.right(), y, tr("? keys"), colors.muted, 11, align="right") - 14
-        if changes := wording.changes(scene):
-            text = tr("What if") + ": " + " · ".join(changes)
+        if text := wording.changes_line(scene):
             right -= (
                 canvas.text(right, y, text, colors.what_if, 12, bold=True, align="right", fit=area.width() * 0.55) + 14
             )

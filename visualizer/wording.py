@@ -104,6 +104,12 @@ def changes(scene: Scene) -> list[str]:
     return phrases
 
 
+def changes_line(scene: Scene) -> str:
+    """For a figure or the projector, which have no what-if strip. Empty if nothing is changed."""
+    phrases = changes(scene)
+    return tr("What if") + ": " + " · ".join(phrases) if phrases else ""
+
+
 def account(scene: Scene) -> str:
     """One sentence on what the selected step does, and one more if it ends the hypothesis unusually."""
     choice, head = scene.choice, scene.heads.get("cross") or scene.heads["self"]

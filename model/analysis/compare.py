@@ -29,7 +29,6 @@ class Side:
 
     name: str
     text: str
-    output_labels: tuple[str, ...]
     diverges_at: int | None  # the step at which its own output leaves the other's; None if they are the same
 
     source_labels: tuple[str, ...]
@@ -136,7 +135,6 @@ def _side(
     return Side(
         name=run.checkpoint.name,
         text=run.text,
-        output_labels=tuple(run.output_tokens),
         diverges_at=step,
         source_labels=run.source.labels,
         read_labels=(*lead, *labels[:-1]),

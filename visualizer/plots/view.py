@@ -10,7 +10,6 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
 from ...model.errors import AttnscopeError
-from ...model.language import tr
 from .. import wording
 from ..stage import Stage
 from ..state import Hover, Scene
@@ -114,8 +113,7 @@ class View(QWidget):
             if self.title() and self.fixed_height is None:
                 self._draw_title(canvas, area, scene)
                 area.setTop(area.top() + TITLE_HEIGHT)
-            if self.exporting and scene and (changes := wording.changes(scene)):
-                text = tr("What if") + ": " + " · ".join(changes)
+            if self.exporting and scene and (text := wording.changes_line(scene)):
                 canvas.text(area.left(), area.top() + 4, text, look.palette.what_if, 13, bold=True, fit=area.width())
                 area.setTop(area.top() + 18)
         try:
