@@ -4,8 +4,12 @@ python start.py [ARGUMENTS]         the same as `attnscope [ARGUMENTS]`
 python start.py --test [ARGUMENTS]  runs the tests
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
 import hashlib
 import os
+import re
+import signal
 import subprocess
 import sys
 import venv
@@ -14,21 +18,82 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP = [PYTHON, "-m", "pip", "--disable-pip-version-check"]
+TORCH_INDEX = "https://download.pytorch.org/whl"
+PATIENCE = 10  # seconds for an index to list its builds
+# Newest first: the oldest driver that each runs on, and the compute capabilities that it was compiled for.
+CUDA_BUILDS = {"cu130": (580, 7.5, 99), "cu128": (570, 10, 12.9), "cu126": (525, 5, 9.9)}
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def output_of(*command: str | Path, timeout: float = 60) -> str:
+    """Empty if the program is missing, fails or takes too long."""
+    try:
+        return subprocess.run(command, capture_output=True, errors="replace", timeout=timeout, check=True).stdout
+    except (OSError, subprocess.SubprocessError):
+        return ""
+
+
+def fitting_build() -> str | None:
+    """Which of torch's builds this machine should have. A Mac has only one."""
+    if sys.platform == "darwin":
+        return None
+    cards = output_of("nvidia-smi", "--query-gpu=driver_version,compute_cap", "--format=csv,noheader", timeout=PATIENCE)
+    for driver, capability in re.findall(r"^(\d+)[\d.]*, (\d+\.\d+)", cards, re.MULTILINE):
+        for build, (oldest_driver, lowest, highest) in CUDA_BUILDS.items():
+            if int(driver) >= oldest_driver and lowest <= float(capability) <= highest:
+                return build
+    return "cpu"
+
+
+def install_torch(requirement: str) -> None:
+    """The build that fits, if it is to be had. Otherwise the default one comes with the other dependencies."""
+    installed = output_of(PYTHON, "-I", "-c", "from importlib.metadata import version; print(version('torch'))")
+    if installed or not (build := fitting_build()):
+        return
+    configured = re.search(r"\.((extra-)?index-url|no-index|find-links)=", output_of(*PIP, "config", "list"))
+    index = [] if configured else ["--index-url", f"{TORCH_INDEX}/{build}"]
+    listing = output_of(*PIP, "index", "versions", "torch", *index, "--retries=0", "--timeout=5", timeout=PATIENCE)
+    if newest := re.search(rf"[\d.]+\+{build}\b", listing):
+        say(f"Installing torch {newest[0]}, the build that fits this machine.")
+        # Its own dependencies come later, from the usual index.
+        if pip_install("--no-deps", f"{requirement},=={newest[0]}", *index):
+            return
+    place = "the index that pip is configured with" if configured else TORCH_INDEX
+    say(f"torch's {build} build can't be had from {place}, so this takes the default build.")
+
+
+def pip_install(*arguments: str) -> bool:
+    return not subprocess.run([*PIP, "install", *arguments], cwd=ROOT, stdout=sys.stderr).returncode
 
 
 def set_up(extra: str) -> None:
     """Install the project, unless that was done since its requirements last changed."""
-    stamp = ENVIRONMENT / f"installed{extra}"
-    requirements = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if stamp.exists() and stamp.read_text() == requirements:
+    import tomllib
+
+    stamp, project = ENVIRONMENT / f"installed{extra}", (ROOT / "pyproject.toml").read_bytes()
+    requirements = hashlib.sha256(project + bytes(ROOT)).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == requirements:
         return
-    print(f"Setting up {ENVIRONMENT}. The first time, this downloads torch and Qt.", file=sys.stderr)
-    pip = [PYTHON, "-m", "pip"]
-    if not PYTHON.exists() or subprocess.run([*pip, "--version"], capture_output=True).returncode:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.run([*pip, "install", "--editable", f".{extra}"], cwd=ROOT, stdout=sys.stderr).returncode:
+    say(f"Setting up {ENVIRONMENT}. The first time, this downloads torch and Qt.")
+    if not output_of(*PIP, "--version"):
+        venv.create(ENVIRONMENT, clear=not PYTHON.exists(), with_pip=True, symlinks=os.name != "nt")
+    dependencies = tomllib.loads(project.decode())["project"]["dependencies"]
+    install_torch(next(each for each in dependencies if each.startswith("torch")))
+    if not pip_install("--editable", f".{extra}"):
         sys.exit("The installation failed; pip's message is above. docs/installing.md may help.")
     stamp.write_text(requirements)
+
+
+def become(*command: str | Path) -> int:
+    """Ctrl-C is the command's to handle, since a training must get to save."""
+    if os.name == "posix":
+        os.execv(command[0], list(command))
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows tells every process of the console
+    return subprocess.run(command).returncode
 
 
 def main(arguments: list[str]) -> int:
@@ -37,8 +102,9 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["--test"]
     set_up("[test]" if testing else "")
     if testing:
-        return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
-    return subprocess.run([PYTHON, "-P", "-m", "attnscope.visualizer", *arguments]).returncode
+        os.chdir(ROOT)
+        return become(PYTHON, "-m", "pytest", *arguments[1:])
+    return become(PYTHON, "-P", "-m", "attnscope.visualizer", *arguments)
 
 
 if __name__ == "__main__":
