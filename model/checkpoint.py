@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from .dense import Dense
+from .dense import PACKING_HELPS, Dense
 from .errors import AttnscopeError
 from .language import mark, tr
 from .network import AbsentNetwork, Network, Traits
@@ -55,6 +55,7 @@ class Checkpoint:
     about: About = field(default_factory=About)
     timeline: Timeline = field(default_factory=Timeline)
     defaults: dict[str, Any] = field(default_factory=dict)  # the model's own generation settings, as Settings fields
+    weights: str | None = None  # the file that an adapter was given
 
     def __post_init__(self) -> None:
         if not isinstance(self.model, Transformer):
@@ -79,7 +80,7 @@ class Checkpoint:
                 )
 
         self.model.requires_grad_(False)
-        if self.device == "cpu":
+        if self.device == "cpu" and PACKING_HELPS:
             for module in self.model.modules():
                 if isinstance(module, Dense) and not module.packed:
                     module.pack()

@@ -8,10 +8,10 @@ from . import what_if
 from .analysis.passes import log_probabilities_at
 from .checkpoint import Checkpoint
 from .errors import AttnscopeError
-from .formats.memory import check_run_fits
 from .language import tr
 from .rules import Rules
 from .run import Choice, Fate, Run, Search, Step
+from .run_size import check_run_fits
 from .settings import Settings
 from .stepper import CachedStepper, Stepper, make_stepper, uses_cache
 from .strategies import Strategy, make_strategy
@@ -41,19 +41,26 @@ class Decoder:
         if settings.target is None:
             decoder._begin(None)
         else:
-            decoder._follow(checkpoint.read_target(settings.target, source).ids)
+            target = checkpoint.read_target(settings.target, source).ids
+            check_run_fits(checkpoint, len(source.ids), settings, len(target))
+            decoder._follow(target)
         return decoder
 
     def advance(self) -> bool:
         """Decode one more round of the newest unfinished search. False once there is none left."""
         if self._unfinished:
-            strategy = self._unfinished.pop()
+            strategy = self._unfinished[-1]
             prediction = self._stepper.step([strategy.live])[0]
             self._note_first_pass()
             strategy.advance(*prediction)
-            if strategy.live:
-                self._unfinished.append(strategy)
+            if not strategy.live:
+                self._unfinished.pop()
         return bool(self._unfinished)
+
+    def fail(self) -> None:
+        """After an error: end the run with the steps that it has."""
+        while self._unfinished:
+            self._unfinished.pop().fail()
 
     def finish(self) -> Run:
         while self.advance():
@@ -65,8 +72,9 @@ class Decoder:
         listed = dict(zip(step.record.top_ids.tolist(), step.record.top_log_probabilities.tolist()))
         log_probability = listed[token] if token in listed else float(log_probabilities_at(self.run, step)[token])
         choice = Choice(step, token, log_probability, self._rules.fate(step, token), by_user=True)
+        search = self._begin(choice)
         step.choices.append(choice)
-        return self._begin(choice)
+        return search
 
     def _begin(self, origin: Choice | None) -> Search:
         strategy = make_strategy(self._rules, origin)
@@ -114,7 +122,8 @@ def prepare(checkpoint: Checkpoint, text: str, settings: Settings) -> tuple[Sent
             )
         )
     settings = replace(settings, max_steps=min(settings.max_steps, room))
-    check_run_fits(checkpoint.traits, len(source.ids), settings)
+    if settings.target is None:
+        check_run_fits(checkpoint, len(source.ids), settings)
     return source, settings
 
 

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from .part import Part
 
+PACKING_HELPS = torch.backends.mkl.is_available()  # other libraries multiply panels more slowly than plain weights
 PANEL = 16  # one cache line of float32
 MANY_ROWS = 256  # from here on, as in a long source, one plain product repays putting the panels side by side
 

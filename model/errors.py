@@ -16,3 +16,10 @@ class AdapterError(AttnscopeError):
     def __init__(self, message: str, details: str) -> None:
         super().__init__(message)
         self.details = details
+
+
+def is_gpu_failure(error: BaseException) -> bool:
+    """Whether the CPU might succeed where this came from. By name, so that asking needs no torch."""
+    signs = ("CUDA error", "CUDA out of memory", "CUBLAS_STATUS", "cuDNN", "MPS backend", "MPS device")
+    from_torch = type(error).__name__ in ("OutOfMemoryError", "AcceleratorError")
+    return from_torch or (isinstance(error, RuntimeError) and any(sign in str(error) for sign in signs))

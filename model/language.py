@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from string import Formatter
 
-_translator: Callable[[str], str] | None = None
-_english = ContextVar("english", default=False)
+Translator = Callable[[str], str]
+
+_translator: Translator = str
+_override: ContextVar[Translator | None] = ContextVar("translator", default=None)
 
 
-def set_translator(translator: Callable[[str], str] | None) -> None:
+def set_translator(translator: Translator) -> None:
     global _translator
     _translator = translator
 
 
 def tr(text: str) -> str:
     """Translate one whole sentence or `str.format` template. Fill in its fields afterwards."""
-    return text if _translator is None or _english.get() else _translator(text)
+    return (_override.get() or _translator)(text)
 
 
 def mark(text: str) -> str:
@@ -26,13 +28,18 @@ def mark(text: str) -> str:
 
 
 @contextmanager
-def in_english() -> Iterator[None]:
-    """For text that will be stored or compared. Other threads keep their language."""
-    before = _english.set(True)
+def translated_by(translator: Translator) -> Iterator[None]:
+    """Other threads keep their language."""
+    before = _override.set(translator)
     try:
         yield
     finally:
-        _english.reset(before)
+        _override.reset(before)
+
+
+def in_english() -> AbstractContextManager[None]:
+    """For text that will be stored or compared."""
+    return translated_by(str)
 
 
 def reworded(english: str, templates: Iterable[str]) -> str:

@@ -47,17 +47,10 @@ def load(
         if is_hub_id(name):
             return _load_folder(name, hub.fetch(name), step, chosen)
     path = Path(name).expanduser().absolute()
-    if path.is_file() and (path.parent / "config.json").is_file() and path.name in (*native.FILES, *layout.WEIGHTS):
+    if is_bare_weights(path):
+        raise needs_adapter(path)
+    if _stands_for_its_folder(path):
         path = path.parent
-    if path.is_file() and path.suffix.lower() in BARE_WEIGHTS:
-        raise NeedsAdapterError(
-            tr(
-                "{name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
-                "tensors often compute different attention. An adapter, a short Python file that builds your "
-                "model, lets attnscope run your own code: give it with -c, and this file with --weights."
-            ).format(name=path.name),
-            weights=str(path),
-        )
     if path.is_file():
         raise AttnscopeError(
             tr(
@@ -72,6 +65,25 @@ def load(
             ).format(name=name, list=", ".join([*BUNDLED, *PRESETS]))
         )
     return _load_folder(str(path), path, step, chosen)
+
+
+def is_bare_weights(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() in BARE_WEIGHTS and not _stands_for_its_folder(path)
+
+
+def needs_adapter(weights: Path) -> NeedsAdapterError:
+    return NeedsAdapterError(
+        tr(
+            "{name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
+            "tensors often compute different attention. An adapter, a short Python file that builds your "
+            "model, lets attnscope run your own code: give it with -c, and this file with --weights."
+        ).format(name=weights.name),
+        weights=str(weights),
+    )
+
+
+def _stands_for_its_folder(path: Path) -> bool:
+    return path.is_file() and (path.parent / "config.json").is_file() and path.name in (*native.FILES, *layout.WEIGHTS)
 
 
 def _load_folder(name: str, folder: Path, step: int | None, device: torch.device) -> Checkpoint:

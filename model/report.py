@@ -2,22 +2,26 @@
 
 import io
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .analysis.maps import rows_along, stack
-from .analysis.passes import attention_at
+from .analysis.passes import whole_maps
 from .files import write_atomically
+from .network import NoWeightsError
 from .run import Choice, Run
 
 
 def as_json(run: Run) -> dict[str, Any]:
+    # An adapter never has a cache, so its sizes are those that one would have.
+    counted = run.cached or not (run.checkpoint.traits.engine or run.settings.no_cache)
     steps = []
     for choice, label in zip(run.path, run.output_tokens):
         record = choice.step.record
-        self_bytes = 0 if run.settings.no_cache else run.self_cache_bytes(choice.step)
+        self_bytes = run.self_cache_bytes(choice.step) if counted else 0
         top = zip(record.top_ids.tolist(), record.top_log_probabilities.tolist())
         steps.append(
             {
@@ -36,6 +40,7 @@ def as_json(run: Run) -> dict[str, Any]:
         "source_tokens": list(run.source.labels),
         "output_tokens": run.output_tokens,
         "hit_limit": run.hit_limit,
+        "cached": run.cached,
         "steps": steps,
     }
 
@@ -49,14 +54,11 @@ def as_arrays(run: Run, hypothesis: list[Choice] | None = None) -> dict[str, Any
     arrays: dict[str, Any] = {"output_ids": np.array([*run.lead, *(choice.token for choice in path)], np.int64)}
     if not run.checkpoint.traits.decoder_only:
         arrays["source_ids"] = np.array(run.source.ids, np.int64)
-    leaks = run.needs_pass(path[-1].step)
-    passed = attention_at(run, path[-1].step) if run.checkpoint.has_weights and (leaks or "encoder" in kinds) else {}
-    for kind in kinds:
-        if kind in passed and (leaks or kind == "encoder"):
-            arrays[f"{kind}_attention"] = passed[kind]
-        elif kind != "encoder" and not leaks:
-            arrays[f"{kind}_attention"] = stack(rows_along(run, path, kind))
-    return arrays
+    passed = [kind for kind in kinds if kind == "encoder" or run.needs_pass(path[-1].step)]
+    maps: dict[str, Any] = {kind: stack(rows_along(run, path, kind)) for kind in kinds if kind not in passed}
+    with suppress(NoWeightsError):  # a saved run may lack them
+        maps |= whole_maps(run, path[-1].step, passed)
+    return arrays | {f"{kind}_attention": each for kind, each in maps.items()}
 
 
 def save_arrays(run: Run, path: Path, hypothesis: list[Choice] | None = None) -> None:

@@ -45,7 +45,7 @@ class Rules:
         allowed = torch.from_numpy(numbers)
         if all(row.max() == -torch.inf for row in numbers):
             raise AttnscopeError(
-                tr("No token is allowed at step {number}. Lower min-steps or raise no-repeat-ngram.").format(
+                tr("No token is allowed at step {number}. Set min-steps or no-repeat-ngram to 0.").format(
                     number=steps[0].number
                 )
             )

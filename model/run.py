@@ -26,6 +26,7 @@ class Fate(Enum):
     FINISHED = "finished"  # the end token
     CUT_OFF = "cut off"  # reached max_steps
     NOT_FINITE = "not finite"  # the model gave NaN
+    FAILED = "failed"  # it was fed back, but the next step raised an error
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,6 +94,12 @@ class Choice:
         return path[::-1]
 
 
+def is_cut(last: Choice, settings: Settings) -> bool:
+    """Whether the step limit ended the hypothesis. Some models force their end token there."""
+    forced_end = last.forced and settings.target is None and last.token == settings.forced_last
+    return last.fate is Fate.CUT_OFF or forced_end
+
+
 @dataclass(eq=False, repr=False)
 class Search:
     """One application of the strategy: from the start, or from a token that the user took."""
@@ -113,6 +120,8 @@ class Run:
     cross_cache_bytes: int = 0
     prefill: Prefill | None = None
     searches: list[Search] = field(default_factory=list)  # the strategy's own, then the user's branches
+    # From a file: the maps that take a pass, by step and kind. The encoder's are under None.
+    stored_maps: dict[Step | None, dict[str, Floats]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Run {self.source.text!r} -> {self.text!r}>"
@@ -133,7 +142,17 @@ class Run:
 
     @property
     def hit_limit(self) -> bool:
-        return self.path[-1].fate is Fate.CUT_OFF
+        return is_cut(self.path[-1], self.settings)
+
+    @property
+    def done(self) -> bool:
+        return all(search.done for search in self.searches)
+
+    @property
+    def branches(self) -> tuple[tuple[int, ...], ...]:
+        """For each token that the user took, oldest first: the tokens up to and including it."""
+        origins = [search.origin for search in self.searches if search.origin]
+        return tuple(tuple(choice.token for choice in origin.path()) for origin in origins)
 
     @property
     def lead(self) -> tuple[int, ...]:

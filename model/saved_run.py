@@ -1,9 +1,10 @@
 """A run as one file that can be stepped through without its checkpoint. docs/exporting.md describes the format."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,18 +13,21 @@ from msgspec import Struct
 from safetensors import safe_open
 from safetensors.numpy import save
 
+from .analysis.jobs import Job, finish
 from .analysis.overview import named_weights
+from .analysis.passes import log_probabilities_at, whole_maps
 from .checkpoint import About, Checkpoint, Index
 from .errors import AttnscopeError
 from .files import reading, write_atomically
 from .language import mark, tr
-from .network import AbsentNetwork, Traits
+from .network import AbsentNetwork, NoWeightsError, Traits
 from .run import Choice, Fate, Floats, Prefill, Record, Run, Search, Step
 from .settings import Settings
 from .tokens import START, Sentence, Vocabulary
 
 FORMAT, VERSION, SUFFIX = "attnscope-run", 1, ".attnrun"
 MAX_BYTES = 8 * 2**30
+MAX_PASS_BYTES = 2**30  # a leaking model has whole maps for every step, so these grow with the cube of the length
 
 
 class _Step(Struct, array_like=True):
@@ -70,6 +74,17 @@ class Header(Struct):
     choices: list[_Choice]
     searches: list[_Search]
     selected: tuple[Index, Index]  # the last choice of the hypothesis, and the step number
+    # Files from the first release have none of the rest.
+    weights: str | None = None  # the name of an adapter's file of weights
+    in_letters: tuple[bool, bool] = (False, False)  # of the source's vocabulary and the output's
+    shown: dict[str, Any] = {}  # how the window was showing it
+
+
+class Opened(NamedTuple):
+    run: Run  # with a stand-in for its checkpoint
+    tip: Choice  # the hypothesis and the step that were selected
+    step: int
+    shown: dict[str, Any]
 
 
 def fingerprint(checkpoint: Checkpoint) -> int:
@@ -84,7 +99,12 @@ def fingerprint(checkpoint: Checkpoint) -> int:
 
 
 def save_run(run: Run, path: Path, tip: Choice | None = None, step: int = 1) -> None:
-    if not all(search.done for search in run.searches):
+    finish(saving(run, path, tip or run.path[-1], step, {}))
+
+
+def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) -> Job[int]:
+    """Gives the number of steps whose maps had to be left out. The run may branch after the first yield."""
+    if not run.done:
         raise AttnscopeError(tr("The run is still being decoded. Save it once it has finished."))
     steps, choices, texts = [run.path[0].step], {}, {None: ""}
     for each in steps:  # grows as it goes, so parents come before their children
@@ -145,7 +165,10 @@ def save_run(run: Run, path: Path, tip: Choice | None = None, step: int = 1) -> 
             )
             for each in run.searches
         ],
-        selected=(choices[tip or run.path[-1]], step),
+        selected=(choices[tip], step),
+        weights=checkpoint.weights and Path(checkpoint.weights).name,
+        in_letters=(checkpoint.source_vocabulary.in_letters, checkpoint.vocabulary.in_letters),
+        shown=shown,
     )
     prompt = run.prefill.self_attention if run.prefill else []
     top_ids = np.stack([record.top_ids for record in records])
@@ -158,12 +181,33 @@ def save_run(run: Run, path: Path, tip: Choice | None = None, step: int = 1) -> 
             [np.zeros(top_ids.shape[1], np.float32) if (d := each.draw_probabilities) is None else d for each in steps]
         ),
     }
+    on_line = [choice.step for choice in tip.path()]
+    left_out = yield from _add_passes(run, [*on_line[step - 1 : step], *on_line, *steps], numbers, arrays)
+    if sum(array.nbytes for array in arrays.values()) > MAX_BYTES - 2**28:
+        text = tr("This run is larger than {limit} GiB, which is the limit for a saved run. Lower its beams or steps.")
+        raise AttnscopeError(text.format(limit=MAX_BYTES >> 30))
     notes = {"format": FORMAT, "version": str(VERSION), "run": msgspec.json.encode(header).decode()}
     write_atomically(path, save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, notes))
+    return left_out
 
 
-def open_run(path: Path) -> tuple[Run, Choice, int]:
-    """The run, with a stand-in for its checkpoint; and the hypothesis and step that were selected."""
+def _add_passes(run: Run, steps: list[Step], numbers: dict[Step, int], arrays: dict[str, Any]) -> Job[int]:
+    """The maps that the rows can't give: the encoder's, and a leaking model's for as many of `steps` as fit."""
+    with suppress(NoWeightsError):  # it was opened from a file that lacks them too
+        arrays |= {f"{kind}_attention": maps for kind, maps in whole_maps(run, steps[0], ["encoder"]).items()}
+    leaking, room = [step for step in dict.fromkeys(steps) if run.needs_pass(step)], MAX_PASS_BYTES
+    for done, step in enumerate(leaking):
+        if room < 0:
+            return len(leaking) - done
+        yield done, len(leaking)
+        with suppress(NoWeightsError):
+            for kind, maps in whole_maps(run, step, ["self", "cross"]).items():
+                arrays[f"{kind}_pass_{numbers[step]}"] = maps
+                room -= maps.nbytes
+    return 0
+
+
+def open_run(path: Path) -> Opened:
     with reading(path):
         if path.stat().st_size > MAX_BYTES:
             raise AttnscopeError(
@@ -194,17 +238,24 @@ def open_run(path: Path) -> tuple[Run, Choice, int]:
 
 def revive(run: Run, checkpoint: Checkpoint) -> Run | None:
     """The run, live again, if `checkpoint` is the very one that made it."""
-    if fingerprint(checkpoint) != fingerprint(run.checkpoint) or checkpoint.traits != run.checkpoint.traits:
+    if checkpoint.traits != run.checkpoint.traits or fingerprint(checkpoint) != fingerprint(run.checkpoint):
         return None
-    same_tokens = checkpoint.source_vocabulary.encode(run.source.text).ids == run.source.ids
-    return replace(run, checkpoint=checkpoint) if same_tokens else None
+    if checkpoint.source_vocabulary.encode(run.source.text).ids != run.source.ids:
+        return None
+    # The same weights may be run by other code, or with another activation, so one step is computed again.
+    live, step = replace(run, checkpoint=checkpoint), run.path[-1].step
+    again = log_probabilities_at(live, step)
+    ids, stored = step.record.top_ids[:5], step.record.top_log_probabilities[:5]
+    return live if ids.max() < len(again) and np.allclose(again[ids], stored, 0, 5e-3, equal_nan=True) else None
 
 
-def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
+def _rebuild(header: Header, arrays: dict[str, Any]) -> Opened:
     traits, source = header.traits, header.source
-    vocabulary = StoredVocabulary(header)
+    source_vocabulary, vocabulary = (StoredVocabulary(header, each) for each in header.in_letters)
     network = AbsentNetwork(traits, torch.device(header.device))
-    checkpoint = Checkpoint(header.checkpoint, network, vocabulary, vocabulary, header.about)
+    checkpoint = Checkpoint(
+        header.checkpoint, network, source_vocabulary, vocabulary, header.about, weights=header.weights
+    )
     run = Run(checkpoint, header.typed, source, header.settings, header.cached, header.cache_bytes[1])
     prompt = len(run.lead) - 1
     own = _rows(
@@ -244,7 +295,22 @@ def _rebuild(header: Header, arrays: dict[str, Any]) -> tuple[Run, Choice, int]:
             Search(None if each.origin is None else choices[each.origin], rounds, choices[each.best], True)
         )
     _check_tree(run, steps, choices)
-    return run, choices[header.selected[0]], max(1, header.selected[1])
+    _take_passes(run, steps, arrays)
+    return Opened(run, choices[header.selected[0]], max(1, header.selected[1]), header.shown)
+
+
+def _take_passes(run: Run, steps: list[Step], arrays: dict[str, Any]) -> None:
+    source = len(run.source.ids)
+    places: dict[str, tuple[Step | None, Any, int, int]] = {"encoder_attention": (None, "encoder", source, source)}
+    for number, step in enumerate(steps):
+        read = run.position(step) + 1
+        places[f"self_pass_{number}"] = step, "self", read, read
+        places[f"cross_pass_{number}"] = step, "cross", read, step.record.cross_attention.shape[-1]
+    for name in places.keys() & arrays.keys():
+        (step, kind, *size), maps = places[name], arrays[name]
+        shape = (*run.checkpoint.traits.heads[kind], *size)
+        _expect(maps.dtype == np.float32 and maps.shape == shape, mark("the attention"))
+        run.stored_maps.setdefault(step, {})[kind] = maps
 
 
 def _check_tree(run: Run, steps: list[Step], choices: list[Choice]) -> None:
@@ -283,8 +349,8 @@ def _expect(holds: bool, part: str) -> None:
 class StoredVocabulary(Vocabulary):
     """Knows the tokens and hypotheses of one saved run, and nothing else."""
 
-    def __init__(self, header: Header) -> None:
-        self.header = header
+    def __init__(self, header: Header, in_letters: bool) -> None:
+        self.header, self._marks_words = header, not in_letters
         self.start_id, self.end_id = header.special_ids
         self.pad_id, self.unknown_id = self.end_id, None
         self._nodes: dict[tuple[int, int], tuple[int, _Choice, str | None]] = {}  # by (the parent node, the token)

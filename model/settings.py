@@ -13,6 +13,7 @@ StrategyName = Literal["greedy", "beam", "sample"]
 STRATEGIES: tuple[StrategyName, ...] = get_args(StrategyName)
 OF_STRATEGY = {"greedy": (), "beam": ("beams", "length_penalty"), "sample": ("temperature", "top_k", "top_p", "seed")}
 
+MOST_STEPS = 1024
 # Lowest and highest values. Whole-number bounds mean a whole-number setting.
 RANGES: dict[str, tuple[float, float]] = {
     "beams": (1, 64),
@@ -21,8 +22,8 @@ RANGES: dict[str, tuple[float, float]] = {
     "top_k": (0, 1_000_000),
     "top_p": (0.001, 1.0),
     "seed": (0, 2**32 - 1),
-    "min_steps": (0, 1024),
-    "max_steps": (1, 1024),
+    "min_steps": (0, MOST_STEPS),
+    "max_steps": (1, MOST_STEPS),
     "no_repeat_ngram": (0, 64),
 }
 

@@ -35,6 +35,12 @@ class Strategy:
         self.search.rounds.append(choices)
         self.search.best, self.search.done = best, not self.live
 
+    def fail(self) -> None:
+        """End the live hypotheses where they are, since their next step can't be had."""
+        for choice in filter(None, self.live):
+            choice.child, choice.fate = None, Fate.FAILED
+        self.live, self.search.done = [], True
+
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
         """`allowed` is `log_probabilities` with −∞ for banned tokens."""
         raise NotImplementedError

@@ -19,8 +19,6 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _cell(value: object) -> str:
     if isinstance(value, Real):
-        if math.isfinite(value):
-            return str(value)
-        value = None if math.isnan(value) else str(value)  # "-inf" is no number to a spreadsheet
+        return "" if math.isnan(value) else str(value)
     text = "" if value is None else str(value)
     return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r")) else text

@@ -44,6 +44,15 @@ class Vocabulary:
     def end_ids(self) -> list[int]:
         return [token for token in (self.end_id, *self.other_end_ids) if token != NO_TOKEN]
 
+    @property
+    def in_letters(self) -> bool:
+        """Whether a label with no mark on it may be in the middle of a word."""
+        return not self._marks_words
+
+    def as_learned(self, text: str) -> str:
+        """`text` as the model would have been taught to spell it."""
+        return text
+
     def encode(self, text: str) -> Sentence:
         return self._sentence(text, self._split(text))
 

@@ -7,6 +7,13 @@ import pytest
 from attnscope.model import load
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps every test, and the processes that it starts, away from the user's own preferences and models."""
+    monkeypatch.setenv("ATTNSCOPE_HOME", str(folder := tmp_path_factory.mktemp("home")))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def en_de():
     return load("en-de", "cpu")

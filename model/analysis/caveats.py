@@ -27,6 +27,6 @@ def caveats(run: Run, *, of_model: bool = True) -> list[str]:
             "The model gave NaN instead of probabilities at step {step}. Its weights are damaged, or it diverged."
         )
         found.append(text.format(step=last.step.number))
-    elif last.step.number == 1 and last.fate is Fate.FINISHED:
+    elif last.step.number == 1 and last.fate is Fate.FINISHED and not last.forced:
         found.append(tr("The model ended at once, so the output is empty. A minimum number of steps makes it go on."))
     return list(filter(None, found))

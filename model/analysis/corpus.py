@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import torch
@@ -14,7 +15,7 @@ from ..decoding import prepare, translate
 from ..errors import AttnscopeError
 from ..language import tr
 from ..pairs import Pair
-from ..run import Fate, Floats
+from ..run import Fate, Floats, is_cut
 from ..settings import Settings
 from ..stepper import pad, uses_cache
 from ..tap import Site, Tap, chain, kind_at
@@ -72,21 +73,26 @@ class Corpus:
     made_up: bool = False  # the model has no examples, so these sentences may mean nothing to it
     notes: list[str] = field(default_factory=list)
 
+    @cached_property
+    def decoding(self) -> Settings:
+        """The settings, with a sooner stop for a language model."""
+        settings = self.settings
+        if not self.checkpoint.traits.decoder_only or settings.max_steps != Settings.max_steps:
+            return settings
+        longest = max((len(item.target.ids) for item in self.items if item.target), default=0)
+        steps = max(CONTINUATION_STEPS, 2 * longest, settings.min_steps)
+        return replace(settings, max_steps=min(steps, settings.max_steps))
+
     def decode(self, items: Sequence[Item]) -> Job[None]:
         """Give these items their output, if they don't have it yet."""
         waiting, done = [item for item in items if item.fate is None], 0
-        settings, traits = self.settings, self.checkpoint.traits
-        if traits.decoder_only and settings.max_steps == Settings.max_steps:
-            longest = max((len(item.tokens) for item in waiting), default=0)
-            steps = max(CONTINUATION_STEPS, 2 * longest, settings.min_steps)
-            settings = replace(settings, max_steps=min(steps, settings.max_steps))
+        settings, traits = self.decoding, self.checkpoint.traits
         together = uses_cache(self.checkpoint, settings) and not traits.decoder_only
         for batch in self._batches(waiting, self.batch_tokens if together else 0):
             for paths in translate(self.checkpoint, [item.text for item in batch], settings):
                 for index, path in paths.items():
                     item, last = batch[index], path[-1]
-                    # Some models force the end token at the step limit.
-                    item.fate = Fate.CUT_OFF if last.forced and last.fate is Fate.FINISHED else last.fate
+                    item.fate = Fate.CUT_OFF if is_cut(last, settings) else last.fate
                     item.output = tuple(each.token for each in path)
             done += len(batch)
             yield done, len(waiting)

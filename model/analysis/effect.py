@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 import torch
@@ -49,7 +50,7 @@ def effect_of(run: Run, tip: Choice) -> Generator[None, None, Effect]:
     before = _read(run, reference, sound)
     yield
     tokens = [[choice.token for choice in line.path] for line in (original, changed)]
-    different = (index for index, pair in enumerate(zip(*tokens)) if pair[0] != pair[1])
+    different = (index for index, pair in enumerate(zip_longest(*tokens)) if pair[0] != pair[1])
     labels = reference.labels[reference.prompt + 1 :]
     return Effect(original, changed, labels, before, _read(run, reference, run.settings), next(different, None))
 

@@ -12,7 +12,7 @@ from .corpus import Corpus, Item, Line, read_corpus, spread
 from .findings import KINDS, Finding
 from .jobs import Job, part
 from .overview import Overview, overview_of
-from .scores import Scores, score_corpus
+from .scores import Scores, cut_note, score_corpus
 
 SAMPLED_SENTENCES = 6
 
@@ -43,6 +43,8 @@ def check_corpus(corpus: Corpus) -> Job[Health]:
     found += yield from part(symptoms.bad_outputs(corpus), 0.62, 0.65)
     found += yield from part(_check_sample(corpus, sample, notes), 0.65, 0.75)
     scores = yield from part(score_corpus(corpus), 0.75, 1)
+    if scores and scores.cut:
+        notes.append(cut_note(scores.cut, scores.pairs, corpus.decoding))
     findings = tuple(sorted(filter(None, found), key=lambda finding: KINDS.index(finding.kind)))
     return Health(findings, scores, overview_of(corpus), len(corpus.items), len(sample), corpus.settings, tuple(notes))
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..run import Floats
-from ..tokens import CONTINUES, SPACE
 from .compare import Side
 from .line import Line
 from .maps import Head, shrink
+from .words import Word, is_start_or_end, words_of
 
 HIDDEN_LABEL = "?"
 
@@ -72,9 +72,18 @@ def heatmap(
     masked = _mask(line, head, count, width)
     leaks = not over_source and not run.causal and bool(np.triu(values, 1).any())
 
-    rows = _axis(source if encoder else labels[1 : count + 1], capacity, encoder, merge_words, False)
-    columns = _axis(keys, width, over_source, merge_words, hide_special)
-    reads = () if encoder else tuple(labels[start] for start in rows.starts) if merge_words else labels[:count]
+    checkpoint = run.checkpoint
+    letters = (checkpoint.source_vocabulary if over_source else checkpoint.vocabulary).in_letters
+    columns = _axis(keys, width, over_source, merge_words, hide_special, letters)
+    if encoder:
+        rows, reads = _axis(source, capacity, True, merge_words, False, letters), ()
+        everything = rows.labels
+    elif merge_words:
+        letters = checkpoint.vocabulary.in_letters
+        rows, reads = _merged_rows(labels[: count + 1], capacity, over_source, letters)
+        everything = _axis(labels, 0, False, True, False, letters).labels
+    else:
+        rows, reads, everything = _axis(labels[1 : count + 1], capacity, False), labels[:count], labels
     if len(columns.starts) < len(keys):  # a word's weight is the sum of its pieces'
         spare = slice(len(keys), None)
         merged = np.add.reduceat(values[:, : len(keys)], _edges(columns, len(keys)), axis=1)[
@@ -86,11 +95,27 @@ def heatmap(
         sizes = np.subtract(rows.stops, rows.starts, dtype=np.float32)[:, None]
         values = (np.add.reduceat(values, rows.starts, axis=0) / sizes).astype(np.float32)
         masked = np.logical_and.reduceat(masked, rows.starts, axis=0)
-    prompt_rows = 0 if encoder else int(np.searchsorted(rows.starts, line.prompt))
-    everything = source if encoder else labels
-    if merge_words:
-        everything = _axis(everything, 0, encoder, True, False).labels
+    prompt_rows = 0 if encoder else int(np.searchsorted(rows.stops, line.prompt, side="right"))
     return Heatmap(head, values, masked, rows, reads, columns, prompt_rows, everything, leaks)
+
+
+@lru_cache(32)
+def _merged_rows(labels: tuple[str, ...], room: int, over_source: bool, letters: bool) -> tuple[Axis, tuple[str, ...]]:
+    """The rows, and the word that each reads. `labels` are the tokens read so far, and the one predicted last.
+
+    Over the source, a row is the positions that write a word. Over the decoder's own tokens it is those that read
+    one, as the columns are: the positions that write a word have read its first pieces, which would look like a leak.
+    """
+    words, count = words_of(labels, letters), len(labels) - 1
+    word_at = [word.label for word in words for _ in range(word.start, word.stop)]
+    if over_source:
+        starts = sorted({max(0, word.start - 1) for word in words if word.stop > 1})
+        stops = [*starts[1:], count]
+        reads, predicts = [word_at[start] for start in starts], [word_at[stop] for stop in stops]
+    else:
+        starts, stops, reads = zip(*words_of(labels[:-1], letters))
+        predicts = [*reads[1:], labels[-1] if words[-1].start < count else words[-1].label]
+    return Axis(tuple(starts), tuple(stops), tuple(predicts), room - count + len(starts), False), tuple(reads)
 
 
 def forced_heatmap(line: Line, side: Side, index: int, head: Head, matrix: Floats) -> Heatmap:
@@ -98,8 +123,7 @@ def forced_heatmap(line: Line, side: Side, index: int, head: Head, matrix: Float
     labels, over_source = (*side.read_labels, side.target_labels[-1]), line.over_source(head.kind)
     count = min(len(matrix), line.prompt + index + 1)
     keys = side.source_labels if over_source else side.read_labels[: count if line.run.causal else None]
-    rows = _axis(labels[1 : count + 1], len(matrix), False, False, False)
-    columns = _axis(keys, matrix.shape[1], over_source, False, False)
+    rows, columns = _axis(labels[1 : count + 1], len(matrix), False), _axis(keys, matrix.shape[1], over_source)
     masked = _mask(line, head, count, matrix.shape[1]) & (matrix[:count] == 0)
     return Heatmap(head, matrix[:count], masked, rows, labels[:count], columns, line.prompt, labels, False)
 
@@ -117,17 +141,18 @@ def _mask(line: Line, head: Head, count: int, width: int) -> NDArray[np.bool_]:
 
 
 @lru_cache(32)
-def _axis(labels: tuple[str, ...], room: int, over_source: bool, merge_words: bool, hide_special: bool) -> Axis:
+def _axis(
+    labels: tuple[str, ...],
+    room: int,
+    over_source: bool,
+    merge_words: bool = False,
+    hide_special: bool = False,
+    letters: bool = False,
+) -> Axis:
     if not (merge_words or hide_special):
         return Axis(tuple(range(len(labels))), tuple(range(1, len(labels) + 1)), labels, room, over_source)
-    words: list[tuple[int, int, str]] = []
-    for position, label in enumerate(labels):
-        if merge_words and words and _continues(label) and not is_special(words[-1][2]):
-            start, _, word = words.pop()
-            words.append((start, position + 1, word.removeprefix(SPACE) + label[1:]))
-        else:
-            words.append((position, position + 1, label))
-    words = [word for word in words if not (hide_special and is_special(word[2]))] or words
+    words = words_of(labels, letters) if merge_words else [Word(i, i + 1, label) for i, label in enumerate(labels)]
+    words = [word for word in words if not (hide_special and is_start_or_end(word.label))] or words
     starts, stops, merged = zip(*words)
     return Axis(starts, stops, merged, room - len(labels) + len(words), over_source)
 
@@ -138,15 +163,6 @@ def _edges(axis: Axis, length: int) -> list[int]:
 
 def _kept(axis: Axis, length: int) -> NDArray[np.bool_]:
     return np.isin(_edges(axis, length), axis.starts)
-
-
-def _continues(label: str) -> bool:
-    return len(label) > 1 and label.startswith(CONTINUES)
-
-
-def is_special(label: str) -> bool:
-    """Start, end and the like. An unknown token or a byte stands for real text, so it doesn't count."""
-    return label[:1] == "⟨" and label[-1:] == "⟩" and label[1:-1].islower() and not label.startswith("⟨unk")
 
 
 class Thumbnails:

@@ -31,7 +31,7 @@ class Head:
 
     def fits(self, sizes: dict[Kind, tuple[int, int]]) -> bool:
         layers, heads = sizes.get(self.kind, (0, 0))
-        return (self.layer or 0) < layers and (self.head or 0) < heads
+        return 0 <= (self.layer or 0) < layers and 0 <= (self.head or 0) < heads
 
     def is_among(self, *names: str) -> bool:
         """Whether any of these, written as for --ablate, takes in this head."""

@@ -70,7 +70,7 @@ def overview_of(corpus: Corpus) -> Overview:
         cached[site.part] += size
     parts = _parameters_by_part(checkpoint)
     return Overview(
-        checkpoint.name,
+        f"{checkpoint.name} ({checkpoint.weights})" if checkpoint.weights else checkpoint.name,
         worded_summary(traits),
         msgspec.to_builtins(model.config) if isinstance(model, Transformer) else {},
         dict(traits.heads),

@@ -43,5 +43,13 @@ def attention_at(run: Run, step: Step) -> dict[str, Floats]:
     return _stacked(recorder)
 
 
+def whole_maps(run: Run, step: Step, kinds: Sequence[str]) -> dict[str, Floats]:
+    """The same again, for these kinds. A saved run brings along those that it showed."""
+    stored = run.stored_maps.get(None, {}) | run.stored_maps.get(step, {})
+    wanted = [kind for kind in kinds if kind in run.checkpoint.traits.heads]
+    found = stored if stored.keys() >= set(wanted) else attention_at(run, step)
+    return {kind: found[kind] for kind in wanted}
+
+
 def _stacked(recorder: AttentionRecorder) -> dict[str, Floats]:
     return {kind: torch.cat(layers).cpu().numpy() for kind, layers in recorder.weights.items() if layers}

@@ -108,8 +108,7 @@ class Survey:
         rows: list[list[object]] = [["kind", "layer", "head", "labels", *MEASURES, "best_sentence", "best_step"]]
         for each in self.heads:
             best = (each.best[0].link.source, each.best[0].link.step) if each.best else (None, None)
-            values = [round(value, 5) for value in each.measures.values()]
-            rows.append([each.kind, each.layer, each.head, ", ".join(each.labels), *values, *best])
+            rows.append([each.kind, each.layer, each.head, ", ".join(each.labels), *each.measures.values(), *best])
         return rows
 
 

@@ -10,7 +10,7 @@ from ..architecture import Architecture
 from ..errors import AttnscopeError
 from ..files import read_json, reading
 from ..language import tr
-from ..settings import RANGES, Settings
+from ..settings import MOST_STEPS, Settings
 from ..tokens import NO_TOKEN
 from .family import Family
 from .layout import GENERATION
@@ -40,7 +40,6 @@ UNIMPLEMENTED: dict[str, Any] = {
     "typical_p": 1,
     "watermarking_config": None,
 }
-MOST_STEPS = int(RANGES["max_steps"][1])
 
 
 class SpecialIds(NamedTuple):

@@ -1,11 +1,14 @@
 """Fetching a model from the Hugging Face Hub. Importing this needs no torch."""
 
 import logging
+import random
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from ..architecture import Architecture
 from ..errors import AttnscopeError
@@ -14,11 +17,15 @@ from ..language import tr
 from . import layout
 from .families import identify
 from .family import Family
+from .hub_errors import BUSY, explain, response_in
 from .memory import check_fits
 
 Progress = Callable[[int, int], None]  # bytes done, and bytes in all
 CONFIG = "config.json"
 TIMEOUT = 10  # seconds to wait for the Hub's first answer
+PAUSES = (1, 2, 4, 8)  # seconds between tries while the Hub is busy
+LONGEST_PAUSE = 30  # if it asks for more, the user is told instead
+T = TypeVar("T")
 
 
 def is_cached(model_id: str) -> bool:
@@ -34,14 +41,14 @@ def fetch(model_id: str, progress: Progress | None = None) -> Path:
     if folder := _cached_folder(model_id):
         return folder
     try:
-        with _quiet_and_interruptible(), _bar_unless(progress, model_id) as report:
+        with _library.quiet_and_interruptible(), _bar_unless(progress, model_id) as report:
             return _download(model_id, report)
     except _Cancelled as cancelled:
         error = cancelled.args[0]
     except AttnscopeError:
         raise
     except Exception as failure:  # the HTTP client's errors share no base class with the hub's
-        raise AttnscopeError(_explain(model_id, failure)) from failure
+        raise AttnscopeError(explain(model_id, failure)) from failure
     raise error
 
 
@@ -70,10 +77,19 @@ def _cached_folder(model_id: str) -> Path | None:
 def _download(model_id: str, progress: Progress) -> Path:
     from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+    done = total = 0
+
+    def report(count: int = 0) -> None:
+        try:
+            progress(min(done + count, total), total)
+        except Exception as error:
+            raise _Cancelled(error) from None
+
     @cache
     def size(file: str, revision: str | None) -> int | None:
+        address = hf_hub_url(model_id, file, revision=revision)
         try:
-            return get_hf_file_metadata(hf_hub_url(model_id, file, revision=revision), timeout=TIMEOUT).size or 0
+            return _patiently(lambda: get_hf_file_metadata(address, timeout=TIMEOUT), report).size or 0
         except errors.HfHubHTTPError as error:
             # By the status, since a mirror may not say what it is that it didn't find.
             if error.response.status_code != 404 or isinstance(error, errors.RepositoryNotFoundError):
@@ -81,7 +97,8 @@ def _download(model_id: str, progress: Progress) -> Path:
             return None
 
     def get(file: str, revision: str | None, received: Callable[[int], None] = lambda count: None) -> Path:
-        return Path(hf_hub_download(model_id, file, revision=revision, tqdm_class=_counter(received)))
+        counter = _counter(received)
+        return Path(_patiently(lambda: hf_hub_download(model_id, file, revision=revision, tqdm_class=counter), report))
 
     # Asked first because it fails at once with no network, where a download would retry.
     if size(CONFIG, None) is None:
@@ -105,20 +122,31 @@ def _download(model_id: str, progress: Progress) -> Path:
         *layout.weight_files(model_id, exists, lambda index: get(index, commit)),
     ]
     sizes = {file: size(file, commit) or 0 for file in files if not (folder / file).is_file()}
-    done, total = 0, sum(sizes.values())
-
-    def report(count: int) -> None:
-        try:
-            progress(min(done + count, total), total)
-        except Exception as error:
-            raise _Cancelled(error) from None
-
-    report(0)
+    total = sum(sizes.values())
+    report()
     for file, count in sizes.items():
         get(file, commit, report)
         done += count
-        report(0)
+        report()
     return folder
+
+
+def _patiently(request: Callable[[], T], waiting: Callable[[], None]) -> T:
+    """Ask again while the Hub is busy. `waiting` is called meanwhile, so that it can cancel."""
+    for pause in PAUSES:
+        try:
+            return request()
+        except Exception as error:
+            response = response_in(error)
+            asked = "" if response is None else response.headers.get("Retry-After", "")
+            seconds = int(asked) if asked.isdecimal() else pause
+            if response is None or response.status_code not in BUSY or seconds > LONGEST_PAUSE:
+                raise
+        until = time.monotonic() + seconds * random.uniform(1, 1.5)  # a class that asked together mustn't again
+        while time.monotonic() < until:
+            waiting()
+            time.sleep(0.05)
+    return request()
 
 
 def _counter(received: Callable[[int], None]) -> Any:
@@ -148,9 +176,10 @@ def _bar_unless(progress: Progress | None, model_id: str) -> Iterator[Progress]:
     bars: list[tqdm] = []  # made at the first report, so that a refusal is all that is printed
 
     def draw(done: int, total: int) -> None:
-        if not bars:
+        if total and not bars:
             bars.append(tqdm(desc=f"Downloading {model_id}", total=total, unit="B", unit_scale=True))
-        bars[0].update(done - bars[0].n)
+        for bar in bars:
+            bar.update(done - bar.n)
 
     try:
         yield progress or draw
@@ -159,38 +188,36 @@ def _bar_unless(progress: Progress | None, model_id: str) -> Iterator[Progress]:
             bar.close()
 
 
-@contextmanager
-def _quiet_and_interruptible() -> Iterator[None]:
-    """Plain HTTP in small chunks: Xet reports from threads of its own, where an exception cancels nothing."""
-    from huggingface_hub import constants
-    from huggingface_hub.utils.logging import get_logger
+class _Library:
+    """huggingface_hub's global settings. A cancelled download may end after the next has begun, so they are counted."""
 
-    logger = get_logger()
-    before = logger.level, constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE
-    logger.setLevel(logging.CRITICAL)
-    constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = True, 2**18
-    try:
-        yield
-    finally:
-        level, constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = before
-        logger.setLevel(level)
+    def __init__(self) -> None:
+        self._lock, self._users, self._usual = threading.Lock(), 0, (0, False, 0)
+
+    @contextmanager
+    def quiet_and_interruptible(self) -> Iterator[None]:
+        """Plain HTTP in small chunks: Xet reports from threads of its own, where an exception cancels nothing."""
+        with self._lock:
+            self._users += 1
+            if self._users == 1:
+                self._usual = self._exchange(logging.CRITICAL, True, 2**18)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._exchange(*self._usual)
+
+    @staticmethod
+    def _exchange(level: int, no_xet: bool, chunk: int) -> tuple[int, bool, int]:
+        from huggingface_hub import constants
+        from huggingface_hub.utils.logging import get_logger
+
+        before = get_logger().level, constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE
+        get_logger().setLevel(level)
+        constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = no_xet, chunk
+        return before
 
 
-def _explain(model_id: str, failure: Exception) -> str:
-    from huggingface_hub import errors
-
-    if isinstance(failure, errors.GatedRepoError):
-        return tr(
-            "{model_id} is gated. Accept its licence on huggingface.co, then sign in with `hf auth login`."
-        ).format(model_id=model_id)
-    if isinstance(failure, errors.RepositoryNotFoundError | errors.HFValidationError):
-        return tr("“{model_id}” is neither a folder nor a public model on Hugging Face.").format(model_id=model_id)
-    if isinstance(failure, errors.HfHubHTTPError):
-        return tr("Can't download {model_id}: the server answered {status_code}. Check the name.").format(
-            model_id=model_id, status_code=failure.response.status_code
-        )
-    if isinstance(failure, OSError) and failure.strerror:
-        return tr("Can't download {model_id}: {reason}.").format(model_id=model_id, reason=failure.strerror)
-    return tr("Can't download {model_id}. Check the network connection. The bundled models need no network.").format(
-        model_id=model_id
-    )
+_library = _Library()

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from ..architecture import Architecture
 from ..checkpoint import About, Checkpoint, Index, Stage, Timeline
 from ..errors import AttnscopeError
-from ..files import reading
+from ..files import read_json, reading
 from ..language import tr
 from ..tokens import Vocabulary
 from .weights import Weights, build, check_fits_on, read_weights, seeded_weights
@@ -39,6 +39,18 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     architecture: Architecture
     about: About = About()
     training: History | None = None
+
+
+class NativeVocabulary(Vocabulary):
+    def as_learned(self, text: str) -> str:
+        return self.tokenizer.normalizer.normalize_str(text) if self.tokenizer.normalizer else text
+
+
+def is_checkpoint(folder: Path) -> bool:
+    try:
+        return read_json(folder / CONFIG, dict[str, Any]).get("format") == FORMAT
+    except AttnscopeError:
+        return False
 
 
 def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, device: torch.device) -> Checkpoint:
@@ -75,9 +87,9 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
 
 
 def read_vocabularies(folder: Path, architecture: Architecture) -> tuple[Vocabulary, Vocabulary]:
-    """The source's and the target's."""
-    target = read_vocabulary(folder / TOKENIZER)
-    return read_vocabulary(folder / SOURCE_TOKENIZER) if architecture.source_vocabulary else target, target
+    """The source's and the target's. They may share their tokens, and still differ in how they tidy a text."""
+    target, apart = read_vocabulary(folder / TOKENIZER), folder / SOURCE_TOKENIZER
+    return read_vocabulary(apart) if architecture.source_vocabulary or apart.exists() else target, target
 
 
 def read_vocabulary(path: Path) -> Vocabulary:
@@ -92,7 +104,7 @@ def read_vocabulary(path: Path) -> Vocabulary:
 
 def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
     tokenizer.encode_special_tokens = True  # a typed "</s>" is text, and not the end token
-    return Vocabulary(tokenizer, pad_id=0, start_id=1, end_id=2, unknown_id=3)
+    return NativeVocabulary(tokenizer, pad_id=0, start_id=1, end_id=2, unknown_id=3)
 
 
 def snapshot_file(step: int) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 
 from ..errors import AttnscopeError
 from ..language import tr
@@ -30,7 +31,8 @@ class PieceVocabulary(Vocabulary):
         self.other_end_ids, self._rows = tuple(others), rows
         self._added = tokenizer.get_added_tokens_decoder()
         self._byte_level = tokenizer.decoder is not None and tokenizer.decoder.decode(["aĠb"]) == "a b"
-        self._marks_words = self._marks_words or self._byte_level
+        self._word_pieces = isinstance(tokenizer.model, WordPiece)
+        self._marks_words = self._marks_words or self._byte_level or self._word_pieces
         named = {token: _bracketed(added.content) for token, added in self._added.items() if added.special}
         self._special_labels = named | self._special_labels
         if special.start == end and not decoder_only:  # BART's decoder starts from the end token
@@ -40,6 +42,10 @@ class PieceVocabulary(Vocabulary):
         # Tokens that were added after training, such as bart-large-cnn's <mask>, have no embedding.
         size = super().__len__()
         return self._rows if self._rows < size and self._added.keys() >= {*range(self._rows, size)} else size
+
+    @property
+    def in_letters(self) -> bool:
+        return not self._marks_words and self.tokenizer.token_to_id(" ") is not None
 
     def _sentence(self, text: str, tokens: list[tuple[int, str]]) -> Sentence:
         if beyond := [piece for token, piece in tokens if token >= self._rows]:
@@ -87,6 +93,8 @@ class PieceVocabulary(Vocabulary):
         piece = self.tokenizer.id_to_token(token) or ""
         if self._byte_level and token not in self._added and set(piece) <= BYTE_OF.keys():
             return bytes(BYTE_OF[letter] for letter in piece)
+        if self._word_pieces:
+            piece = piece[2:] if piece.startswith("##") else f" {piece}" if is_word_character(piece[:1]) else piece
         if re.fullmatch(r"<0x[0-9A-F]{2}>", piece):
             return bytes.fromhex(piece[3:5])
         return piece.replace(WORD_START, " ").encode()

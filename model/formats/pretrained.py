@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ..architecture import Architecture
 from ..checkpoint import About, Checkpoint
-from ..dense import Dense
+from ..dense import PACKING_HELPS, Dense
 from ..transformer import Transformer
 from . import layout
 from .families import identify
@@ -90,7 +90,7 @@ def _fill(model: Transformer, ours: str, weight: Tensor, device: torch.device) -
     """Copy a weight out of its file, straight into the type, layout and device that it will have."""
     path, _, kind = ours.rpartition(".")
     module = model.get_submodule(path)
-    if isinstance(module, Dense) and kind == "weight" and device.type == "cpu":
+    if isinstance(module, Dense) and kind == "weight" and device.type == "cpu" and PACKING_HELPS:
         module.weight = nn.Parameter(weight, requires_grad=False)
         module.pack()
     else:

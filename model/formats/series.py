@@ -35,7 +35,7 @@ def members(folder: Path) -> dict[int, Path]:
     """The checkpoints inside `folder`, by the last number in their names."""
     found: dict[int, Path] = {}
     with reading(folder):
-        configs = sorted(folder.glob("*/config.json"))
+        configs = sorted(folder.glob("[!.]*/config.json"))  # a save in progress is hidden
     for config in configs:
         numbers = re.findall(r"\d+", config.parent.name)
         if numbers and (other := found.setdefault(int(numbers[-1]), config.parent)) != config.parent:

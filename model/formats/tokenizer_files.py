@@ -17,8 +17,17 @@ from .generation import SpecialIds
 from .pieces import CutVocabulary, PieceVocabulary
 
 
+class _Added(Struct):
+    content: str
+
+
 class Options(Struct):
     """From tokenizer_config.json."""
+
+    add_bos_token: bool | None = None  # these four count only where there is no tokenizer.json, as in transformers
+    add_eos_token: bool | None = None
+    bos_token: str | _Added | None = None
+    eos_token: str | _Added | None = None
 
     add_prefix_space: bool | None = None
     separate_vocabs: bool = False
@@ -57,14 +66,19 @@ def _options(folder: Path) -> Options:
 def _from_merges(folder: Path, wraps: bool) -> Tokenizer:
     """GPT-2's tokenizer in its older form. BART's is the same, and wraps the text in <s> and </s>."""
     tokenizer = Tokenizer(models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt")))
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=bool(_options(folder).add_prefix_space))
+    options = _options(folder)
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=bool(options.add_prefix_space))
     tokenizer.decoder = decoders.ByteLevel()
-    usual = ["<s>", "<pad>", "</s>", "<unk>", AddedToken("<mask>", lstrip=True), "<|endoftext|>"]
-    tokenizer.add_special_tokens([token for token in usual if tokenizer.token_to_id(str(token)) is not None])
+    start, end = (
+        named.content if isinstance(named, _Added) else named or (usual if wraps else "<|endoftext|>")
+        for named, usual in [(options.bos_token, "<s>"), (options.eos_token, "</s>")]
+    )
+    special = ["<s>", "<pad>", "</s>", "<unk>", AddedToken("<mask>", lstrip=True), "<|endoftext|>", start, end]
+    tokenizer.add_special_tokens([token for token in special if tokenizer.token_to_id(str(token)) is not None])
     _add_tokens(tokenizer, folder)
-    if wraps:
-        ends = [(token, tokenizer.token_to_id(token)) for token in ("<s>", "</s>")]
-        tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=ends)
+    before, after = [start] if wraps or options.add_bos_token else [], [end] if wraps or options.add_eos_token else []
+    ends = [(token, tokenizer.token_to_id(token)) for token in {*before, *after}]
+    tokenizer.post_processor = processors.TemplateProcessing([*before, "$A", *after], special_tokens=ends)
     return tokenizer
 
 
@@ -85,7 +99,7 @@ def _cutter(path: Path) -> Any:
     from sentencepiece import SentencePieceProcessor
 
     with reading(path):
-        return SentencePieceProcessor.from_proto(path.read_bytes())
+        return SentencePieceProcessor(model_proto=path.read_bytes())
 
 
 def _numbering(path: Path, numbers: dict[str, int]) -> Tokenizer:

@@ -33,12 +33,12 @@ def untrained(preset: str = "paper-base", *, seed: int = 0, device: str = "auto"
     lent = read_json(bundled_folder(lender) / native.CONFIG, native.Config)
     source, target = native.read_vocabularies(bundled_folder(lender), lent.architecture)
     if preset == "textbook":
-        target = learn_vocabulary([string.ascii_letters + " .,!?'"], "characters")
+        target = learn_vocabulary([string.ascii_letters + " .,!?'"], "characters", tidies=True)
 
     fields = preset_shape | shape
     layers = fields.pop("layers")
     fields = {"encoder_layers": layers, "decoder_layers": layers} | fields
-    fields |= {"vocabulary": len(target), "source_vocabulary": None if source is target else len(source)}
+    fields |= {"vocabulary": len(target), "source_vocabulary": lent.architecture.source_vocabulary}
     try:
         config = msgspec.convert(fields, Architecture, strict=False)
         seed = msgspec.convert(seed, native.Seed, strict=False)

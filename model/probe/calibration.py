@@ -1,11 +1,14 @@
 """What is found out on opening an adapter: whether listening works, and what the model is really like."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.utils._python_dispatch import TorchDispatchMode
+from torch.autograd.profiler import profile
+from torch.overrides import TorchFunctionMode
+from torch.profiler import record_function
 
 from ..errors import AdapterError, AttnscopeError
 from ..language import in_english, mark, tr
@@ -120,9 +123,9 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     """Refuse a module whose attention can't be heard, or not without changing what it does."""
     module = runner.adapter.module
     plain = runner(source, target)
-    listener = Listener()
-    output = runner(source, target, unheard := _Unheard(listener), listener)
-    if unheard.found:
+    listener = Listener(module)
+    output = runner(source, target, kernels := profile(), _Marker(), listener)
+    if _ran_unheard(kernels):
         raise AttnscopeError(
             tr(
                 "This model's attention runs inside TorchScript, where it can't be listened to. Give the adapter "
@@ -146,11 +149,11 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
         )
 
     def repeats() -> bool:
-        return not differs(output, runner(source, target, Listener()), _rounding(module, 1e-5))
+        return not differs(output, runner(source, target, Listener(module)), _rounding(module, 1e-5))
 
     if not repeats():
         runner.seeded = True
-        plain, output = runner(source, target), runner(source, target, Listener())
+        plain, output = runner(source, target), runner(source, target, Listener(module))
         if not repeats():
             raise AttnscopeError(
                 tr(
@@ -174,25 +177,22 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     return Sample(source, target, output, listener.heard)
 
 
-class _Unheard(TorchDispatchMode):
-    """Notices attention kernels that run without the listener being told, as those of TorchScript do."""
+class _Marker(TorchFunctionMode):
+    """Marks, for the profiler, every call that a listener is told of."""
 
-    def __init__(self, listener: Listener) -> None:
-        super().__init__()
-        self._listener, self._multiplied, self.found = listener, False, False
-
-    @classmethod
-    def _should_skip_dynamo(cls) -> bool:
-        return False  # spares importing the compiler
-
-    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if self._listener.busy:
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        with record_function("heard"):
             return func(*args, **kwargs or {})
-        name = func.__name__
-        self._multiplied |= "bmm" in name
-        self.found |= "attention" in name or "transformer" in name or (self._multiplied and "softmax" in name)
-        with torch._C.DisableTorchFunction():
-            return func(*args, **kwargs or {})
+
+
+def _ran_unheard(kernels: profile) -> bool:
+    """Whether attention's kernels ran outside those calls, as TorchScript's do."""
+
+    def unmarked(event: Any) -> bool:
+        return event is None or (event.name != "heard" and unmarked(event.cpu_parent))
+
+    names = [each.name for each in kernels.function_events or () if each.name.startswith("aten::") and unmarked(each)]
+    return bool(re.search("attention|transformer|bmm.*softmax", " ".join(names)))
 
 
 def _rounding(module: nn.Module, least: float) -> float:

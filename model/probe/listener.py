@@ -46,13 +46,15 @@ _multi_head_attention = _opened(F.multi_head_attention_forward)
 class Listener(TorchFunctionMode):
     """While any mode is on, torch keeps off the fused paths of nn.Transformer, which would hide everything."""
 
-    def __init__(self, changes: Changes | None = None, heal: bool = False, notes: bool = True) -> None:
+    def __init__(
+        self, module: nn.Module, changes: Changes | None = None, heal: bool = False, notes: bool = True
+    ) -> None:
         """Without `notes` it only keeps dropout off, so that the pass is the same as one that is listened to."""
         super().__init__()
         self.heard: dict[int, Heard] = {}  # keyed by the number of the softmax, among those that follow a product
         self.oddities: set[str] = set()
-        self.busy = False  # inside a call that it was told of
         self._changes, self._heal, self._notes = changes or Changes(), heal, notes
+        self._parameters: dict[int, Tensor] = {_storage(each): each for each in module.parameters()} if notes else {}
         # Keyed by id. Each holds its tensor, so that no id is used twice.
         self._trails: dict[int, tuple[Tensor, Trail]] = {}
         self._unscaled: dict[int, tuple[Tensor, Tensor]] = {}
@@ -63,11 +65,7 @@ class Listener(TorchFunctionMode):
         if func is F.multi_head_attention_forward:
             with self:
                 return _multi_head_attention(*args, **kwargs or {})
-        self.busy = True
-        try:
-            return self._call(func, args, kwargs or {})
-        finally:
-            self.busy = False
+        return self._call(func, args, kwargs or {})
 
     def unused_sizes(self) -> set[int]:
         """The lengths of the softmaxes that followed a product, but weighed no values."""
@@ -109,7 +107,7 @@ class Listener(TorchFunctionMode):
         return self._trails[id(value)][1] if id(value) in self._trails else None
 
     def _multiplied(self, product: Product, unmasked: Tensor) -> None:
-        if _is_parameter(product.left.tensor) or _is_parameter(product.right.tensor):
+        if self._is_parameter(product.left.tensor) or self._is_parameter(product.right.tensor):
             return
         for weights, values in [(product.left, product.right), (product.right, product.left)]:
             trail = self._trail(weights.tensor)
@@ -235,15 +233,21 @@ class Listener(TorchFunctionMode):
         """NaN hides what depends on what. Any fixed numbers in its place show the wiring again."""
         if not isinstance(value, Tensor) or not value.is_floating_point():
             return value
-        broken = ~value.isfinite() if _is_parameter(value) else value.isnan()
+        broken = ~value.isfinite() if self._is_parameter(value) else value.isnan()
         if not broken.any():
             return value
         if self._trail(value):
             return value.masked_fill_(broken, 0)
         filler = torch.randn(value.shape, generator=torch.Generator().manual_seed(0), device="cpu") / 10
         healed = torch.where(broken, filler.to(value), value)
-        return nn.Parameter(healed, requires_grad=False) if _is_parameter(value) else healed
+        if self._is_parameter(value):
+            self._parameters[_storage(healed)] = healed
+        return healed
+
+    def _is_parameter(self, tensor: Tensor) -> bool:
+        """Or a view of one."""
+        return isinstance(tensor, nn.Parameter) or _storage(tensor) in self._parameters
 
 
-def _is_parameter(tensor: Tensor) -> bool:
-    return isinstance(tensor, nn.Parameter) or isinstance(tensor._base, nn.Parameter)
+def _storage(tensor: Tensor) -> int:
+    return tensor.untyped_storage().data_ptr() if tensor.layout == torch.strided else id(tensor)

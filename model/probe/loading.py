@@ -50,7 +50,7 @@ def load_adapter(
     probe = calibrate(Runner(adapter, code, place), source_vocabulary, vocabulary)
     about = About(description=f"{type(adapter.module).__name__}, run by its own code")
     defaults = {"max_steps": min(adapter.max_steps, ASSUMED_LIMIT)} if adapter.max_steps else {}
-    return Checkpoint(name, probe, source_vocabulary, vocabulary, about, defaults=defaults)
+    return Checkpoint(name, probe, source_vocabulary, vocabulary, about, defaults=defaults, weights=weights)
 
 
 def _run_file(file: Path, weights: str | None) -> tuple[Adapter, UserCode]:

@@ -39,7 +39,7 @@ class Probe:
     def decode(self, target: Tensor, source: Ids | None, cache: Any = None, tap: Tap = untapped) -> Tensor:
         (ids,) = target.tolist()
         if tap is untapped:
-            output = self.runner(source, ids, Listener(notes=False))
+            output = self.runner(source, ids, Listener(self.runner.adapter.module, notes=False))
         else:
             heard, layers = _Pass(self, source, ids), self.wiring.layers
             order: list[tuple[int, Kind, int]] = [
@@ -59,7 +59,7 @@ class _Pass:
         self._run()
 
     def _run(self) -> None:
-        listener = Listener(self._changes)
+        listener = Listener(self._probe.runner.adapter.module, self._changes)
         self.output = self._probe.runner(self._source, self._target, listener)
         check_same_calls(self._probe.wiring.calls, listener.heard)
         self._heard = listener.heard

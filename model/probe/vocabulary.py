@@ -45,13 +45,19 @@ class AdapterVocabulary(PieceVocabulary):
         if self.start_id == self.end_id and side == "target" and not adapter.decoder_only:
             self._special_labels[self.end_id] = START_AND_END
         # How the pieces spell a space. A list of whole words may have a lone space in it too, as spaCy's do.
-        self._byte_level = "Ġ" in pieces and " " not in pieces
-        self._marks_words = self._byte_level or any(re.match(rf"[ {WORD_START}]\w", piece) for piece in pieces)
+        word_pieces = sum(bool(re.match(r"##\w", piece)) for piece in pieces) > len(pieces) / 50  # BERT's has a Ġ too
+        self._byte_level = "Ġ" in pieces and " " not in pieces and not word_pieces
+        spaced = not word_pieces and any(re.match(rf"[ {WORD_START}]\w", piece) for piece in pieces)
+        self._marks_words = self._byte_level or spaced
         letters = sum(len(piece) == 1 for piece in pieces) > len(pieces) / 2 and {" ", WORD_START} & set(pieces)
         self._whole_words = not (self._marks_words or letters)
 
     def __len__(self) -> int:
         return self.size
+
+    @property
+    def in_letters(self) -> bool:
+        return not (self._marks_words or self._whole_words)
 
     def ordinary(self) -> list[int]:
         """At least two tokens that a sentence could hold. The lowest ids come last: they are often special."""

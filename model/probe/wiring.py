@@ -93,7 +93,7 @@ class Experiments:
         self.last_changed = self.with_last_target_changed(self.base)
 
     def run(self, source: Ids | None, target: Ids, changes: Changes | None = None) -> Sample:
-        output = self._runner(source, target, listener := Listener(changes, self._heal))
+        output = self._runner(source, target, listener := Listener(self._runner.adapter.module, changes, self._heal))
         self.oddities |= listener.oddities
         if listener.unused_sizes() - {output.shape[1]}:  # the vocabulary's softmax is meant to have no values
             self.oddities.add("no values")

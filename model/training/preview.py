@@ -9,6 +9,7 @@ from ..decoding import decode, translate
 from ..network import Kind
 from ..pairs import Pair
 from ..run import Floats, Run
+from ..settings import MOST_STEPS
 from .trainer import Training, head_scores
 
 
@@ -36,15 +37,14 @@ def preview(training: Training, samples: Sequence[Pair], sentence: str) -> Previ
     checkpoint = training.publish("training")
     # An untrained model never stops by itself.
     longest = max(len(checkpoint.vocabulary.encode(target).ids) for _, target in samples)
-    settings, outputs = checkpoint.settings(max_steps=min(longest + 3, 128)), [""] * len(samples)
+    settings, outputs = checkpoint.settings(max_steps=min(longest + 3, MOST_STEPS)), [""] * len(samples)
     for batch in translate(checkpoint, [source for source, _ in samples], settings):
         for index, path in batch.items():
             tokens, vocabulary = [choice.token for choice in path], checkpoint.vocabulary
             outputs[index] = vocabulary.text(tokens) or "".join(map(vocabulary.label, tokens))  # if all are special
     text = sentence.strip() or samples[0][0]
-    run = decode(
-        checkpoint, text, max_steps=min(max(longest, len(checkpoint.source_vocabulary.encode(text).ids)) + 3, 128)
-    )
+    steps = max(longest, len(checkpoint.source_vocabulary.encode(text).ids)) + 3
+    run = decode(checkpoint, text, max_steps=min(steps, MOST_STEPS))
     return Preview(
         training.step,
         training.recipe.mistake,

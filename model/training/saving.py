@@ -1,11 +1,8 @@
 """Saving a training as a checkpoint folder, and resuming from one."""
 
 import hashlib
-import re
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import torch
@@ -13,21 +10,14 @@ from safetensors import safe_open
 from safetensors.torch import save
 
 from ..errors import AttnscopeError
-from ..files import read_json, reading, write_atomically
+from ..files import read_json, reading
 from ..formats import native
 from ..formats.weights import read_weights
 from ..language import tr
 from ..pairs import Pair
+from .folder import CARD, RESUME, check_replaceable, claimed, replace_checkpoint
 from .recipe import Recipe
 from .trainer import Training
-
-RESUME = "resume.safetensors"  # all that an unfinished training needs, in one file so that it is never half new
-CARD = "README.md"
-OWN_FILES = re.compile(
-    "|".join(
-        [*map(re.escape, [*native.FILES, native.SOURCE_TOKENIZER, RESUME, CARD]), r"snapshots/step-\d+\.safetensors"]
-    )
-)
 
 
 class OccupiedError(AttnscopeError):
@@ -35,12 +25,12 @@ class OccupiedError(AttnscopeError):
 
 
 def check_free(folder: Path, overwrite: bool) -> None:
-    """Refuse a folder whose contents saving would destroy."""
+    """Refuse a folder that can't be saved to, or whose contents saving would destroy."""
+    check_replaceable(folder)
     with reading(folder):
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             return
-    config = folder / native.CONFIG
-    if not config.is_file() or read_json(config, dict[str, Any]).get("format") != native.FORMAT:
+    if not native.is_checkpoint(folder):
         raise AttnscopeError(
             tr("{folder} exists and is not an attnscope checkpoint. Choose a new or empty folder.").format(
                 folder=folder
@@ -65,7 +55,7 @@ def resume(folder: Path, pairs: Sequence[Pair], recipe: Recipe, device: torch.de
     with reading(path):
         with safe_open(path, "pt") as file:
             notes = file.metadata()
-        if notes["fingerprint"] != _fingerprint(pairs, recipe):
+        if notes["fingerprint"] != fingerprint(pairs, recipe):
             return None
         architecture = read_json(folder / native.CONFIG, native.Config).architecture
         training = Training(pairs, recipe, device, native.read_vocabularies(folder, architecture))
@@ -85,8 +75,12 @@ def save_training(training: Training, folder: Path, *, replace: bool = False, re
 
     An existing checkpoint is replaced only with `replace`. Other files that the user put beside it stay.
     """
-    folder = folder.resolve()
-    check_free(folder, replace)
+    with claimed(folder):
+        check_free(folder, replace)
+        replace_checkpoint(folder, _files(training, folder.resolve().name, resumable))
+
+
+def _files(training: Training, name: str, resumable: bool) -> dict[str, bytes]:
     recipe = training.recipe
     history = native.History(
         seed=recipe.seed,
@@ -98,57 +92,10 @@ def save_training(training: Training, folder: Path, *, replace: bool = False, re
     config = native.Config(architecture=training.model.config, about=training.about(), training=history)
     stages = training.snapshots | {training.step: training.weights()}
     dtype = getattr(torch, recipe.store)
-    files = native.serialize(config, training.source_vocabulary, training.vocabulary, stages, dtype)
-    files[CARD] = _card(training, folder.name).encode()
+    files = {CARD: _card(training, name).encode()}
     if resumable and not training.finished:
         files[RESUME] = _resume_file(training)
-    try:
-        _swap_in(folder, files)
-    except OSError as error:
-        raise AttnscopeError(
-            tr("Can't save to {folder}: {reason}.").format(folder=folder, reason=error.strerror or error)
-        ) from error
-
-
-def recover(folder: Path) -> None:
-    """Finish a save that was killed between its two renames."""
-    folder = folder.resolve()
-    if not folder.exists() and _beside(folder, "old").exists():
-        _beside(folder, "old").rename(folder)
-
-
-def _swap_in(folder: Path, files: dict[str, bytes]) -> None:
-    recover(folder)
-    if folder == Path.cwd() or folder in Path.cwd().parents:
-        raise AttnscopeError(
-            tr("{folder} is the working folder. Save the checkpoint to a folder of its own.").format(folder=folder)
-        )
-    new, old = _beside(folder, "new"), _beside(folder, "old")
-    for leftover in (new, old):
-        shutil.rmtree(leftover, ignore_errors=True)
-    try:
-        if folder.exists():
-            shutil.copytree(
-                folder, new, symlinks=True, ignore=lambda parent, names: _own_files(folder, Path(parent), names)
-            )
-        for name, data in files.items():
-            (new / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(new / name, data)
-        if folder.exists():
-            folder.rename(old)
-        new.rename(folder)
-    finally:
-        recover(folder)
-        shutil.rmtree(new, ignore_errors=True)
-    shutil.rmtree(old, ignore_errors=True)
-
-
-def _own_files(folder: Path, parent: Path, names: list[str]) -> list[str]:
-    return [name for name in names if OWN_FILES.fullmatch((parent / name).relative_to(folder).as_posix())]
-
-
-def _beside(folder: Path, role: str) -> Path:
-    return folder.with_name(f".{folder.name}.attnscope-{role}")
+    return files | native.serialize(config, training.source_vocabulary, training.vocabulary, stages, dtype)
 
 
 def _resume_file(training: Training) -> bytes:
@@ -157,11 +104,11 @@ def _resume_file(training: Training) -> bytes:
     groups |= {f"optimizer{index}": state for index, state in training.optimizer.state_dict()["state"].items()}
     tensors = {f"{group}/{name}": tensor.cpu() for group, named in groups.items() for name, tensor in named.items()}
     return save(
-        tensors, {"fingerprint": _fingerprint(training.pairs, training.recipe), "seconds": str(training.seconds)}
+        tensors, {"fingerprint": fingerprint(training.pairs, training.recipe), "seconds": str(training.seconds)}
     )
 
 
-def _fingerprint(pairs: Sequence[Pair], recipe: Recipe) -> str:
+def fingerprint(pairs: Sequence[Pair], recipe: Recipe) -> str:
     # The extra files' contents are in `pairs`; their paths depend on the working folder.
     return hashlib.sha256(msgspec.json.encode([pairs, recipe.changed(extra_pairs=[])])).hexdigest()
 

@@ -26,7 +26,7 @@ from ..tap import Site, chain
 from ..tokens import Vocabulary, count_scripts
 from .batches import Batches
 from .recipe import Recipe
-from .vocabulary import learn_vocabulary
+from .vocabulary import learn_vocabularies
 
 CURVE_POINTS = 200
 
@@ -44,7 +44,7 @@ class Training:
         vocabularies: tuple[Vocabulary, Vocabulary] | None = None,
     ) -> None:
         self.pairs, self.recipe = pairs, recipe
-        self.source_vocabulary, self.vocabulary = vocabularies or _learn_vocabularies(pairs, recipe)
+        self.source_vocabulary, self.vocabulary = vocabularies or learn_vocabularies(pairs, recipe)
         config = recipe.architecture(len(self.source_vocabulary), len(self.vocabulary))
         self._batches = Batches(pairs, self.source_vocabulary, self.vocabulary, recipe, config.max_positions)
         self.model = build(config, seeded_weights(config, recipe.seed), device, tr("the recipe"))
@@ -76,7 +76,8 @@ class Training:
         source, target = (torch.from_numpy(ids).to(device) for ids in self._batches.at(self.step))
         if recipe.dropout or recipe.inner_dropout:
             torch.manual_seed(recipe.seed * 2**32 + self.step)  # a resumed training drops the same units
-        with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()):
+        native_bfloat16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        with torch.autocast("cuda", torch.bfloat16, enabled=native_bfloat16):
             objective, loss = self._loss(source, target)
         self.optimizer.zero_grad()
         objective.backward()
@@ -135,6 +136,14 @@ class Training:
             ).format(failed=failed, step=self.step)
         )
 
+    def move_to(self, device: torch.device) -> None:
+        """Go on from here on another device."""
+        if device.type != self.model.device.type:
+            moments = self.optimizer.state_dict()
+            self.model.to(device)  # its parameters stay the same objects
+            self.optimizer.load_state_dict(moments)  # which puts each beside its parameter
+            self._last_good = None if self._last_good is None else self._last_good.to(device)
+
     def restore(self, weights: Weights, losses: list[float], seconds: float) -> None:
         self.model.load_state_dict(weights)
         self.losses, self.seconds = losses, seconds
@@ -178,12 +187,3 @@ def head_scores(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> dict[Kind, Flo
         own.append(look_back_scores(attention["self"]))
         cross.append(alignment_scores(attention["cross"]))
     return {"self": np.mean(own, axis=0), "cross": np.mean(cross, axis=0)}
-
-
-def _learn_vocabularies(pairs: Sequence[Pair], recipe: Recipe) -> tuple[Vocabulary, Vocabulary]:
-    sources, targets = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    if recipe.shared_vocabulary:
-        shared = learn_vocabulary(sources + targets, recipe.tokens, recipe.vocabulary)
-        return shared, shared
-    source, target = (learn_vocabulary(texts, recipe.tokens, recipe.vocabulary) for texts in (sources, targets))
-    return source, target

@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 
-from attnscope.model import decode
+from attnscope.model import decode, load
 from attnscope.model.analysis.heatmaps import Thumbnails, heatmap
 from attnscope.model.analysis.line import Line
 from attnscope.model.analysis.maps import Head, shrink
+from attnscope.model.analysis.words import is_start_or_end, words_of
 
 
 def test_shrinking_keeps_every_peak():
@@ -21,6 +23,57 @@ def test_thumbnails_show_no_row_before_its_step():
         so_far = np.zeros((2, 3, 50, 70), np.float32)
         so_far[:, :, :count] = np.stack(rows[:count], axis=2)
         np.testing.assert_array_equal(thumbnails.of(rows[:count], (50, 70), (8, 9)), shrink(so_far, 8, 9))
+
+
+@pytest.fixture(scope="module")
+def gpt():
+    return load("distilbert/distilgpt2", "cpu")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "words"),
+    [
+        ("The dog-walkers unhesitatingly don't", ["The", "dog", "-", "walkers", "unhesitatingly", "don't"]),
+        ("Привет мир", ["Привет", "мир"]),
+        ("今天 我们学习", ["今天", "我们", "学习"]),
+        ("नमस्ते दुनिया", ["नमस्ते", "दुनिया"]),
+        ("私は猫が好き", ["私", "は", "猫", "が", "好き"]),
+        ("Seán 🙂 3.25\nok", ["Seán", "🙂", "3.25", "↵", "ok"]),
+    ],
+)
+def test_merged_words_are_whole_and_never_see_a_later_one(gpt, prompt, words):
+    run = decode(gpt, prompt, target=", antidisestablishmentarianism")
+    line, head = Line(run, run.path[-1]), Head("self", None, None)
+    for index in range(len(line)):
+        merged = heatmap(line, index, head, line.matrix(head), merge_words=True)
+        assert list(merged.columns.labels[: len(words)]) == words
+        assert merged.reads == merged.columns.labels
+        assert np.array_equal(merged.masked, ~np.tri(*merged.values.shape, dtype=bool))
+        assert not np.triu(merged.values, 1).any()
+        np.testing.assert_allclose(merged.values.sum(axis=1), 1, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("labels", "in_letters", "words"),
+    [
+        ("[CLS] walk ##ing dog ##s , a [SEP]", False, "[CLS] walking dogs , a [SEP]"),
+        ("⟨start⟩ walk@@ ing a do@@ g", False, "⟨start⟩ walking a dog"),
+        ("walk ing</w> a</w> dog</w>", False, "walking a dog"),
+        ("Buch ␣ ·gelesen ⟨unk_🙂⟩ ·s ⟨end⟩", False, "Buch gelesen ⟨unk_🙂⟩ s ⟨end⟩"),
+        ("3 ␣ M a y ␣ 2 0 2 1 ⟨end⟩", True, "3 May 2021 ⟨end⟩"),
+        ("a b c", False, "a b c"),
+    ],
+)
+def test_each_way_of_marking_pieces(labels, in_letters, words):
+    assert [word.label for word in words_of(labels.split(), in_letters)] == words.split()
+
+
+def test_only_start_and_end_tokens_are_hidden(t5):
+    run = decode(t5, "The <extra_id_0> sat", max_steps=3)
+    line, head = Line(run, run.path[-1]), Head("cross", 0, 0)
+    assert heatmap(line, 0, head, line.matrix(head), hide_special=True).columns.labels == run.source.labels[:-1]
+    assert all(map(is_start_or_end, ["[CLS]", "[SEP]", "⟨s⟩", "</s>", "<sos>", "⟨start/end⟩", "⟨begin_of_text⟩"]))
+    assert not any(map(is_start_or_end, ["⟨mask⟩", "[MASK]", "⟨unk x⟩", "⟨pad⟩", "<b>", "end", "⟨E8 BF⟩"]))
 
 
 def test_merging_words_and_hiding_special_tokens(en_de):

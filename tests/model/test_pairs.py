@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import json
 import random
 
 import pytest
@@ -55,15 +56,51 @@ def saved(tmp_path):
         ("a.csv", "sep=;\r\n" + table(PAIRS, ";"), 1),
         ("a.csv", table([("Title", ""), *PAIRS, ("", "")]), 1),
         ("a.csv", table([("id", "target", "source"), *((n, b, a) for n, (a, b) in enumerate(PAIRS))]), 1),
+        ("a.csv", table([("en", "de", "source"), *((a, b, "tatoeba") for a, b in PAIRS)]), 1),
+        ("a.csv", table([("source", "en", "de"), *((f"Book {n}, ch. 1", *pair) for n, pair in enumerate(PAIRS))]), 1),
+        ("a.csv", table([("source", "text", "translation"), *(("my notes", *pair) for pair in PAIRS)]), 1),
+        ("a.csv", table([("src", "tgt", "src_text", "tgt_text"), *(("en", "de", *pair) for pair in PAIRS)]), 1),
+        ("a.csv", table([("completion", "prompt"), *((b, a) for a, b in PAIRS)]), 1),
+        ("a.csv", table([("Englisch", "Übersetzung"), *PAIRS], ";"), 1),
+        ("a.csv", table([("before", "after"), *PAIRS]), 1),
+        ("a.csv", table([("", "lhs_0", "rhs_0"), *((n, *pair) for n, pair in enumerate(PAIRS))]), 1),
+        ("a.tsv", "".join(f"wmt\tdoc-{n}\t{a}\t{b}\t0.{n}\n" for n, (a, b) in enumerate(PAIRS)), 0),
+        *(("a.txt", CLEAN.replace("\t", each), 0) for each in (" ||| ", "|||", " | ", " => ", " -> ")),
+        ("a.jsonl", "".join(json.dumps({"translation": {"en": a, "de": b}}) + "\n" for a, b in PAIRS), 0),
+        ("a.jsonl.gz", "\r\n".join(json.dumps({"id": 7, "output": b, "input": a}) for a, b in PAIRS), 0),
+        ("a.txt", "\n".join(json.dumps({"x": a, "y": b}) for a, b in PAIRS), 0),
+        ("a.json", json.dumps([{"source": a, "target": b} for a, b in PAIRS], indent=2), 0),
+        ("a.json", json.dumps(PAIRS), 0),
     ],
 )
 def test_other_spellings_equal_the_clean_file(saved, name, text, notes):
     file = read_pairs(saved(text, name))
-    assert (file.pairs, len(file.notes)) == (PAIRS, notes)
+    assert (file.pairs, len(file.notes)) == (PAIRS, notes + 1)
+    assert file.notes[-1].endswith("The first is “Good morning.” → “Guten Morgen.”.")
     assert read_pairs_or_sentences(saved(text, name)) == (PAIRS, file.notes)
 
 
+def test_columns_are_named_and_can_be_chosen(saved):
+    path = saved(table([("en", "fr", "de"), *((a, f"Oui {n}.", b) for n, (a, b) in enumerate(PAIRS))]), "a.csv")
+    assert "from “en” to “fr”" in read_pairs(path).notes[-1]
+    assert read_pairs(path, columns=["EN", "de"]).pairs == read_pairs(path, columns=["1", "3"]).pairs == PAIRS
+    with pytest.raises(AttnscopeError, match=r"no column “es”\. It has: en, fr, de"):
+        read_pairs(path, columns=["en", "es"])
+    records = [{"instruction": f"Do task {n}.", "input": a, "output": b} for n, (a, b) in enumerate(PAIRS)]
+    with pytest.raises(AttnscopeError, match="columns instruction, input, output, and it isn't clear"):
+        read_pairs(path := saved(json.dumps(records), "a.json"))
+    assert read_pairs(path, columns=["input", "output"]).pairs == PAIRS
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".XLS", ".ods", ".docx", ".parquet", ".tmx", ".zip"])
+def test_another_format_is_named(saved, suffix):
+    with pytest.raises(AttnscopeError, match=f"in the {suffix.lower()} format\\. (Save|Export|Unpack)"):
+        read_pairs_or_sentences(saved(b"PK\x03\x04\xff", "a" + suffix))
+
+
 def test_parallel_files(saved):
+    with pytest.raises(AttnscopeError, match="is a table"):
+        read_pairs(saved(CLEAN, "train.tsv"), saved(CLEAN, "dev.tsv"))
     sources, targets = zip(*PAIRS)
     assert (
         read_pairs(saved("\ufeff" + "\r\n".join(sources), "a.en"), saved("\n".join(targets), "a.de.gz")).pairs == PAIRS
@@ -89,6 +126,10 @@ def test_a_first_row_of_sentences_is_never_a_header(saved):
         ("a\tb\nmüde\tc\n".encode("latin-1"), "line 2: this is not UTF-8"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         ("", "holds no pairs"),
+        ("Yes, I know.\nNo, thanks.\n", "commas look like those of sentences"),
+        ('{"en": "a", "de": "b"}\n{"en": "c"}\n', "line 2: no target. Each record needs “de”"),
+        ('{"en": "a", "de": "b"}\n\n{"en": c}\n', "line 3: this is not JSON"),
+        ('{"en": "a", "de": "\\ud800"}\n', "line 1: this is not JSON"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_line_and_the_cause(saved, content, message):
@@ -101,6 +142,7 @@ def test_plain_sentences_keep_their_commas_and_quotes(saved):
     assert read_pairs_or_sentences(saved("\r\n\r\n".join(sentences), "a.txt"))[0] == sentences
     lines, notes = read_pairs_or_sentences(saved(table([each] for each in ["Sentence", *sentences]), "a.csv"))
     assert lines == sentences and "header" in notes[0]
+    assert read_pairs_or_sentences(saved("\n".join(json.dumps({"text": each}) for each in sentences)))[0] == sentences
     with pytest.raises(AttnscopeError, match="no sentences"):
         read_pairs_or_sentences(saved("\n", "a.txt"))
 

@@ -43,18 +43,19 @@ def described(run):
         {"strategy": "sample", "top_k": 5},
         {"mistake": "no-mask", "target": "Die Katze"},
         {"mistake": "cross-to-decoder"},
+        {"mistake": "no-mask", "strategy": "beam"},
     ],
 )
 def test_a_run_comes_back_whole(en_de, tmp_path, options):
     run = branched(decode(en_de, "The =1+1 <b>cat 🙂", max_steps=9, **options))
     save_run(run, tmp_path / "run", run.searches[1].best, 2)
-    opened, tip, step = open_run(tmp_path / "run")
+    opened, tip, step, _ = open_run(tmp_path / "run")
     assert not opened.checkpoint.has_weights
     assert (opened.settings, tip, step) == (run.settings, opened.searches[1].best, 2)
     assert as_json(opened) == as_json(run)
     assert described(opened) == described(run)
-    for name, array in as_arrays(opened).items():
-        np.testing.assert_array_equal(array, as_arrays(run)[name])
+    for name, array in as_arrays(run, run.searches[1].best.path()).items():
+        np.testing.assert_array_equal(array, as_arrays(opened, opened.searches[1].best.path())[name])
     save_run(opened, tmp_path / "again")
     assert revive(open_run(tmp_path / "again")[0], en_de)
 
@@ -72,12 +73,15 @@ def test_only_the_same_weights_make_it_live_again(dates, tmp_path):
     save_run(run, tmp_path / "run")
     opened, nudged = open_run(tmp_path / "run")[0], load("dates", "cpu")
     assert described(branched(revive(opened, nudged))) == described(branched(run))
-    nudged.model.embedding.weight[0, 0, 0] += 1e-6
+    nudged.model.embedding.weight.view(-1)[0] += 1e-6
     assert revive(opened, nudged) is None
+    save_run(decode(load("textbook", "cpu"), "我", max_steps=3), tmp_path / "run")
+    assert revive(open_run(tmp_path / "run").run, load("textbook:seed=0", "cpu"))
+    assert revive(open_run(tmp_path / "run").run, load("textbook:activation=silu", "cpu")) is None  # the same weights
 
 
 def test_format_version_1_still_opens():
-    run, _, _ = open_run(Path(__file__).with_name("version-1.attnrun"))
+    run = open_run(Path(__file__).with_name("version-1.attnrun")).run
     assert (run.text, len(run.searches), run.settings.beams) == ("2021", 2, 2)
 
 

@@ -9,6 +9,7 @@ from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.analysis.candidates import candidates
 from attnscope.model.decoding import Decoder, translate
 from attnscope.model.run import Fate
+from attnscope.model.run_size import peak_bytes
 from attnscope.model.settings import Settings
 from attnscope.model.strategies import sampling_distribution
 
@@ -84,10 +85,18 @@ def test_a_branch_can_interrupt_a_beam_search(en_de):
 
 
 def test_a_run_too_large_for_the_machine_is_refused_before_it_starts(en_de, monkeypatch):
-    monkeypatch.setattr("attnscope.model.formats.memory.total_memory", lambda: 4 * 2**30)
+    monkeypatch.setattr("attnscope.model.run_size.total_memory", lambda: 4 * 2**30)
     with pytest.raises(AttnscopeError, match="more than half"):
         decode(en_de, "word " * 900, strategy="beam", beams=64, max_steps=1024)
     assert decode(en_de, "Go.", strategy="beam", beams=64).text
+
+
+def test_the_memory_guard_counts_the_prompt_in_every_beams_cache():
+    gpt = load("distilbert/distilgpt2", "cpu")
+    decoder = Decoder.start(gpt, "the " * 200, gpt.settings(strategy="beam", beams=24, max_steps=3))
+    run = decoder.finish()
+    held = 2 * decoder._stepper._cache.filled.nbytes + sum(row.nbytes for row in run.prefill.self_attention)
+    assert held < peak_bytes(gpt, len(run.source.ids), run.settings) < 2 * held
 
 
 def test_limits(en_de):

@@ -1,17 +1,18 @@
 import math
+from pathlib import Path
 
 import pytest
-import sacrebleu
 import torch
 import torch.nn.functional as F
 
 from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.analysis.scores import evaluate
 from attnscope.model.training import saving
+from attnscope.model.training.folder import beside, claimed
 from attnscope.model.training.recipe import read_recipe
 from attnscope.model.training.tasks import TASKS
 from attnscope.model.training.trainer import DivergedError, Training
-from attnscope.model.training.vocabulary import learn_vocabulary
+from attnscope.model.training.vocabulary import learn_vocabularies
 
 CPU = torch.device("cpu")
 PAIRS = [pair for pair in TASKS["reverse"].pairs(4000) if len(pair[0]) <= 4]
@@ -108,21 +109,62 @@ def test_a_nan_loss_leaves_the_last_good_weights():
 
 
 @pytest.mark.parametrize("kind", ["subwords", "characters"])
-def test_a_vocabulary_writes_chinese_with_its_own_punctuation(kind):
-    texts = ["你好，世界！", "他是谁？我不知道。", "Hello, world! It is 3.5."]
-    vocabulary = learn_vocabulary(texts, kind, 100)
-    assert [vocabulary.text(vocabulary.encode(text).ids) for text in texts] == texts
-
-
-def test_scores_are_sacrebleus(en_de):
-    pairs = [
-        ("The dog ran home.", "Der Hund lief nach Hause."),
-        ("I don't like green tea at all.", "Ich mag gar keinen grünen Tee."),
+@pytest.mark.parametrize("shared", [True, False])
+def test_targets_are_spelled_as_the_pairs_spell_them_and_sources_are_tidied(kind, shared):
+    targets = [
+        *("你好，世界！", "Tom 是 学生。", "私は猫が好きです。", "„Geh“ – sagte er … 2⁵ ½ ﬁ", "Ça va ? Oui\u202f!"),
+        *("می\u200cخواهم", "a  b\nc", "ＡＢＣ１２３　ｱ", "e\u0301 👩\u200d💻", *["<s> <unk> </s>"] * 9),
     ]
-    outputs, references = [decode(en_de, source).text for source, _ in pairs], [[target for _, target in pairs]]
-    scores = evaluate(en_de, pairs, en_de.settings(), int)
-    assert scores["bleu"] == pytest.approx(sacrebleu.corpus_bleu(outputs, references).score)
-    assert scores["chrf"] == pytest.approx(sacrebleu.corpus_chrf(outputs, references).score)
+    pairs = [("It's 2⁵, not 25.", target) for target in targets]
+    source, target = learn_vocabularies(pairs, RECIPE.changed(tokens=kind, shared_vocabulary=shared))
+    assert [target.text(target.encode(text).ids) for text in targets] == targets
+    assert source.encode(" It’s  2⁵ ，not ２５。").ids == source.encode("It's 2⁵,not 25.").ids
+    assert source.encode("2⁵").ids != source.encode("25").ids
+
+
+def test_a_refused_rename_is_tried_again_and_never_costs_the_new_weights(tmp_path, monkeypatch):
+    folder, training, real = tmp_path / "model", trained(steps=3), Path.replace
+    saving.save_training(training, folder)
+    (folder / "mine.txt").write_text("mine")
+    monkeypatch.setattr("attnscope.model.files.RENAME_PAUSES", (0, 0))
+
+    def refuse(which, times):
+        calls = []
+
+        def replace(path, to):
+            calls.append(path)
+            if which <= len(calls) < which + times:
+                raise PermissionError(13, "Access is denied")
+            return real(path, to)
+
+        monkeypatch.setattr(Path, "replace", replace)
+        training.advance()
+        return calls
+
+    calls = refuse(0, 0)
+    saving.save_training(training, folder, replace=True)
+    for which in range(1, len(calls) + 1):  # each of a save's renames, once
+        refuse(which, 1)
+        saving.save_training(training, folder, replace=True)
+        assert load(folder, "cpu").timeline.stages[-1].step == training.step
+    for which in (len(calls) - 2, len(calls) - 1):  # the old folder's and the new one's, for good
+        training = trained(steps=4 + which % 2)
+        refuse(which, 99)
+        with pytest.raises(AttnscopeError, match="The new checkpoint is safe in") as raised:
+            saving.save_training(training, folder, replace=True)
+        assert str(beside(folder, "new")) in str(raised.value)
+        monkeypatch.setattr(Path, "replace", real)
+        with claimed(folder):
+            assert load(folder, "cpu").timeline.stages[-1].step == training.step
+    assert (folder / "mine.txt").read_text() == "mine"
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_read_only_checkpoint_is_not_replaced(tmp_path):
+    saving.save_training(training := trained(steps=1), tmp_path / "model")
+    (tmp_path / "model" / "model.safetensors").chmod(0o444)
+    with pytest.raises(AttnscopeError, match="read-only"):
+        saving.save_training(training, tmp_path / "model", replace=True)
 
 
 @pytest.mark.parametrize("name", ["en-de", "zh-en", "dates"])

@@ -184,7 +184,7 @@ def test_findings_go_through_the_translator(dates):
     try:
         finding = health(dates, mistake="no-mask", max_steps=16).findings[0]
     finally:
-        set_translator(None)
+        set_translator(str)
     assert all(text.startswith("«") for text in (finding.message, finding.evidence, finding.cause))
 
 

@@ -47,7 +47,7 @@ def write_marian_tokenizer(folder, separate):
             sentence_iterator=iter(texts), model_writer=(proto := io.BytesIO()), vocab_size=27, minloglevel=2
         )
         (folder / f"{side}.spm").write_bytes(proto.getvalue())
-        cutter = sentencepiece.SentencePieceProcessor.from_proto(proto.getvalue())
+        cutter = sentencepiece.SentencePieceProcessor(model_proto=proto.getvalue())
         tables.append([cutter.id_to_piece(index) for index in range(3, 27)])
     for file, pieces in [("vocab.json", tables[0] + tables[1] * (not separate)), ("target_vocab.json", tables[1])]:
         numbered = enumerate([">>de<<", "<pad>", "</s>", "<unk>", *sorted(set(pieces))])

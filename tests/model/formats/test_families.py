@@ -4,7 +4,9 @@ import json
 
 import pytest
 import torch
+import transformers
 from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
 from transformers import MarianTokenizer
 
 from attnscope.model import decode, load
@@ -192,3 +194,22 @@ def test_a_long_prompt(tiny, oracle_of, same_run):
     folder = tiny("llama", num_key_value_heads=3)
     run = same_run(load(folder, "cpu"), oracle_of(folder), " ".join([TEXT] * 30), max_steps=2, tolerance=5e-4)
     assert len(run.lead) > MANY_ROWS
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"add_bos_token": True},
+        {"add_bos_token": True, "bos_token": {"content": "<s>", "__type": "AddedToken"}, "add_prefix_space": True},
+        {"add_eos_token": True},
+    ],
+)
+def test_the_older_tokenizer_files_give_transformers_ids(tiny, options):
+    folder = tiny("gpt2")
+    Tokenizer.from_file(str(folder / "tokenizer.json")).model.save(str(folder))
+    (folder / "tokenizer.json").unlink()
+    special = {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>"}
+    (folder / "tokenizer_config.json").write_text(json.dumps(special | options))
+    expected = transformers.AutoTokenizer.from_pretrained(folder)("the cat sat").input_ids
+    assert list(load(folder, "cpu").read("the cat sat").ids) == expected

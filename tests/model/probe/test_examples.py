@@ -1,4 +1,5 @@
 import ast
+import os
 from pathlib import Path
 
 import numpy as np
@@ -96,7 +97,7 @@ def test_the_hub_starter_works_as_written(tmp_path, family, options):
 
 
 def test_the_weights_starter_says_what_to_fill_in_and_then_works(tmp_path):
-    weights = tmp_path / "'''\"$name.pt"
+    weights = tmp_path / ("'''$name.pt" if os.name == "nt" else "'''\"$name.pt")
     (file := tmp_path / "adapter.py").write_text(starter := starter_for_weights(str(weights)))
     with pytest.raises(AdapterError, match="Fill in build"):
         load(file)
