@@ -62,6 +62,10 @@ def application(display: bool = True) -> "QApplication":
 
     app: Any = QApplication.instance()
     if app is None:
+        if sys.platform == "win32":
+            # Off screen, Qt doesn't ask Windows for its fonts.
+            os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ.get("WINDIR", "C:/Windows")) / "Fonts"))
+            ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("attnscope")  # or the icon is Python's
         previous = qInstallMessageHandler(_exit_instead_of_aborting)
         app = QApplication(["attnscope", *([] if display else ["-platform", "offscreen"])])
         qInstallMessageHandler(previous)
@@ -77,11 +81,14 @@ def _exit_instead_of_aborting(kind: Any, _context: Any, _message: str) -> None:
 
 @cache
 def _prepare(app: "QApplication") -> None:
-    from PySide6.QtGui import QFontDatabase
+    from PySide6.QtCore import QLoggingCategory
+    from PySide6.QtGui import QFontDatabase, QIcon
 
     from .theme import font
 
     app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(resource("style/icon.svg"))))
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # a line for each font that lacks a script: see fonts.py
     for path in resource("fonts").glob("*.?tf"):
         QFontDatabase.addApplicationFont(str(path))
     app.setFont(font(14))

@@ -1,6 +1,7 @@
 """The command line. Parsing imports neither torch nor Qt, so help and usage errors come at once."""
 
 import argparse
+import glob
 import io
 import os
 import re
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..model.catalog import BUNDLED, PRESETS
-from ..model.errors import AttnscopeError
+from ..model.errors import AttnscopeError, is_gpu_failure
 from ..model.language import mark
 from ..model.settings import MISTAKES, RANGES, STRATEGIES, Settings
 
@@ -53,8 +54,8 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     command = words[0] if words and words[0] in COMMANDS else "window"
-    arguments = _parser(command).parse_intermixed_args(words if command == "window" else words[1:])
     try:
+        arguments = _arguments(command, words if command == "window" else words[1:])
         if command != "train":
             widest: dict[str, Any] = {"max_steps": RANGES["max_steps"][1]}  # the checkpoint may raise the default
             Settings(**widest | given_settings(arguments))  # refuses a bad value before torch is imported
@@ -64,12 +65,47 @@ def main(argv: list[str] | None = None) -> int:
         print(getattr(error, "details", ""), end="", file=sys.stderr)
         say(str(error))
         return 1
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # then the reader, such as `head`, has simply had enough
+            say(f"Can't use {error.filename or 'the output'}: {error.strerror or error}.")
+        _drop_unwritten_output()
         return 1
     except KeyboardInterrupt:
         return 130
+    except MemoryError:
+        say("There is not enough memory. Close other programs, or use a smaller model, text or batch.")
+        return 1
+    except RuntimeError as error:
+        if not is_gpu_failure(error):
+            raise
+        say(f"The GPU failed: {str(error).splitlines()[0]} --device cpu does without it.")
+        return 1
     return 0
+
+
+def _arguments(command: str, words: list[str]) -> argparse.Namespace:
+    try:
+        arguments = _parser(command).parse_intermixed_args(words)
+    finally:
+        sys.stdout.flush()  # of the help
+    for name in ("checkpoint", "weights"):
+        if isinstance(patterns := getattr(arguments, name, None), list):
+            setattr(arguments, name, [each for pattern in patterns for each in _matches(pattern)])
+    return arguments
+
+
+def _matches(pattern: str) -> list[str]:
+    """cmd and PowerShell leave wildcards to the program."""
+    found = [] if Path(pattern).exists() else sorted(glob.glob(os.path.expanduser(pattern)))  # noqa: PTH111, PTH207
+    return found or [pattern]
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try again as it exits, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say(message: str) -> None:
@@ -98,18 +134,24 @@ def _parser(command: str) -> Parser:
     if command in ("decode", "figure"):
         parser.add_argument("text", metavar="TEXT", help="the source sentence")
     if command in ("train", "evaluate"):
-        parser.add_argument("pairs", metavar="PAIRS", help="a TSV or CSV file, or the generated dates or reverse")
-        parser.add_argument("targets", metavar="TARGETS", nargs="?", type=Path, help="makes PAIRS a file of sources")
+        parser.add_argument(
+            "pairs", metavar="PAIRS", help="a TSV, CSV or JSON Lines file, or the generated dates or reverse"
+        )
+        parser.add_argument("targets", metavar="TARGETS", nargs="?", type=_path, help="makes PAIRS a file of sources")
     if command == "inspect":
         parser.add_argument(
             "pairs", metavar="PAIRS", nargs="?", help="a file of pairs or of sentences (default: examples)"
         )
-        parser.add_argument("targets", metavar="TARGETS", nargs="?", type=Path, help="makes PAIRS a file of sources")
-        parser.add_argument("--csv", metavar="FILE", type=Path, help="write a row for each checkpoint")
+        parser.add_argument("targets", metavar="TARGETS", nargs="?", type=_path, help="makes PAIRS a file of sources")
+        parser.add_argument("--csv", metavar="FILE", type=_path, help="write a row for each checkpoint")
+    if command in ("train", "evaluate", "inspect"):
+        parser.add_argument("--columns", metavar="SOURCE,TARGET", type=_columns, help="by name, or by number from 1")
+    if command in ("decode", "figure", "inspect"):
+        parser.add_argument("--overwrite", action="store_true", help="replace a file that holds something else")
     if command in ("decode", "evaluate", "inspect"):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command == "decode":
-        parser.add_argument("--arrays", metavar="FILE.npz", type=Path, help="save the ids and all attention")
+        parser.add_argument("--arrays", metavar="FILE.npz", type=_path, help="save the ids and all attention")
     if command == "figure":
         _add_figure_options(parser)
     if command == "train":
@@ -118,7 +160,10 @@ def _parser(command: str) -> Parser:
         _add_checkpoint_options(parser, many=command == "inspect")
         _add_decoding_options(parser)
     parser.add_argument(
-        "--device", choices=["auto", "cpu", "cuda", "mps"], default="auto", help="auto is CUDA, then MPS, then the CPU"
+        "--device",
+        choices=["auto", "cpu", "cuda", "mps"],
+        default=None if command == "window" else "auto",  # the window remembers its own
+        help="auto is CUDA if it works, and otherwise the CPU",
     )
     return parser
 
@@ -166,21 +211,34 @@ def _add_figure_options(parser: Parser) -> None:
 
 
 def _add_training_options(parser: Parser) -> None:
-    parser.add_argument("-o", "--output", metavar="FOLDER", type=Path, required=True, help="the checkpoint to write")
-    parser.add_argument("--recipe", metavar="FILE.toml", type=Path, help="the model's shape and training settings")
+    parser.add_argument("-o", "--output", metavar="FOLDER", type=_path, required=True, help="the checkpoint to write")
+    parser.add_argument("--recipe", metavar="FILE.toml", type=_path, help="the model's shape and training settings")
     parser.add_argument("--steps", metavar="N", type=int, help="short for --set steps=N")
     parser.add_argument("--seed", metavar="N", type=int, help="short for --set seed=N")
     parser.add_argument(
         "--set", metavar="KEY=VALUE", action="append", default=[], help="change a recipe setting; repeatable"
     )
     parser.add_argument("--save-every", metavar="SECONDS", type=float, default=60, help="(default: 60)")
-    parser.add_argument("--overwrite", action="store_true", help="start afresh, replacing the checkpoint in FOLDER")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace FOLDER's checkpoint, once this one is finished"
+    )
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111  # which cmd doesn't do; pathlib's raises on ~nobody
+
+
+def _columns(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if len(names) != 2 or not all(names) or names[0] == names[1]:
+        raise argparse.ArgumentTypeError("give two different columns, as in en,de or 2,1")
+    return names
 
 
 def _figure_file(text: str) -> Path:
     if Path(text).suffix.lower() not in FORMATS:
         raise argparse.ArgumentTypeError(f"the name must end in one of {', '.join(FORMATS)}")
-    return Path(text)
+    return _path(text)
 
 
 def _index_or_mean(text: str) -> int | str:

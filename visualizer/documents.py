@@ -1,35 +1,36 @@
 """Everything that the window opens and saves: checkpoints, adapters, runs and figures."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import torch
-from PySide6.QtCore import QObject, QSize, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+import msgspec
+from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from ..model.catalog import BUNDLED, PRESETS, split_stage
-from ..model.errors import AttnscopeError, NeedsAdapterError
+from ..model.errors import AttnscopeError, NeedsAdapterError, is_gpu_failure
 from ..model.files import write_atomically
 from ..model.language import tr
 from ..model.probe.starters import starter_for_hub, starter_for_weights
-from ..model.run import Choice, Run
-from ..model.saved_run import SUFFIX, open_run, revive, save_run
-from . import dialogs
-from .export import Export, export, image_of
+from ..model.run import Run
+from ..model.saved_run import SUFFIX, Opened, open_run, saving
+from ..model.training.saving import OccupiedError
+from . import dialogs, wording
+from .checkpoint_menu import CheckpointMenu, Choose, kept_models
+from .cli import FORMATS
+from .export import export, picture
 from .notices import Action
+from .outbox import Delivery, in_worker
 from .plots.view import View
-from .state import Request
-from .trust import is_code, opens_unasked
-from .widgets import add_choices
+from .reopening import Shown, made_live
+from .stage import Stage
+from .trust import is_code
+from .widgets import label
 
 if TYPE_CHECKING:
     from .window import Window
-
-SUGGESTED = ("google-t5/t5-small", "distilbert/distilgpt2")
-Choose = Callable[[str, str | None], object]  # a checkpoint, and its weights if it is an adapter
 
 
 class Documents(QObject):
@@ -38,41 +39,7 @@ class Documents(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
-        self._export: Export | None = None
-        self._pump = QTimer(self, interval=1)
-        self._pump.timeout.connect(self._advance_export)
-        self._share = 0.0
-
-    # Checkpoints
-
-    def fill_checkpoints(self, menu: QMenu, current: str | None = None, choose: Choose | None = None) -> None:
-        window, chosen = self._window, choose or self._session.set_checkpoint
-        current = split_stage(current or self._session.request.checkpoint)[0]
-        others = [
-            name for name in dict.fromkeys([*window.preferences.recent, *SUGGESTED]) if name not in BUNDLED | PRESETS
-        ]
-        for group in ([(name, f"{name}: {tr(text)}") for name, text in names.items()] for names in (BUNDLED, PRESETS)):
-            add_choices(menu, group, current, lambda name: chosen(name, None))
-            menu.addSeparator()
-        add_choices(menu, [(name, name[-70:]) for name in others], current, lambda name: chosen(name, None))
-        menu.addSeparator()
-        menu.addAction(
-            tr("Open a folder…"), lambda: self.pick(tr("Open a checkpoint"), None, lambda path: chosen(str(path), None))
-        )
-        files = tr("Adapters and weights") + " (*.py *.pt *.pth *.ckpt *.safetensors *.json)"
-        menu.addAction(
-            tr("Open an adapter or weights…"),
-            lambda: self.pick(tr("Open"), files, lambda path: chosen(str(path), None)),
-        )
-        menu.addAction(
-            tr("From Hugging Face…"), lambda: dialogs.ask_hub_id(window, window.look, lambda name: chosen(name, None))
-        )
-        menu.addAction(
-            tr("An untrained model of any size…"),
-            lambda: dialogs.ask_untrained(window, window.look, lambda name: chosen(name, None)),
-        )
-        if choose is None:
-            menu.addAction(tr("Reload"), self._session.reload)
+        self.checkpoints = CheckpointMenu(window)
 
     def open_path(self, path: Path) -> None:
         """Whatever the user dropped on the window."""
@@ -83,149 +50,195 @@ class Documents(QObject):
         else:
             self._session.set_checkpoint(str(path))
 
-    def report(self, error: BaseException) -> None:
-        """Tell the user, and offer a way on where there is one."""
+    # Errors
+
+    def report(self, error: BaseException, choose: Choose | None = None) -> None:
+        """Tell the user, and offer a way on where there is one. `choose` takes the adapter that they may pick."""
         offers: list[Action] = []
-        if isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error):
-            error = AttnscopeError(tr("The GPU ran out of memory."))
-            offers = [(tr("Continue on the CPU"), self._session.continue_on_cpu)]
+        if is_gpu_failure(error) or (error.__cause__ and is_gpu_failure(error.__cause__)):
+            text = tr("The GPU ran out of memory.") if "memory" in str(error) else tr("The GPU failed: {reason}")
+            error = AttnscopeError(text.format(reason=str(error).partition("\n")[0]))
+            offers = [(tr("Continue on the CPU"), self._continue_on_cpu)]
         elif isinstance(error, NeedsAdapterError):
-            use = partial(self._use_adapter, error.weights)
-            offers = [(tr("Pick an adapter…"), lambda: self.pick(tr("Pick an adapter"), "Python (*.py)", use))] * bool(
-                error.weights
-            )
-            offers.append((tr("Write a starter…"), partial(self._offer_starter, error)))
+            offers = self._adapter_offers(error, choose or self._session.set_checkpoint)
         elif (refused := self._session.refused) and is_code(refused.request.checkpoint):
             offers = [(tr("Reload"), self._session.retry)]
         self._window.notice.report(error, offers)
 
-    def _use_adapter(self, weights: str | None, adapter: Path) -> None:
-        self._session.set_checkpoint(str(adapter), weights)
+    def _continue_on_cpu(self) -> None:
+        self._session.continue_on_cpu()
+        if self._window.training.interrupted:
+            self._window.training.resume()
 
-    def _offer_starter(self, error: NeedsAdapterError) -> None:
+    def _adapter_offers(self, error: NeedsAdapterError, choose: Choose) -> list[Action]:
+        def use(adapter: str | Path) -> None:
+            self._window.notice.dismiss()
+            choose(str(adapter), error.weights)
+
         def write(path: Path) -> None:
             source = starter_for_weights(error.weights) if error.weights else starter_for_hub(error.hub_model or "")
             write_atomically(path, source.encode())
             text = tr("Wrote {path}. Read it, fill in what it asks for, and then open it.").format(path=path)
-            self._window.notice.post("hint", text, [(tr("Open it"), partial(self._use_adapter, error.weights, path))])
+            self._window.notice.post("hint", text, [(tr("Open it"), partial(use, path))])
 
-        self.pick(tr("Write a starter adapter"), "Python (*.py)", write, save_as="adapter.py")
+        offers: list[Action] = []
+        if error.weights:
+            if is_code(present := self._session.request.checkpoint):
+                name = wording.checkpoint_name(present)
+                offers.append((tr("Use {name}").format(name=name.replace("&", "&&")), partial(use, present)))
+            offers.append((tr("Pick an adapter…"), lambda: self.pick(tr("Pick an adapter"), "Python (*.py)", use)))
+        starter = partial(self.pick, tr("Write a starter adapter"), "Python (*.py)", write, "adapter.py")
+        return [*offers, (tr("Write a starter…"), starter)]
 
-    # Saved runs
+    # Saved runs and trained models
 
     def choose_run(self) -> None:
-        self.pick(tr("Open a run"), tr("Saved runs") + f" (*{SUFFIX})", self.open_run)
+        self.pick(tr("Open a run"), f"{tr('Saved runs')} (*{SUFFIX});;{tr('All files')} (*)", self.open_run)
 
     def open_run(self, path: Path) -> None:
-        shelf = self._session.shelf
+        window, session = self._window, self._session
+        known = [*window.preferences.recent, *map(str, kept_models())]
 
-        def work() -> tuple[Run, Choice, int, str]:
-            run, tip, step = open_run(path)
-            name, live = run.checkpoint.name, None
-            request = Request(str(Path(name).expanduser()) if name.startswith(("~/", "~\\")) else name)
-            note = tr("The checkpoint {name} is not at hand, so the views that need its weights are unavailable.")
-            with suppress(AttnscopeError):
-                present = shelf.named(request.checkpoint)
-                if not (present and present.has_weights) and opens_unasked(request.checkpoint):
-                    present = shelf.get(request)
-                if present and present.has_weights:
-                    live = revive(run, present)
-                    note = tr(
-                        "The checkpoint {name} here is not the one that made this run, so the run is shown without it."
-                    )
-            return live or run, tip, step, "" if live else note.format(name=name)
+        def work() -> Generator[None, None, tuple[Opened, Run, str]]:
+            opened = open_run(path)
+            return opened, *(yield from made_live(opened.run, session.shelf, known))
 
-        def done(opened: tuple[Run, Choice, int, str]) -> None:
-            run, tip, step, note = opened
-            self._session.open_run(run, step=step, tip=tip)
+        def done(result: tuple[Opened, Run, str]) -> None:
+            opened, run, note = result
+            shown = Shown.read(opened.shown)
+            session.display = shown.display or session.display
+            session.open_run(run, step=opened.step, tip=opened.tip, heads=shown.heads)
+            if shown.revealed and session.scene:
+                session.show(replace(session.scene, revealed=True))
+            window.show_as(shown)
             if note:
-                self._window.notice.post("hint", note)
+                window.notice.post("hint", note)
 
-        self._session.worker.submit("open", work, done, self.report)
+        session.worker.submit("open", work, done, self.report)
 
     def choose_run_file(self) -> None:
+        self._window.transport.set_playing(False)
         self.pick(tr("Save the run"), tr("Saved runs") + f" (*{SUFFIX})", self.save_run, save_as="run" + SUFFIX)
 
     def save_run(self, path: Path) -> None:
-        if scene := self._session.scene:
-            work = partial(save_run, scene.run, path, scene.line.tip, scene.index + 1)
-            self._session.worker.submit(f"save {path}", work, lambda _: self.confirm(path), self.report)
+        if not self._session.scene:
+            return
+        finishing, shown = self._session.finishing(), msgspec.to_builtins(self._window.shown())
+
+        def work() -> Generator[object, None, int]:
+            scene = yield from finishing
+            return (yield from saving(scene.run, path, scene.line.tip, scene.index + 1, shown))
+
+        def done(left_out: int) -> None:
+            self.confirm(path)
+            if left_out:
+                text = tr("Saved {path}. The heatmaps of {count:,} steps didn't fit, and will need the checkpoint.")
+                self._window.notice.post("hint", text.format(path=path, count=left_out))
+
+        self._window.outbox.send(_saving(path), in_worker(self._session.worker, work), done, self.report)
+
+    def save_training(self, folder: Path, replace_existing: bool = False) -> None:
+        window = self._window
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, OccupiedError):
+                text = tr("{folder} already holds a checkpoint.").format(folder=folder)
+                window.notice.post("error", text, [(tr("Replace it"), partial(self.save_training, folder, True))])
+            else:
+                self.report(error)
+
+        def saved(_: Path) -> None:
+            window.preferences.add_recent(str(folder))
+            self.confirm(folder)
+
+        if window.training.previews:
+            window.notice.dismiss()
+            window.outbox.send(_saving(folder), window.training.saving(folder, replace_existing), saved, failed)
 
     # Figures
 
     def take_away(self, subject: QWidget, to_clipboard: bool) -> None:
         window = self._window
+        window.transport.set_playing(False)
         size = subject.size() if subject is window else QSize(1600, 1000)
-        if to_clipboard:
-            QApplication.clipboard().setImage(image_of(subject, size))
+
+        def copied(image: Any) -> None:
+            QApplication.clipboard().setImage(image)
             window.notice.post("note", tr("Copied to the clipboard."))
-            return
 
         def choose_file(kind: str, size: QSize) -> None:
             suffix = kind[-4:]
             then = partial(self.export, subject, size=size, every_step=kind.startswith("steps"))
-            self.pick(tr("Export"), f"{suffix[1:].upper()} (*{suffix})", then, save_as="attnscope" + suffix)
+            self.pick(tr("Export"), f"{suffix[1:].upper()} (*{suffix})", then, "attnscope" + suffix, FORMATS)
 
-        dialogs.ask_export(
-            window, window.look, subject.title() if isinstance(subject, View) else tr("the window"), size, choose_file
-        )
+        if to_clipboard:
+            self._send_frozen(tr("Copying…"), subject, partial(picture, size=size), copied)
+        else:
+            what = subject.title() if isinstance(subject, View) else tr("the window")
+            dialogs.ask_export(window, window.look, what, size, choose_file)
 
     def export(self, subject: QWidget, path: Path, size: QSize, every_step: bool = False) -> None:
-        self.cancel_export()
-        stage = subject.stage if isinstance(subject, View) else self._session
-        self._export, self._path, self._share = export(subject, stage, path, size, every_step=every_step), path, 0.0
-        self._pump.start()
+        draw = partial(export, path=path, size=size, every_step=every_step)
+        self._send_frozen(_saving(path), subject, draw, lambda _: self.confirm(path))
 
-    def cancel_export(self) -> None:
-        self._pump.stop()
-        if self._export:
-            self._export.close()
-            self._window.notice.dismiss()
-        self._export = None
+    def _send_frozen(
+        self, title: str, subject: QWidget, draw: Callable[[QWidget, Stage], Delivery[Any]], done: Callable[[Any], Any]
+    ) -> None:
+        """Draws from a copy of the window that nobody sees, so the user can go on in the real one."""
 
-    @property
-    def exporting(self) -> bool:
-        return self._export is not None
+        def delivery() -> Delivery[Any]:
+            with self._window.replica(subject) as (twin, session):
+                stage = twin.stage if isinstance(twin, View) else session
+                if stage is session and session.scene and not session.scene.run.done:
+                    session.show((yield from in_worker(session.worker, session.finishing)))
+                return (yield from draw(twin, stage))
 
-    def _advance_export(self) -> None:
-        notice = self._window.notice
-        notice.hide()  # it must not get into a picture of the window
-        try:
-            share = next(self._export or iter(()))
-        except StopIteration:
-            self.cancel_export()
-            self.confirm(self._path)
-        except Exception as error:
-            self.cancel_export()
-            self.report(error)
-        else:
-            self._share = max(self._share, share)
-            notice.post("waiting", tr("Exporting…"), [(tr("Cancel"), self.cancel_export)], share=self._share)
+        self._window.outbox.send(title, delivery(), done, self.report, cancellable=True)
+
+    # Files
 
     def confirm(self, path: Path) -> None:
-        self._window.notice.post("note", tr("Saved {path}.").format(path=path))
+        if self._window.notice.kind != "error":  # another's failure matters more
+            self._window.notice.post("note", tr("Saved {path}.").format(path=path))
 
-    def confirm_checkpoint(self, folder: Path) -> None:
-        self._window.preferences.add_recent(str(folder))
-        self.confirm(folder)
-
-    def pick(self, title: str, files: str | None, then: Callable[[Path], Any], save_as: str = "") -> QFileDialog:
-        """A file dialog; with no `files`, for a folder."""
-        dialog = QFileDialog(self._window, title, "", files or "")
+    def pick(
+        self,
+        title: str,
+        files: str | None,
+        then: Callable[[Path], Any],
+        save_as: str = "",
+        suffixes: tuple[str, ...] = (),
+    ) -> QFileDialog:
+        """A file dialog; with no `files`, for a folder. A name without one of `suffixes` gets that of `save_as`."""
+        window, suffix = self._window, Path(save_as).suffix
+        dialog = QFileDialog(window, title, "", files or "")
         if save_as:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setDefaultSuffix(Path(save_as).suffix)
+            dialog.setDefaultSuffix(suffix)
             dialog.selectFile(save_as)
         else:
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile if files else QFileDialog.FileMode.Directory)
 
-        def selected(path: str) -> None:
+        def use(path: Path) -> None:
             try:
-                then(Path(path))
+                then(path)
             except AttnscopeError as error:
                 self.report(error)
+
+        def selected(name: str) -> None:
+            if not suffix or Path(name).suffix.lower() in (suffix, *suffixes):
+                use(Path(name))
+            elif (path := Path(name + suffix)).exists():  # to Qt "lecture 3.1" has one, so it hasn't asked about this
+                question = label(tr("{name} already exists.").format(name=path.name))
+                dialogs.ask(window, window.look, title, [question], tr("Replace it"), partial(use, path))
+            else:
+                use(path)
 
         dialog.fileSelected.connect(selected)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
         return dialog
+
+
+def _saving(path: Path) -> str:
+    return tr("Saving {name}…").format(name=path.name)

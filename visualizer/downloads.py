@@ -16,6 +16,7 @@ class _CancelledError(Exception):
 
 class Downloads(QObject):
     progressed = Signal(str, float, float)  # the model, and bytes done and in all
+    ended = Signal()  # one way or another
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -24,10 +25,10 @@ class Downloads(QObject):
 
     def ensure(self, name: str, then: Callable[[], object], failed: Callable[[Exception], object]) -> None:
         """Call `then` once the checkpoint is on this machine."""
+        self.cancel()
         if not needs_download(name):
             then()
             return
-        self.cancel()
         cancelled = self._cancelled = threading.Event()
 
         def report(done: int, total: int) -> None:
@@ -35,7 +36,12 @@ class Downloads(QObject):
                 raise _CancelledError
             self.progressed.emit(name, done, total)
 
-        self.worker.submit("download", lambda: hub.fetch(split_stage(name)[0], report), lambda _: then(), failed)
+        self.worker.submit(
+            "download",
+            lambda: hub.fetch(split_stage(name)[0], report),
+            lambda _: (self.ended.emit(), then()),
+            lambda error: (self.ended.emit(), failed(error)),
+        )
         self.progressed.emit(name, 0, 0)
 
     def cancel(self) -> None:
@@ -43,6 +49,7 @@ class Downloads(QObject):
         if self.worker.is_busy():
             self.worker.cancel("download")
             self.worker.abandon()  # it may be waiting for a server that never answers
+            self.ended.emit()
 
 
 def needs_download(name: str) -> bool:

@@ -2,12 +2,12 @@
 
 import io
 import re
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
@@ -18,6 +18,7 @@ from ..model.language import tr
 from ..model.report import save_arrays
 from ..model.tables import csv_bytes
 from .cli import FORMATS
+from .outbox import Delivery, in_worker
 from .plots.view import View
 from .stage import Stage
 
@@ -25,19 +26,19 @@ VIEW_UNITS = 960, 540  # the room that a view usually gets
 SECONDS_A_STEP, SECONDS_AT_END = 0.9, 2.5
 MAX_GIF_PIXELS = 600_000_000
 
-# An export gives way after each frame, and whenever it waits for the worker. It yields the share that is done.
-Export = Generator[float, None, None]
 
+def export(subject: QWidget, stage: Stage, path: Path, size: QSize, *, every_step: bool = False) -> Delivery[None]:
+    """Write a view, or the whole window. A GIF always has every step, and a PDF has if asked.
 
-def export(subject: QWidget, stage: Stage, path: Path, size: QSize, *, every_step: bool = False) -> Export:
-    """Write a view, or the whole window. A GIF always has every step, and a PDF has if asked."""
+    It moves `stage` from step to step, so that must not be the one that the user is looking at.
+    """
     suffix, scene = path.suffix.lower(), stage.scene
     if suffix not in FORMATS:
         raise AttnscopeError(
             tr("Can't tell the format of {path}. End its name in {list}.").format(path=path, list=", ".join(FORMATS))
         )
     if suffix == ".npz" and scene:
-        yield from _in_worker(stage, lambda: save_arrays(scene.run, path, scene.line.path))
+        yield from in_worker(stage.worker, lambda: save_arrays(scene.run, path, scene.line.path))
         return
     yield from settle(subject, stage, size)
     steps = range(len(scene.line)) if scene and (every_step or suffix == ".gif") else [None]
@@ -49,7 +50,12 @@ def export(subject: QWidget, stage: Stage, path: Path, size: QSize, *, every_ste
         data = yield from _pdf(subject, stage, size, steps)
     else:
         data = _svg(subject, size) if suffix == ".svg" else _png(subject, size)
-    write_atomically(path, data)
+    yield from in_worker(stage.worker, lambda: write_atomically(path, data))
+
+
+def picture(subject: QWidget, stage: Stage, size: QSize) -> Delivery[QImage]:
+    yield from settle(subject, stage, size)
+    return image_of(subject, size)
 
 
 def image_of(subject: QWidget, size: QSize) -> QImage:
@@ -59,9 +65,10 @@ def image_of(subject: QWidget, size: QSize) -> QImage:
     return image
 
 
-def settle(subject: QWidget, stage: Stage, size: QSize) -> Export:
+def settle(subject: QWidget, stage: Stage, size: QSize) -> Delivery[None]:
     """Draw until nothing that is drawn is still being computed."""
     while True:
+        stage.touched.emit()  # captions that changed meanwhile did so in the window's language, and not the file's
         image_of(subject, size.boundedTo(QSize(2000, 2000)))
         if not stage.is_computing():
             break
@@ -79,8 +86,9 @@ def _paint(subject: QWidget, painter: QPainter, size: QSize) -> None:
             subject.paint(painter, size, replace(subject.look, scale=_scale(subject, size)))
         finally:
             subject.exporting = False
-        subject.update()  # what it remembers of its layout is now the file's, and not the screen's
     else:
+        for _ in range(4):  # a change of layout spreads outwards a widget at a time
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         painter.scale(size.width() / subject.width(), size.height() / subject.height())
         subject.render(painter, QPoint())
     painter.restore()
@@ -99,19 +107,13 @@ def _frames(
     subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]
 ) -> Generator[float | None, None, None]:
     """Yields None each time that a step is ready to be painted, and the progress in between."""
-    before = stage.scene
-    try:
-        for count, index in enumerate(steps):
-            if before and index is not None:
-                if not stage.scene or stage.scene.line is not before.line:
-                    raise AttnscopeError(tr("The run changed while it was being exported, so nothing was written."))
-                stage.show(replace(before, index=index, revealed=True))
-                yield from (count / len(steps) for _ in settle(subject, stage, size))
-            yield None
-            yield (count + 1) / len(steps)
-    finally:
-        if before and stage.scene and stage.scene.line is before.line:
-            stage.show(before)
+    scene = stage.scene
+    for count, index in enumerate(steps):
+        if scene and index is not None:
+            stage.show(replace(scene, index=index, revealed=True))
+            yield from (count / len(steps) for _ in settle(subject, stage, size))
+        yield None
+        yield (count + 1) / len(steps)
 
 
 def _png(subject: QWidget, size: QSize) -> bytes:
@@ -155,7 +157,7 @@ def _pdf(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None])
     return bytes(buffer.data().data())
 
 
-def _gif(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]) -> Generator[float, None, bytes]:
+def _gif(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None]) -> Delivery[bytes]:
     from PIL import Image
 
     if len(steps) * size.width() * size.height() > MAX_GIF_PIXELS:
@@ -167,15 +169,16 @@ def _gif(subject: QWidget, stage: Stage, size: QSize, steps: range | list[None])
             continue
         image = image_of(subject, size)
         frame = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX")
-        yield from _in_worker(
-            stage,
+        yield from in_worker(
+            stage.worker,
             lambda frame=frame: frames.append(
                 frame.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
             ),
         )
     durations = [1000 * SECONDS_A_STEP] * (len(frames) - 1) + [1000 * SECONDS_AT_END]
-    yield from _in_worker(
-        stage, lambda: frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    yield from in_worker(
+        stage.worker,
+        lambda: frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0),
     )
     return file.getvalue()
 
@@ -185,15 +188,6 @@ def _table(subject: QWidget, stage: Stage) -> list[list[object]]:
     if not rows:
         raise AttnscopeError(tr("This view has no table of numbers. Choose another view, or an image format."))
     return rows
-
-
-def _in_worker(stage: Stage, work: Callable[[], object]) -> Export:
-    outcome: list[object] = []
-    stage.worker.submit("export", work, outcome.append, outcome.append)
-    while not outcome:
-        yield 0.0
-    if isinstance(outcome[0], Exception):
-        raise outcome[0]
 
 
 def _buffer() -> QBuffer:

@@ -1,5 +1,6 @@
 """The top row: the checkpoint, the sentence and the strategy."""
 
+import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
@@ -85,7 +86,9 @@ class Header(QWidget):
 
     def refresh(self) -> None:
         scene, request = self._session.scene, self._session.request
-        self.checkpoint.say(wording.checkpoint_name(request.checkpoint))
+        whole = "\n".join(filter(None, [request.checkpoint, request.weights]))
+        self.checkpoint.say(wording.checkpoint_name(request.checkpoint, request.weights))
+        self.checkpoint.setToolTip(f"<p style='white-space:pre'>{html.escape(whole)}</p>")
         self.strategy.choose(request.options.get("strategy", "greedy"))
         prefix = scene.run.settings.prefix if scene else ""
         self.prefix.setVisible(bool(prefix or (scene and scene.run.checkpoint.about.prefixes)))

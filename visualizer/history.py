@@ -1,34 +1,42 @@
 """Undo and redo."""
 
-from ..model.run import Run
-from .state import Moment
+from .state import Moment, Scene
 
 DEPTH = 200
 
 # A run that was opened without its weights can't be decoded again, so it is kept whole.
-Place = Moment | Run
+Place = Moment | Scene
 
 
 class History:
+    """Nothing is forgotten until a run has arrived, so an undo that is cancelled or refused costs nothing."""
+
     def __init__(self) -> None:
-        self._past: list[Place] = []
-        self._future: list[Place] = []
-        self._heading_for: Place | None = None  # an undo or redo whose run hasn't arrived yet
+        self._places: list[Place | None] = [None]
+        self._shown = 0  # its entry is filled in on leaving it
+        self._aim = 0  # where undo and redo have got to, which is ahead while that run is being decoded
         self._gesture: object = None
 
     def arrive(self, left: Place | None, gesture: object = None) -> None:
         """A new run is on screen. Changes that share a `gesture`, such as one drag of a slider, are undone as one."""
         if left and (gesture is None or gesture != self._gesture):
-            self._past, self._future = [*self._past[-DEPTH:], left], []
-        self._heading_for, self._gesture = None, gesture
+            self._places = [*self._places[: self._shown][-DEPTH:], left, None]
+            self._shown = len(self._places) - 1
+        self._aim, self._gesture = self._shown, gesture
 
-    def travel(self, here: Place | None, forward: bool) -> Place | None:
-        source, sink = (self._future, self._past) if forward else (self._past, self._future)
-        if not (source and here):
+    def travel(self, here: Place | None, by: int) -> Place | None:
+        if not (here and 0 <= self._aim + by < len(self._places)):
             return None
-        sink.append(self._heading_for or here)
-        self._heading_for = source.pop()
-        return self._heading_for
+        self._places[self._shown] = here
+        self._aim += by
+        return self._places[self._aim]
+
+    def reach(self, left: Place | None) -> None:
+        """The run that `travel` gave is on screen."""
+        self._places[self._shown], self._shown, self._gesture = left, self._aim, None
+
+    def stay(self) -> None:
+        self._aim = self._shown
 
     def checkpoints(self) -> set[str]:
-        return {place.request.checkpoint for place in self._past + self._future if isinstance(place, Moment)}
+        return {place.request.checkpoint for place in self._places if isinstance(place, Moment)}

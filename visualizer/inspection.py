@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 from weakref import ref
 
 from PySide6.QtCore import QObject, Signal
 
 from ..model.analysis.corpus import Link
+from ..model.analysis.fitting import settings_for
 from ..model.analysis.health import check_health
+from ..model.analysis.jobs import Job
 from ..model.analysis.maps import Head
 from ..model.analysis.survey import HeadReport, survey_heads
 from ..model.errors import AttnscopeError
 from ..model.language import tr
 from ..model.network import NoWeightsError
+from ..model.pairs import read_pairs_or_sentences
 from ..model.settings import Settings
 from .readiness import NotReady
 from .session import Session
@@ -26,6 +31,7 @@ JOBS = {"survey": survey_heads, "health": check_health}
 class Inspection(QObject):
     changed = Signal()
     opened = Signal()  # a link has been followed
+    read = Signal(str)  # a file has been chosen, with these notes
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -36,24 +42,54 @@ class Inspection(QObject):
         self.selected: Head | None = None
         self._results: dict[str, Any] = {}  # or why there is none
         self._subject: object = None
-        self._running = ""
+        self._running, self._frozen = "", False
+        session.settled.connect(self._follow)
+
+    def copy_from(self, other: "Inspection") -> None:
+        """For an export, which shows the results that there are and starts no job."""
+        self.corpus, self.file, self.selected = other.corpus, other.file, other.selected
+        self._results, self._frozen = dict(other._results), True
 
     @property
     def running(self) -> bool:
-        return self.session.worker.is_busy("inspection")
+        return self.session.worker.is_busy("inspection") and not self._frozen
+
+    def use_file(self, path: Path) -> None:
+        def done(read: tuple[list[Any], list[str]]) -> None:
+            self.file, self.corpus = (path.name, read[0]), "file"
+            self._follow()
+            self.read.emit(" ".join(read[1]))
+
+        self.session.worker.submit("sentences", partial(read_pairs_or_sentences, path), done, self.session.failed.emit)
+
+    def _wanted(self) -> tuple[Any, dict[str, Any], Any]:
+        """The checkpoint, the user's options that apply to any sentence, and the lines."""
+        scene, request = self.session.scene, self.session.shown
+        assert scene and request
+        lines = {"examples": None, "sentence": [scene.run.typed], "file": self.file[1]}[self.corpus]
+        return scene.run.checkpoint, request.without("target", "hide", "no_cache").options, lines
+
+    def _follow(self) -> None:
+        """Drop what is about a model, settings or a corpus that the user has left."""
+        if self.session.scene and not self._frozen:
+            checkpoint, options, lines = self._wanted()
+            if (subject := (ref(checkpoint), options, lines)) != self._subject:
+                self.forget()
+                self._subject = subject
 
     def want(self, job: str, again: bool = False) -> None:
         """Have `job`'s result for the present checkpoint, settings and corpus, unless it is there or on its way."""
-        if not (scene := self.session.scene):
+        if self._frozen or not self.session.scene:
             return
-        checkpoint, settings = scene.run.checkpoint, replace(scene.run.settings, target=None, hide=(), no_cache=False)
-        lines = {"examples": None, "sentence": [scene.run.typed], "file": self.file[1]}[self.corpus]
-        subject = ref(checkpoint), settings, id(lines) if self.corpus == "file" else lines
-        if subject != self._subject:
-            self.forget()
-            self._subject = subject
+        self._follow()
+        checkpoint, options, lines = self._wanted()
         if not again and (job in self._results or (self.running and self._running == job)):
             return
+
+        def work() -> Job[Any]:
+            settings, notes = settings_for(checkpoint, lines, options)
+            result = yield from JOBS[job](checkpoint, lines, settings)
+            return replace(result, notes=(*notes, *result.notes))
 
         def done(result: Any) -> None:
             self._results[job] = result
@@ -67,14 +103,7 @@ class Inspection(QObject):
         self._results.pop(job, None)
         if checkpoint.has_weights:
             self._running, self.share = job, 0.0
-            self.session.worker.submit(
-                "inspection",
-                lambda: JOBS[job](checkpoint, lines, settings),
-                done,
-                failed,
-                self._progress,
-                Priority.BACKGROUND,
-            )
+            self.session.worker.submit("inspection", work, done, failed, self._progress, Priority.BACKGROUND)
             self.changed.emit()
         else:
             failed(NoWeightsError())
@@ -82,6 +111,12 @@ class Inspection(QObject):
     def forget(self) -> None:
         self.session.worker.cancel("inspection")
         self._results, self._subject, self.selected = {}, None, None
+
+    def reword(self) -> None:
+        """After a change of language. Findings are worded as they are found, but a file's take too long."""
+        stale = [job for job, result in self._results.items() if isinstance(result, str)]
+        for job in stale if self.corpus == "file" else [*stale, "health"]:
+            self._results.pop(job, None)
 
     def cancel(self) -> None:
         self.session.worker.cancel("inspection")

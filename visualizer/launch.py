@@ -1,30 +1,33 @@
 """Opening the window, and closing it cleanly."""
 
 import gc
-import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from ..model.devices import why_not
 from ..model.run import Run
 from .application import application
 from .preferences import Preferences, read_preferences, write_preferences
 from .session import Session
+from .signals import on_stop_signals
 from .state import Moment, Request
 from .translation import use_language
 from .trust import opens_unasked
 from .window import Window
 
 
-def open_window(request: Request | None = None, run: Run | None = None, device: str = "auto") -> bool:
+def open_window(request: Request | None = None, run: Run | None = None, device: str | None = None) -> bool:
     """Returns when the window is closed: False if a thread is still stuck in its work."""
     app, preferences = application(), read_preferences()
     use_language(preferences.language)
+    if device is None:  # the remembered one may be gone
+        device = preferences.device if preferences.device == "auto" or not why_not(preferences.device) else "auto"
     session = Session(device)
     session.set_display(top_k=preferences.top_k)
     if run is None:
@@ -33,14 +36,21 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
     if not window.restoreGeometry(preferences.geometry):
         room = window.screen().availableGeometry().size()
         window.resize(room * 0.9)
+        window.move(window.screen().availableGeometry().center() - window.rect().center())
         if room.height() < 900:
             window.setWindowState(Qt.WindowState.WindowMaximized)
     if run is not None:
         session.open_run(run)
     window.show()
+    if device == "auto":
+        window.tell_of_idle_card()
+    window.tell_of_kept(preferences.kept)
+    preferences.kept = []
     with _safeguards(window) as interrupted:
         app.exec()
-    window.close()
+        window.close()
+        while window.outbox.busy:  # the event loop was ended from outside, as on logging out
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     write_preferences(preferences)
     idle = session.close()
     window.deleteLater()
@@ -52,26 +62,27 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
 
 def _begin(session: Session, request: Request | None, preferences: Preferences) -> None:
     """What the command line asks for, or else what was open last time. If neither opens, the bundled model."""
-    remembered = Request(preferences.checkpoint, preferences.text, preferences.options)
-    request = request or (remembered if opens_unasked(remembered.checkpoint) else Request())
+    moment = (
+        preferences.moment() if not request and opens_unasked(preferences.checkpoint) else Moment(request or Request())
+    )
 
     def fall_back(error: Exception) -> None:
         session.failed.disconnect(fall_back)
-        if session.scene is None and request != Request():
+        if session.scene is None and moment.request != Request():
             # Its arrival clears the message, so the message is given again.
-            session.ask(Moment(Request()), then=lambda: session.report_refusal(error, Moment(request)))
+            session.ask(Moment(Request()), then=lambda: session.report_refusal(error, moment))
 
     session.failed.connect(fall_back)
-    session.ask(Moment(request))
+    session.ask(moment)
 
 
 @contextmanager
 def _safeguards(window: Window) -> Iterator[threading.Event]:
     interrupted, hook, collecting = threading.Event(), sys.excepthook, gc.isenabled()
 
-    def interrupt(*_: object) -> None:
+    def interrupt() -> None:
         interrupted.set()
-        QApplication.exit()
+        QTimer.singleShot(0, window, window.close)  # which waits for any save, however often it is asked
 
     # Python collects garbage in whichever thread is running, and a widget must not die in the worker.
     collector = GarbageCollector()
@@ -79,13 +90,12 @@ def _safeguards(window: Window) -> Iterator[threading.Event]:
     pulse = QTimer(window, interval=200)  # Python handles signals only while it runs
     pulse.timeout.connect(lambda: None)
     pulse.start()
-    handler = signal.signal(signal.SIGINT, interrupt)
     sys.excepthook = lambda _kind, error, _traceback: window.report(error)
     try:
-        yield interrupted
+        with on_stop_signals(interrupt):
+            yield interrupted
     finally:
         sys.excepthook = hook
-        signal.signal(signal.SIGINT, handler)
         collector.timer.stop()
         gc.unfreeze()
         if collecting:

@@ -33,6 +33,10 @@ class LessonPlayer(QObject):
         self.download = ""  # what the card would like to have downloaded
         self._before: Moment | None = None  # where the student was, since a card's settings mustn't outlast the lesson
         session.changed.connect(self._follow)
+        session.settled.connect(self._follow)
+
+    def copy_from(self, other: "LessonPlayer") -> None:
+        self.lesson, self.index, self.card, self.scene = other.lesson, other.index, other.card, other.scene
 
     def play(self, lesson: Lesson, index: int = 0, *, may_download: bool = False) -> None:
         card = lesson.cards[index]
@@ -78,6 +82,11 @@ class LessonPlayer(QObject):
         here, there = self._session.scene, self.scene
         return bool(here and there and (here.choice is not there.choice or here.heads != there.heads))
 
+    @property
+    def refused(self) -> bool:
+        """Whether the card's run failed, or was cancelled."""
+        return bool(self.card and not (self.scene or self._session.awaiting))
+
     def heading(self) -> str:
         lesson = self.lesson
         return (
@@ -90,6 +99,8 @@ class LessonPlayer(QObject):
         if self.card and self.scene and (here := self._session.scene):
             scene = self.scene if self.wandered else replace(self.scene, display=here.display, revealed=here.revealed)
             return filled(in_language(self.card.say, current_language()), scene)
+        if self.refused:
+            return tr("This card could not be set up. Try it again, or go on to the next.")
         return tr("This card needs {name}.").format(name=self.download) if self.download and not self.card else "…"
 
     def _arrive(self) -> None:
@@ -146,9 +157,11 @@ class LessonBar(QFrame):
         self.setVisible(player.lesson is not None)
         if lesson := player.lesson:
             self._heading.say(player.heading())
-            if player.scene or not player.card:  # until then the last words stay, so that the page doesn't jump
+            if (
+                player.scene or player.refused or not player.card
+            ):  # until then the last words stay, so that the page doesn't jump
                 self.words.setText(player.words())
             self.download.setVisible(bool(player.download))
-            self.come_back.setVisible(player.wandered)
+            self.come_back.setVisible(player.wandered or player.refused)
             self.previous.setEnabled(player.index > 0)
             self.next.setEnabled(player.index + 1 < len(lesson.cards))

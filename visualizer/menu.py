@@ -1,5 +1,6 @@
 """The window's one menu, and the shortcuts that go with it."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -80,9 +81,17 @@ def build_menu(window: "Window", owner: QWidget) -> QMenu:
     submenu(tr("Theme"), lambda inner: add_choices(inner, themes, preferences.theme, window.set_theme))
     languages = [("system", tr("As the system")), *LANGUAGES.items()]
     submenu("Language / 语言", lambda inner: add_choices(inner, languages, preferences.language, window.set_language))
+    submenu(tr("Device"), lambda inner: _add_devices(inner, window))
     add(tr("Keys"), lambda: dialogs.show_keys(window, window.look, WINDOW_KEYS), "F1")
     add(tr("Quit"), window.close, "Ctrl+Q")
     return menu
+
+
+def _add_devices(menu: QMenu, window: "Window") -> None:
+    devices = {"auto": tr("Automatic"), "cpu": "CPU", "cuda": "CUDA"} | (
+        {"mps": "MPS"} if sys.platform == "darwin" else {}
+    )
+    add_choices(menu, devices.items(), window.session.shelf.device, window.set_device)
 
 
 def _add_views(menu: QMenu, window: "Window", to_clipboard: bool) -> None:

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, Q
 from ..model.errors import AttnscopeError
 from ..model.language import tr
 from . import wording
-from .plots.effect import effect_for
+from .downloads import Downloads
+from .outbox import Outbox
+from .plots.effect import effect_for, summary
 from .session import Session
 from .widgets import Caption, button, column, label, restyle, row
 
@@ -22,30 +24,32 @@ class Notice(QFrame):
     def __init__(self, parent: QWidget, session: Session, *above: QWidget) -> None:
         """It stays `above` those widgets, as far as they are in sight."""
         super().__init__(parent)
-        self._session, self._host, self._above = session, parent, above
-        self.kind = ""  # "error", "hint", "note", "waiting", or "" while hidden
+        self._session, self._host, self.above = session, parent, above
+        self.kind = ""  # "error", "hint", "note", "waiting", "saving", or "" while hidden
         self.setObjectName("notice")
         self.message, self.details = label(wrap=True), label("", "muted", wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._buttons = row(spacing=6)
         text = column(self.message, self.details, self._bar, spacing=6)
-        self.setLayout(
-            row((text, 1), self._buttons, button("✕", self.dismiss, "quiet", tr("Dismiss")), margins=(14, 10, 8, 10))
-        )
+        self._close = button("✕", self.dismiss, "quiet", tr("Dismiss"))
+        self.setLayout(row((text, 1), self._buttons, self._close, margins=(14, 10, 8, 10)))
         self._soon, self._expiry = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._show_waiting)
         self._expiry.timeout.connect(self.dismiss)
-        self._activity = ""
+        self._activity, self._actions = "", []
+        self._downloading: dict[Downloads, Callable[[], object]] = {}  # each with the way to cancel it
         session.waiting.connect(self._wait)
         session.noticed.connect(self._hint)
-        session.downloads.progressed.connect(self._download)
+        self.follow_downloads(session.downloads, session.cancel)
         parent.installEventFilter(self)
         self.hide()
 
     def post(
         self, kind: str, text: str, actions: Sequence[Action] = (), details: str = "", share: float | None = None
     ) -> None:
-        self.kind = kind
+        """A `share` below 0 is progress that can't be measured."""
+        self.kind, self._actions = kind, [action for _, action in actions]
+        self._close.setToolTip(tr("Dismiss"))
         self._expiry.stop()
         if kind == "note":
             self._expiry.start(READING_TIME)
@@ -54,17 +58,23 @@ class Notice(QFrame):
         self.details.setText("\n".join(line[:160] for line in details.rstrip().splitlines()[-8:]))
         self.details.setVisible(bool(details))
         self._bar.setVisible(share is not None)
+        self._bar.setMaximum(100 if (share or 0) >= 0 else 0)
         self._bar.setValue(round(100 * (share or 0)))
-        if [each.text() for each in self.buttons()] != [name for name, _ in actions] or kind != "waiting":
+        if [each.text() for each in self.buttons()] != [name for name, _ in actions]:  # or none could be clicked
             for old in self.buttons():
                 self._buttons.removeWidget(old)
                 old.hide()
                 old.deleteLater()
-            for name, action in actions:
-                self._buttons.addWidget(button(name, action, "small"))
+            for index, (name, _) in enumerate(actions):
+                self._buttons.addWidget(button(name, lambda index=index: self._actions[index](), "small"))
         self.show()
         self.raise_()
         self._place()
+
+    def offer(self, name: str, action: Callable[[], object]) -> None:
+        """One more button on the present message."""
+        present = zip([each.text() for each in self.buttons()], self._actions)
+        self.post(self.kind, self.message.text(), [*present, (name, action)])
 
     def buttons(self) -> list[QPushButton]:
         items = (self._buttons.itemAt(index) for index in range(self._buttons.count()))
@@ -84,10 +94,28 @@ class Notice(QFrame):
         self.kind = ""
         self.hide()
 
+    def follow_downloads(self, downloads: Downloads, cancel: Callable[[], object]) -> None:
+        self._downloading[downloads] = cancel
+        downloads.progressed.connect(self._download)
+        downloads.ended.connect(self._stop_waiting)
+
+    def show_outbox(self, outbox: Outbox, close_now: Callable[[], object] | None) -> None:
+        """`close_now` is given while the window is waiting to close."""
+        if not outbox.busy:
+            if self.kind == "saving":
+                self.dismiss()
+        elif self.kind != "error" or close_now:
+            first = outbox.parcels[0]
+            actions: list[Action] = [(tr("Cancel"), outbox.cancel)] if first.cancellable else []
+            if close_now:
+                actions = [(tr("Close now, without it"), close_now)]
+            text = first.title + (" " + tr("The window closes when that is done.") if close_now else "")
+            self.post("saving", text, actions, share=-1 if first.share is None else first.share)
+
     def _hint(self, text: str) -> None:
         if text:
             self.post("hint", text)
-        elif self.kind != "note":
+        elif self.kind not in ("note", "saving"):
             self.dismiss()
 
     def _wait(self, activity: str) -> None:
@@ -96,18 +124,21 @@ class Notice(QFrame):
             self._soon.start(PATIENCE)
         else:
             self._soon.stop()
-            if self.kind == "waiting":
-                self.dismiss()
+            self._stop_waiting()
+
+    def _stop_waiting(self) -> None:
+        if self.kind == "waiting":
+            self.dismiss()
 
     def _show_waiting(self) -> None:
         self.post("waiting", self._activity, [(tr("Cancel"), self._session.cancel)])
 
     def _download(self, name: str, done: float, total: float) -> None:
-        if self._session.downloads.worker.is_busy():
-            text = tr("Downloading {name}…").format(
-                name=name
-            ) + f"  {wording.size(done)} / {wording.size(total)}" * bool(total)
-            self.post("waiting", text, [(tr("Cancel"), self._session.cancel)], share=done / total if total else 0)
+        downloads = self.sender()
+        if isinstance(downloads, Downloads) and downloads.worker.is_busy() and self.kind != "saving":
+            amounts = f"  {wording.size(done)} / {wording.size(total)}" if total else ""
+            text, cancel = tr("Downloading {name}…").format(name=name) + amounts, self._downloading[downloads]
+            self.post("waiting", text, [(tr("Cancel"), cancel)], share=done / total if total else -1)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.isVisible():
@@ -119,7 +150,7 @@ class Notice(QFrame):
         wanted = self.message.fontMetrics().horizontalAdvance(self.message.text()) + em * (5 + 7 * len(self.buttons()))
         width = min(host.width() - 2 * em, max(wanted, 20 * em, 46 * em * bool(self.details.text())), 52 * em)
         height = self.heightForWidth(width)
-        floor = min([host.height(), *(each.mapTo(host, QPoint()).y() for each in self._above if each.isVisible())])
+        floor = min([host.height(), *(each.mapTo(host, QPoint()).y() for each in self.above if each.isVisible())])
         self.setGeometry((host.width() - width) // 2, floor - height - em // 4, width, height)
 
 
@@ -148,14 +179,7 @@ class WhatIfStrip(QFrame):
         text = " · ".join(phrases)
         if (settings.what_ifs or scene.line.branched) and not scene.display.guess:
             with suppress(AttnscopeError):
-                effect = effect_for(self._session, scene)
-                outputs = {"original": effect.original.text[:300], "changed": effect.changed.text[:300]}
-                outcome = (
-                    tr("The output stays the same.")
-                    if effect.diverges_at is None
-                    else tr("“{original}” becomes “{changed}”")
-                )
-                text += "      " + " ".join(outcome.format(**outputs).split())
+                text += "      " + summary(scene, effect_for(self._session, scene))
         self.words.say(text)
         self.setVisible(bool(phrases))
 

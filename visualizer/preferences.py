@@ -1,5 +1,6 @@
 """What the window remembers between launches. A damaged file costs the preferences, and nothing else."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,7 +12,7 @@ from PySide6.QtCore import QStandardPaths
 from ..model.errors import AttnscopeError
 from ..model.files import read_json, write_atomically
 from ..model.settings import RANGES, Settings
-from .state import Request
+from .state import Moment, Request
 
 REMEMBERED_OPTIONS = ("strategy", "prefix", *RANGES)  # a what-if must not outlive the sitting that it was made in
 MOST_RECENT = 8
@@ -24,12 +25,19 @@ class Preferences(Struct):
     checkpoint: str = "en-de"
     text: str | None = None
     options: dict[str, Any] = {}
+    branches: tuple[tuple[int, ...], ...] = ()
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    kept: list[str] = []  # trained models that were kept on closing, to tell of at the next launch
     recent: list[str] = []
     top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     speed: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
     transitions: bool = True
 
-    def remember(self, request: Request) -> None:
+    def moment(self) -> Moment:
+        return Moment(Request(self.checkpoint, self.text, self.options), branches=self.branches)
+
+    def remember(self, request: Request, branches: tuple[tuple[int, ...], ...] = ()) -> None:
+        self.branches = branches
         self.checkpoint, self.text = request.checkpoint, request.text
         self.options = {name: value for name, value in request.options.items() if name in REMEMBERED_OPTIONS}
 
@@ -38,14 +46,22 @@ class Preferences(Struct):
 
 
 def preferences_file() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation)
-    return Path(folder) / "attnscope" / "preferences.json"
+    return _home(QStandardPaths.StandardLocation.GenericConfigLocation) / "preferences.json"
+
+
+def trained_folder() -> Path:
+    """Where the Train page keeps the models that the user didn't save."""
+    return _home(QStandardPaths.StandardLocation.GenericDataLocation) / "trained"
+
+
+def _home(location: QStandardPaths.StandardLocation) -> Path:
+    return Path(os.environ.get("ATTNSCOPE_HOME") or Path(QStandardPaths.writableLocation(location)) / "attnscope")
 
 
 def read_preferences() -> Preferences:
     try:
         preferences = read_json(preferences_file(), Preferences)
-        preferences.remember(Request(preferences.checkpoint, preferences.text, preferences.options))
+        preferences.remember(preferences.moment().request, preferences.branches)
         msgspec.convert(preferences.options, Settings)
     except (AttnscopeError, msgspec.ValidationError):
         return Preferences()

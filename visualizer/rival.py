@@ -2,6 +2,9 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject
 
 from ..model.analysis.compare import Comparison, compare_runs
 from ..model.analysis.line import Line
@@ -9,9 +12,10 @@ from ..model.catalog import split_stage
 from ..model.checkpoint import Checkpoint
 from ..model.decoding import Decoder
 from ..model.run import Run, Search
+from .downloads import Downloads
+from .growth import decoded
 from .readiness import whole_output
 from .session import Session
-from .shelf import grow
 from .state import CHECKPOINT_OPTIONS, Request, Scene
 
 
@@ -31,11 +35,26 @@ class Compared:
     lines: tuple[Line, Line]  # each side's own output
 
 
-class Rival:
-    def __init__(self, session: Session) -> None:
+class Rival(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
         self.session = session
+        self.downloads = Downloads(self)  # its own, so that neither side's choice cancels the other's
         self.chosen: Changes | None = None
         self.checkpoint: Checkpoint | None = None  # held, so that each new sentence needn't load it again
+
+    def change(self, **changes: Any) -> None:
+        # The first change starts from the user's own run, and not from the suggested comparison.
+        self.chosen = replace(self.chosen or Changes(), **changes)
+        self.session.touched.emit()
+
+    def choose(self, name: str, weights: str | None) -> None:
+        def arrived() -> None:
+            self.session.shelf.forget(Request(name, weights=weights))
+            self.session.forget_answers()  # it may have failed before, and been put right since
+            self.change(checkpoint=name, weights=weights)
+
+        self.downloads.ensure(name, arrived, self.session.failed.emit)
 
     def changes(self, scene: Scene) -> Changes:
         """Until the user chooses: their run without its what-ifs, or the snapshot before, or another strategy."""
@@ -67,9 +86,9 @@ class Rival:
         self.checkpoint = checkpoint = shelf.get(request)
         if checkpoint.about.prefixes and "prefix" not in request.options and not run.checkpoint.about.prefixes:
             request = request.with_options(prefix=checkpoint.about.prefixes[0])
-        second: Run = yield from grow(shelf.start(request)[1])
+        second: Run = yield from decoded(shelf.start(request)[1])
         first, target = replace(run, searches=[Search(None, best=line.tip, done=True)]), run.settings.target
         if target is not None:  # its own output is then not on screen, and has to be decoded
-            first = yield from grow(Decoder.start(run.checkpoint, run.typed, replace(run.settings, target=None)))
+            first = yield from decoded(Decoder.start(run.checkpoint, run.typed, replace(run.settings, target=None)))
         comparison = yield from compare_runs(first, second, target)
         return Compared(comparison, (Line(first, first.path[-1]), Line(second, second.path[-1])))

@@ -3,32 +3,34 @@
 import gc
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from ..model.analysis.caveats import caveats
 from ..model.analysis.line import Line, best_tip, round_of
 from ..model.analysis.maps import Head
 from ..model.analysis.survey import refine_heads
 from ..model.catalog import split_stage
-from ..model.decoding import Decoder
 from ..model.language import tr
+from ..model.network import Kind
 from ..model.run import Choice, Fate, Run, Search, Step
 from ..model.settings import WHAT_IFS
 from .downloads import Downloads
+from .fonts import font_hint
+from .growth import Growth, taken
 from .history import History, Place
-from .shelf import Shelf, grow, retrace
+from .shelf import Shelf
 from .stage import Stage, opening_heads
 from .state import CHECKPOINT_OPTIONS, SENTENCE_OPTIONS, Display, Moment, Request, Scene
 from .worker import Priority, Worker
 
 
 @dataclass(frozen=True)
-class _News:
+class _Arrival:
     request: Request
-    run: Run
-    decoder: Decoder | None
+    growth: Growth
     tip: Choice | None = None
 
 
@@ -36,20 +38,46 @@ class Session(Stage):
     settled = Signal()  # a request has been answered or refused, so the controls should show `request` again
     waiting = Signal(str)  # what a slow request is doing; "" once it is over
     noticed = Signal(str)  # a hint about the new run, or ""
+    branched = Signal()
 
-    def __init__(self, device: str = "auto", parent: QObject | None = None) -> None:
-        super().__init__(Worker(), parent)
+    def __init__(self, device: str = "auto", worker: Worker | None = None) -> None:
+        super().__init__(worker or Worker())
         self.shelf = Shelf(device)
         self.downloads = Downloads(self)
         self.request = Request()  # the latest, even if it has not been answered yet
         self.shown: Request | None = None  # the one that the scene answers
+        self.awaiting = False  # whether the latest request is still unanswered
+        self.refused: Moment | None = None  # the latest request, if it failed
         self.display = Display()
-        self._decoders: list[Decoder] = []  # the shown run's, once it has one; a list, so that the worker can fill it
-        self._awaiting = False  # whether the latest request is still unanswered
+        self._growth: Growth | None = None  # of the shown run
         self._following: Search | None = None  # while it grows, the scene keeps to its leading hypothesis
         self._wanted_step: int | None = None  # to go to once it has been decoded
+        self._hints: list[str] = []  # those that have been given about the shown run
         self._history = History()
-        self.refused: Moment | None = None  # the latest request, if it failed
+
+    def frozen(self) -> "Session":
+        """A copy for an export to draw, which nothing that the user does from now on can reach."""
+        copy = Session(worker=self.worker)
+        copy.shelf, copy.display, copy.shown = self.shelf, self.display, self.shown
+        copy.request = self.shown or self.request
+        if scene := self.scene:
+            run = replace(scene.run, searches=list(scene.run.searches))
+            copy.show(replace(scene, line=Line(run, scene.line.tip)))
+            copy.copy_answers(self)
+            copy._growth, copy._following = self._growth, self._following
+        return copy
+
+    def finishing(self) -> Generator[object, None, Scene]:
+        """A job for the worker: the present scene once its run has ended, even if the user has left it by then."""
+        scene, growth, following = self.scene, self._growth, self._following
+        assert scene and growth
+
+        def job() -> Generator[object, None, Scene]:
+            yield from growth.finish()
+            line = _grown_line(scene.line, following)
+            return replace(scene, line=line, index=min(scene.index, len(line) - 1))
+
+        return job()
 
     # What the user asks for
 
@@ -79,15 +107,21 @@ class Session(Stage):
 
     def reload(self) -> None:
         self.shelf.forget(self.request)
-        self.ask(self._here(self.request), remember=False)
+        self.ask(self._again(), arrive=lambda _: self._history.stay())
+
+    def set_device(self, name: str) -> None:
+        self.shelf.device = name
+        self.shelf.forget()
+        self.reload()
 
     def continue_on_cpu(self) -> None:
-        self.shelf.device = "cpu"
-        self.shelf.forget()
-        self.retry()
+        refused = self.refused
+        self.set_device("cpu")
+        if refused:
+            self.ask(refused)
 
     def retry(self) -> None:
-        moment = self.refused or self._here(self.request)
+        moment = self.refused or self._again()
         self.shelf.forget(moment.request)
         self.ask(moment)
 
@@ -118,33 +152,34 @@ class Session(Stage):
         moment: Moment,
         gesture: object = None,
         *,
-        remember: bool = True,
+        arrive: Callable[[Place | None], object] | None = None,
         fit_text: bool = False,
         then: Callable[[], object] | None = None,
     ) -> None:
-        """Decode a request. The present run stays on screen until the new one has something to show."""
-        self.request, request, self.refused = moment.request, moment.request, None
-        self.worker.cancel("run")
-        self.downloads.cancel()
-        answered, self._awaiting = False, True
+        """Decode a request. The present run stays on screen until the new one has something to show.
 
-        def work() -> Generator[_News | None, None, _News]:
+        `arrive` is given the place that is left, and by default makes it the one that undo goes to.
+        """
+        self._drop_request()
+        self.request, request, self.refused, self.awaiting = moment.request, moment.request, None, True
+
+        def work() -> Generator[None, None, _Arrival]:
             filled, decoder = self.shelf.start(request, fit_text)
-            for due in grow(decoder):
+            growth, whole = Growth(decoder.run, decoder), moment.tokens or moment.branches or then
+            for due in growth.finish():
                 # Wait for the step that the user was on, so that the scene doesn't jump back and forth.
-                ready = not (moment.tokens or then) and moment.step <= len(decoder.run.searches[0].rounds)
-                yield _News(filled, decoder.run, decoder) if due and ready else None
-            tip = (yield from retrace(decoder, moment.tokens)) if moment.tokens else None
-            return _News(filled, decoder.run, decoder, tip)
+                if due and not whole and moment.step <= len(decoder.run.searches[0].rounds):
+                    break
+                yield
+            if not decoder.run.path:
+                raise growth.errors[0]
+            for branch in moment.branches:
+                yield from growth.retrace(branch, branch=True)
+            return _Arrival(filled, growth, (yield from growth.retrace(moment.tokens)) if moment.tokens else None)
 
-        def receive(news: _News) -> None:
-            nonlocal answered
-            if answered:
-                self._grown()
-                return
-            answered = True
-            self._history.arrive(self._bookmark() if remember else None, gesture)
-            self._begin(news, moment)
+        def receive(arrival: _Arrival) -> None:
+            (arrive or partial(self._history.arrive, gesture=gesture))(self._bookmark())
+            self._begin(arrival, moment)
             if then:
                 then()
 
@@ -155,7 +190,7 @@ class Session(Stage):
         def decode() -> None:
             loading = not self.shelf.has(request)
             self.waiting.emit(tr("Loading {name}…").format(name=request.checkpoint) if loading else tr("Decoding…"))
-            self.worker.submit("run", work, receive, refuse, receive, Priority.DECODING)
+            self.worker.submit("run", work, receive, refuse, priority=Priority.DECODING)
 
         if self.shelf.has(request):
             decode()
@@ -164,33 +199,42 @@ class Session(Stage):
 
     def cancel(self) -> None:
         """Stop waiting. The thread may be inside a user's code that never returns, so it is left behind."""
-        self.downloads.cancel()
-        self.waiting.emit("")
-        if self._awaiting:
-            self.worker.cancel("run")
-            self.worker.abandon()
+        self._drop_request()
+        self._history.stay()
+        if self.awaiting:
+            shown_on = self.scene.run.checkpoint.device if self.scene else None
+            if "mps" not in (self.shelf.device, shown_on):  # there, two threads at once kill the process
+                self.worker.abandon()
             self._give_up()
 
-    def open_run(self, run: Run, *, remember: bool = True, step: int = 1, tip: Choice | None = None) -> None:
+    def open_run(
+        self,
+        run: Run,
+        *,
+        step: int = 1,
+        tip: Choice | None = None,
+        heads: dict[Kind, Head] | None = None,
+        arrive: Callable[[Place | None], object] | None = None,
+    ) -> None:
         """Show a run that was made elsewhere: by the Python API, by training, or read from a file."""
-        self.worker.cancel("run")
-        self.downloads.cancel()
-        self._history.arrive(self._bookmark() if remember else None)
-        request = self.shelf.adopt(run)
-        self._begin(_News(request, run, None, tip), Moment(request, step))
+        self._drop_request()
+        (arrive or self._history.arrive)(self._bookmark())
+        request, self.refused = self.shelf.adopt(run), None
+        self._begin(_Arrival(request, Growth(run), tip), Moment(request, step, heads=heads or {}))
 
     def undo(self) -> None:
-        self._travel(forward=False)
+        self._travel(-1)
 
     def redo(self) -> None:
-        self._travel(forward=True)
+        self._travel(1)
 
     def moment(self) -> Moment | None:
         if not (self.scene and self.shown):
             return None
-        line = self.scene.line
-        tokens = () if line.tip is self.scene.run.searches[0].best else tuple(each.token for each in line.path)
-        return Moment(self.shown, self.scene.index + 1, tokens, self.scene.heads)
+        line, run = self.scene.line, self.scene.run
+        follows = line.tip is run.searches[0].best or (line.growing and self._following is run.searches[0])
+        tokens = () if follows else tuple(each.token for each in line.path)
+        return Moment(self.shown, self.scene.index + 1, tokens, self.scene.heads, run.branches)
 
     # Moving within the run
 
@@ -236,7 +280,8 @@ class Session(Stage):
         own = [each for each in scene.step.choices if not each.by_user]
         peers = round_of(scene.run, own[0] if scene.choice.by_user and own else scene.choice)
         shown = [each for each in peers if each.fate is not Fate.PRUNED or each is scene.choice]
-        return shown + [each for each in scene.step.choices if each.by_user and each not in shown]
+        origins = (search.origin for search in scene.run.searches)
+        return shown + [each for each in origins if each and each.step is scene.step and each not in shown]
 
     def switch_hypothesis(self, by: int) -> None:
         if self.scene and (peers := self.alternatives()):
@@ -244,31 +289,14 @@ class Session(Stage):
 
     def take(self, token: int, step: Step | None = None) -> None:
         """Take another token at the selected step. The run branches, and the first path stays."""
-        if not (scene := self.scene):
+        if not (self.scene and self._growth):
             return
-        run, step = scene.run, step or scene.step
-        if taken := [each for each in step.choices if each.token == token and each.fate is not Fate.PRUNED]:
-            self.select(taken[0])
-            return
-        decoders = self._decoders
-
-        def work() -> Generator[Search | None, None, Search]:
-            if not decoders:
-                decoders.append(Decoder(run))
-            search = decoders[0].take(step, token)
-            for due in grow(decoders[0]):
-                yield search if due else None
-            return search
-
-        def receive(search: Search) -> None:
-            if self.scene and self.scene.run is run:
-                if search not in seen and search.origin:
-                    seen.append(search)
-                    self.select(search.origin)
-                self._grown()
-
-        seen: list[Search] = []
-        self.worker.submit("branch", work, receive, self.failed.emit, receive, Priority.DECODING)
+        if choice := taken(step := step or self.scene.step, token):
+            self.select(choice)
+            self.branched.emit()
+        else:
+            self._growth.take(step, token)
+            self._grow()
 
     def close(self) -> bool:
         """False if a thread is still at work."""
@@ -277,21 +305,25 @@ class Session(Stage):
 
     # What comes back
 
-    def _begin(self, news: _News, moment: Moment) -> None:
-        run, old = news.run, self.scene and self.scene.run.checkpoint
-        self.worker.cancel("branch")
-        self.request = self.shown = news.request
-        self._decoders, self._awaiting = [news.decoder] if news.decoder else [], False
-        self._following = None if news.tip else run.searches[0]
-        line = Line(run, best_tip(run, news.tip) if news.tip else run.path[-1])
+    def _begin(self, arrival: _Arrival, moment: Moment) -> None:
+        run, old = arrival.growth.run, self.scene and self.scene.run.checkpoint
+        self.worker.cancel("growth")
+        self.request = self.shown = arrival.request
+        self._growth, self.awaiting = arrival.growth, False
+        self._following = None if arrival.tip else run.searches[0]
+        line = Line(run, best_tip(run, arrival.tip) if arrival.tip else run.path[-1])
         self._wanted_step = moment.step if line.growing and not 0 < moment.step <= len(line) else None
         heads = opening_heads(run, moment.heads)
         self.show(Scene(line, _index_of(moment.step, line), heads, self.display))
         self.waiting.emit("")
         self.settled.emit()
-        self.noticed.emit(" ".join(caveats(run, of_model=old is not run.checkpoint)))
+        self._hints = _hints(run, of_model=old is not run.checkpoint)
+        self.noticed.emit(" ".join(self._hints))
+        self._tell_errors()
+        if not run.done:
+            self._grow()
         if old is not run.checkpoint:
-            self.shelf.unpin_all_but({news.request.checkpoint, *self._history.checkpoints()})
+            self.shelf.unpin_all_but({arrival.request.checkpoint, *self._history.checkpoints()})
             QTimer.singleShot(200, self, gc.collect)  # a run's tree has cycles, and they hold the old weights
             self.worker.cancel("heads")
             if not moment.heads:
@@ -319,29 +351,50 @@ class Session(Stage):
                 priority=Priority.BACKGROUND,
             )
 
+    def _grow(self) -> None:
+        if self._growth:
+            self.worker.submit(
+                "growth", self._growth.finish, self._grown, self.failed.emit, self._grown, Priority.GROWING
+            )
+
     def _grown(self, _news: object = None) -> None:
+        while self._growth and self._growth.begun:
+            self.select(self._growth.begun.popleft().origin)  # pyright: ignore[reportArgumentType]
+            self.branched.emit()
         if not (scene := self.scene):
             return
-        tip = (self._following and self._following.best) or scene.line.tip
-        if self._following is None and tip.fate is Fate.KEPT:
-            tip = best_tip(scene.run, tip)
-        line = scene.line if tip is scene.line.tip else Line(scene.run, tip)
+        line = _grown_line(scene.line, self._following)
         index = _index_of(self._wanted_step or scene.index + 1, line)
         if not line.growing or index + 1 == self._wanted_step:
             self._wanted_step = None
         self.show(replace(scene, line=line, index=index, revealed=scene.revealed and index == scene.index))
+        if scene.run.done and (late := [each for each in _hints(scene.run, False) if each not in self._hints]):
+            self._hints += late
+            self.noticed.emit(" ".join(late))
+        self._tell_errors()
+
+    def _tell_errors(self) -> None:
+        while self._growth and self._growth.errors:
+            self.failed.emit(self._growth.errors.popleft())
+
+    def _drop_request(self) -> None:
+        self.worker.cancel("run")
+        self.downloads.cancel()
+        self.waiting.emit("")
 
     def _give_up(self) -> None:
-        self.request = self.shown or self.request
+        self.request, self.awaiting = self.shown or self.request, False
         self.waiting.emit("")
         self.settled.emit()
-        self._awaiting = False
-        decoder = None if self.worker.is_busy("branch") else next(iter(self._decoders), None)
-        if decoder and not all(search.done for search in decoder.run.searches):
-            # The request had interrupted the run that now stays.
-            self.worker.submit(
-                "branch", lambda: grow(decoder), self._grown, self.failed.emit, self._grown, Priority.DECODING
-            )
+
+    def _again(self) -> Moment:
+        """The latest request with the branches that it has, for weights that may now go on from them otherwise."""
+        here = self._here(self.request)
+        if not (self.scene and self.request == self.shown):
+            return here
+        last_taken = [choice for choice in self.scene.line.path if choice.by_user][-1:]
+        tokens = tuple(each.token for choice in last_taken for each in choice.path())
+        return replace(here, tokens=tokens, branches=self.scene.run.branches)
 
     def _here(self, request: Request, step: int | None = None) -> Moment:
         """`request`, at the present step and heads."""
@@ -351,14 +404,25 @@ class Session(Stage):
         return Moment(request, step or self.scene.index + 1, heads=self.scene.heads if same_model else {})
 
     def _bookmark(self) -> Place | None:
-        return self.scene.run if self.scene and not self.scene.run.checkpoint.has_weights else self.moment()
+        return self.scene if self.scene and not self.scene.run.checkpoint.has_weights else self.moment()
 
-    def _travel(self, forward: bool) -> None:
-        there = self._history.travel(self._bookmark(), forward)
-        if isinstance(there, Run):
-            self.open_run(there, remember=False)
+    def _travel(self, by: int) -> None:
+        there, arrive = self._history.travel(self._bookmark(), by), self._history.reach
+        if isinstance(there, Scene):
+            self.open_run(there.run, step=there.index + 1, tip=there.line.tip, heads=there.heads, arrive=arrive)
         elif there:
-            self.ask(there, remember=False)
+            self.ask(there, arrive=arrive)
+
+
+def _hints(run: Run, of_model: bool) -> list[str]:
+    return [*caveats(run, of_model=of_model), *filter(None, [font_hint(run.source.text, run.text)])]
+
+
+def _grown_line(line: Line, following: Search | None) -> Line:
+    tip = (following and following.best) or line.tip
+    if following is None and tip.fate is Fate.KEPT:
+        tip = best_tip(line.run, tip)
+    return line if tip is line.tip else Line(line.run, tip)
 
 
 def _index_of(step: int, line: Line) -> int:

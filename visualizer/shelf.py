@@ -1,7 +1,5 @@
 """The worker's side of a request: open its checkpoint, and decode."""
 
-import time
-from collections.abc import Generator
 from dataclasses import asdict, replace
 from weakref import WeakValueDictionary
 
@@ -10,10 +8,8 @@ from ..model.checkpoint import Checkpoint
 from ..model.decoding import Decoder
 from ..model.errors import AttnscopeError
 from ..model.loading import load
-from ..model.run import Choice, Fate, Run
+from ..model.run import Run
 from .state import Request
-
-FIRST_NEWS, LATER_NEWS = 0.08, 0.15  # seconds; a quick run appears whole, and a slow one as it grows
 
 
 class Shelf:
@@ -27,9 +23,9 @@ class Shelf:
     def has(self, request: Request) -> bool:
         return request.checkpoint in self.pinned or (request.checkpoint, request.weights) in self._open
 
-    def named(self, name: str) -> Checkpoint | None:
-        """An open checkpoint of this name, whatever weights it was given. Loads nothing."""
-        return next((each for each in [*self._open.values(), *self.pinned.values()] if each.name == name), None)
+    def at_hand(self) -> list[Checkpoint]:
+        """Those that have weights, and need no loading."""
+        return [each for each in [*self._open.values(), *self.pinned.values()] if each.has_weights]
 
     def get(self, request: Request) -> Checkpoint:
         key = request.checkpoint, request.weights
@@ -47,7 +43,8 @@ class Shelf:
                 return Request(name, run.typed, options, weights)
         # A file chose a stand-in's name, so nothing must ever be loaded by it.
         name = checkpoint.name if checkpoint.has_weights else f"{checkpoint.name} (saved run)"
-        self.pinned[name] = checkpoint
+        while self.pinned.setdefault(name, checkpoint) is not checkpoint and checkpoint.has_weights:
+            name += "′"  # undo may still need the other one
         return Request(name, run.typed, options)
 
     def unpin_all_but(self, names: set[str]) -> None:
@@ -77,34 +74,3 @@ def _suits(checkpoint: Checkpoint, text: str) -> bool:
         return not checkpoint.hint(checkpoint.read(text))
     except AttnscopeError:
         return False
-
-
-def grow(decoder: Decoder, first_news: float = FIRST_NEWS) -> Generator[bool | None, None, Run]:
-    """Decode to the end, giving way after each round. Yields True when it is time to show what there is."""
-    due = time.monotonic() + first_news
-    while decoder.advance():
-        if time.monotonic() < due:
-            yield None
-        else:
-            yield True
-            due = time.monotonic() + LATER_NEWS
-    return decoder.run
-
-
-def retrace(decoder: Decoder, tokens: tuple[int, ...]) -> Generator[None, None, Choice]:
-    """The hypothesis with these tokens in a finished run, branching wherever the run doesn't hold it."""
-    choice = decoder.run.path[0]
-    step = choice.step
-    for number, token in enumerate(tokens, 1):
-        found = [each for each in step.choices if each.token == token and (each.child or number == len(tokens))]
-        if not found and token < len(decoder.run.checkpoint.vocabulary):
-            found = [decoder.take(step, token).origin]
-            while decoder.advance():
-                yield None
-        if not found or found[0] is None:
-            break
-        choice = found[0]
-        if choice.fate is not Fate.KEPT or choice.child is None:
-            break
-        step = choice.child
-    return choice

@@ -12,7 +12,7 @@ from ..model.analysis.heads import pick_heads
 from ..model.analysis.heatmaps import Heatmap, heatmap
 from ..model.analysis.line import Line
 from ..model.analysis.maps import Head
-from ..model.analysis.passes import attention_at
+from ..model.analysis.passes import whole_maps
 from ..model.errors import AttnscopeError
 from ..model.language import tr
 from ..model.network import Kind, NoWeightsError
@@ -43,9 +43,8 @@ class Stage(QObject):
 
     def show(self, scene: Scene | None) -> None:
         if scene is None or self.scene is None or scene.run is not self.scene.run:
-            for slot in self._asked:
-                self.worker.cancel(slot)
-            self._answers, self._asked, self.hover, self._resting = {}, {}, Hover(), Hover()
+            self.forget_answers()
+            self.hover = self._resting = Hover()
         elif scene.choice is not self.scene.choice and self._resting != Hover():
             self.hover = self._resting = Hover()
         self.scene = scene
@@ -54,6 +53,15 @@ class Stage(QObject):
     def show_run(self, run: Run, heads: dict[Kind, Head] | None = None, index: int = -1) -> None:
         line = Line(run, run.path[-1])
         self.show(Scene(line, min(index, len(line) - 1) % len(line), opening_heads(run, heads)))
+
+    def copy_answers(self, other: "Stage") -> None:
+        """From a stage that shows the same steps."""
+        self._answers = {topic: answers.copy() for topic, answers in other._answers.items()}
+
+    def forget_answers(self) -> None:
+        for slot in self._asked:
+            self.worker.cancel(slot)
+        self._answers, self._asked = {}, {}
 
     def point_at(self, hover: Hover, rest: bool = False) -> None:
         """With `rest`, this is also what stays lit whenever the pointer is on nothing, until the step changes."""
@@ -94,7 +102,7 @@ class Stage(QObject):
             for by in (1, -1) if self.scene is scene else ():
                 if 0 <= scene.index + by < len(scene.line):
                     step = scene.line.path[scene.index + by].step
-                    if (step, key) not in self._answers[topic]:
+                    if (step, key) not in self._answers.setdefault(topic, OrderedDict()):
                         work = partial(compute, scene.run, step)
                         self._ask(topic, f"{topic}{by}", (step, key), work, 5, Priority.BACKGROUND)
 
@@ -143,20 +151,27 @@ class Stage(QObject):
         require_kind(scene, kind)
         if kind != "encoder" and not run.needs_pass(scene.step):
             return None
+        if (stored := run.stored_maps.get(None if kind == "encoder" else scene.step, {}).get(kind)) is not None:
+            return _with_rows(stored)
         if kind == "encoder":
             return self.fetch("encoder", None, partial(_pass_rows, run, scene.line.path[0].step, ["encoder"]))[kind]
         return self.fetch_for_step(scene, "pass", None, partial(_pass_rows, kinds=["self", "cross"]))[kind]
 
 
 def _pass_rows(run: Run, step: Step, kinds: list[str]) -> dict[str, tuple[Floats, list[Floats]]]:
-    found = attention_at(run, step)
-    return {kind: (found[kind], list(found[kind].transpose(2, 0, 1, 3))) for kind in kinds if kind in found}
+    return {kind: _with_rows(maps) for kind, maps in whole_maps(run, step, kinds).items()}
+
+
+def _with_rows(maps: Floats) -> tuple[Floats, list[Floats]]:
+    return maps, list(maps.transpose(2, 0, 1, 3))
 
 
 def opening_heads(run: Run, wanted: dict[Kind, Head] | None = None) -> dict[Kind, Head]:
     """The heads to show: those wanted, where the model has them, and otherwise ones worth looking at."""
     about, sizes = run.checkpoint.about, run.checkpoint.traits.heads
-    heads: dict[Kind, Head] = {kind: head for kind, head in (wanted or {}).items() if head.fits(sizes)}
+    heads: dict[Kind, Head] = {
+        kind: head for kind, head in (wanted or {}).items() if head.kind == kind and head.fits(sizes)
+    }
     named = {"self": about.self_head, "cross": about.cross_head, "encoder": (0, 0)}
     for kind in sizes.keys() - heads.keys():
         heads[kind] = Head(kind, *(named[kind] or pick_heads(run)[kind]))

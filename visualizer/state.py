@@ -1,7 +1,9 @@
 """What the user asked for, and what is on screen. Frozen values with no Qt in them."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
 
 from ..model.analysis.line import Line
 from ..model.analysis.maps import Head
@@ -35,11 +37,14 @@ class Moment:
     step: int = 1  # counted from the end if negative
     tokens: tuple[int, ...] = ()  # the hypothesis, if it isn't the strategy's own winner
     heads: dict[Kind, Head] = field(default_factory=dict)
+    branches: tuple[tuple[int, ...], ...] = ()  # as `Run.branches` gives them
 
 
 @dataclass(frozen=True)
 class Display:
-    top_k: int = 6
+    """These names are stored in saved runs."""
+
+    top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     merge_words: bool = False
     hide_special: bool = False
     stretch: bool = False  # colours run up to the map's largest weight, and not to 1
@@ -48,6 +53,9 @@ class Display:
     attention: Kind = "self"  # which one the arithmetic and the cache's matrices are of
     compared: Kind = "cross"  # and the Compare page's heatmaps
     second_pair: tuple[str, str] = ("", "")  # for the padded batch; blanks are filled in
+    grid: Literal["heads", "layers", "encoder", "pinned"] = "heads"  # which maps the grid shows
+    grid_kind: Kind = "cross"
+    pinned: tuple[Head, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from .application import resource
 
 FAMILIES = ["Inter", "Attnscope Symbols", "Attnscope Chinese"]
 DESIGN_SIZE = 1456, 819  # the window that the views' units are pixels of
+LEAST_SIZE = 1000, 640  # in units
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,12 @@ class Look:
 
 
 def scale_for(width: int, height: int) -> float:
-    """A large window gets larger text. A small one gets fewer cards, and not smaller text."""
+    """A large window gets larger text. A small one gets fewer cards, and not smaller text.
+
+    Only a screen that the system magnifies is smaller than the least size, and its pixels are large enough to spare.
+    """
+    if (least := min(width / LEAST_SIZE[0], height / LEAST_SIZE[1])) < 1:
+        return max(1, int(least * 20)) / 20
     fit = min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])
     return max(1.0, int(fit * 10) / 10)
 

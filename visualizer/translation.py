@@ -4,7 +4,7 @@ from functools import cache
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from ..model.language import set_translator
+from ..model.language import Translator, set_translator
 from .application import resource
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -17,6 +17,18 @@ def current_language() -> str:
     return _current
 
 
+def current_translator() -> Translator:
+    return _translator_for(_current)
+
+
+@cache
+def _translator_for(language: str) -> Translator:
+    if language == "en":
+        return str
+    (catalogue := QTranslator()).load(f"attnscope_{language}", str(resource("translations")))
+    return cache(lambda text: catalogue.translate(CONTEXT, text) or text)
+
+
 def use_language(choice: str) -> None:
     """`choice` is one of LANGUAGES, or "system"."""
     global _current
@@ -26,8 +38,7 @@ def use_language(choice: str) -> None:
     while _installed:
         QCoreApplication.removeTranslator(_installed.pop())
     qt_own = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    for name, folder in [("qtbase", qt_own), ("attnscope", str(resource("translations")))] * (choice != "en"):
-        if (translator := QTranslator()).load(f"{name}_{choice}", folder):
-            QCoreApplication.installTranslator(translator)
-            _installed.append(translator)
-    set_translator(None if choice == "en" else cache(lambda text: QCoreApplication.translate(CONTEXT, text)))
+    if choice != "en" and (translator := QTranslator()).load(f"qtbase_{choice}", qt_own):
+        QCoreApplication.installTranslator(translator)
+        _installed.append(translator)
+    set_translator(current_translator())

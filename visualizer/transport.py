@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ..model.language import tr
-from ..model.run import Fate
+from ..model.run import Fate, is_cut
 from .session import Session
 from .widgets import Caption, Picker, Slider, add_choices, button, row, wide
 
@@ -41,16 +41,22 @@ class Transport(QFrame):
         self._timer.setInterval(round(1000 / speed))
         self._speeds.say(_speed(speed))
 
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def set_playing(self, playing: bool) -> None:
+        self._timer.start() if playing else self._timer.stop()
+        self.play.setText(tr("Pause") if playing else tr("Play"))
+
     def toggle_play(self) -> None:
-        if self._timer.isActive():
-            self._timer.stop()
-        elif scene := self._session.scene:
-            self._timer.start()
+        scene = self._session.scene
+        self.set_playing(bool(scene) and not self.playing)
+        if scene and self.playing:
             if scene.index == len(scene.line) - 1 and not (scene.line.growing or scene.concealed):
                 self._session.go(0)
             else:
                 self._tick()
-        self.play.setText(tr("Pause") if self._timer.isActive() else tr("Play"))
 
     def _tick(self) -> None:
         if not self._session.advance():
@@ -63,7 +69,9 @@ class Transport(QFrame):
         text = tr("Step {n} of {count}") + "…" * line.growing
         if scene.display.guess:  # the length would give the end away
             text = tr("Step {n}")
-        elif line.tip.fate is Fate.CUT_OFF:
+        elif line.tip.fate is Fate.FAILED:
+            text = tr("Step {n} of {count} (failed)")
+        elif is_cut(line.tip, scene.run.settings):
             text = tr("Step {n} of {count} (limit)")
         self.count.say(text.format(n=scene.index + 1, count=len(line)))
         self.scrubber.show_value(0 if scene.display.guess else scene.index, len(line) - 1)

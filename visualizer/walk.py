@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model.analysis.inside import Key
 from ..model.architecture import Architecture
 from ..model.language import mark, tr
-from ..model.run import Floats
+from ..model.run import Fate, Floats
 from . import wording
 from .state import Scene
 
@@ -42,7 +42,7 @@ class Operation(NamedTuple):
 @lru_cache(8)
 def operations(config: Architecture) -> tuple[Operation, ...]:
     found = [Operation("token", "input", 0, "token"), Operation("embedding", "input", 0, "embedding")]
-    if config.positions in ("sinusoidal", "learned"):
+    if config.positions not in ("relative", "rotary"):  # those two act inside attention
         found.append(Operation("position", "input", 0, "position"))
     if config.embedding_norm:
         found.append(Operation("norm", "input", 0, "norm"))
@@ -124,6 +124,10 @@ class _Teller:
         scene, sentence = self.scene, tr("Only “{token}” goes in. The cache stands in for the tokens before it.")
         if not scene.run.cached:
             sentence = tr("With no cache, all {count} tokens go in again. We follow the newest, “{token}”.")
+        elif scene.index == 0 and scene.position:
+            sentence = tr(
+                "The prompt's {count} tokens go in together, and fill the cache. We follow the last, “{token}”."
+            )
         elif scene.index == 0:
             sentence = tr("Nothing has been written yet, so the decoder begins by reading “{token}”.")
         sentence = sentence.format(token=scene.read, count=scene.position + 1)
@@ -321,7 +325,7 @@ class _Teller:
             self.scene,
             tr("“{token}” is what the decoder reads in the next step. That is all that “autoregressive” means."),
         )
-        if scene.choice.child is None and not scene.concealed:
+        if scene.choice.fate is not Fate.KEPT and not scene.concealed:
             sentence = tr("The hypothesis ends with “{token}”, which is not fed back.")
         tokens = (*scene.line.labels[: scene.position + 1], scene.predicted)
         formula = f"“{scene.predicted}” → " + tr("the next input")

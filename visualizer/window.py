@@ -1,18 +1,24 @@
 """The window: it holds the pages, and passes on what the user asks for."""
 
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent, QScreen
-from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy, QWidget
 
 from ..model.catalog import split_stage
+from ..model.devices import idle_card, why_not
 from ..model.errors import AttnscopeError
 from ..model.language import mark, tr
 from ..model.network import worded_summary
+from ..model.pairs import is_corpus
+from ..model.settings import WHAT_IFS
 from ..model.transformer import Transformer
 from . import dialogs
 from .documents import Documents
@@ -23,18 +29,25 @@ from .lessons import as_card, read_lesson
 from .live_training import LiveTraining
 from .menu import build_menu
 from .notices import Notice, WhatIfStrip
+from .outbox import Outbox
 from .pages.page import Page
 from .plots.view import View
 from .preferences import Preferences
 from .present import Presentation
+from .reopening import Shown
+from .rival import Rival
 from .session import Session
 from .settings_bar import SettingsBar
-from .theme import THEMES, Look, scale_for, stylesheet, widget_palette
+from .theme import LEAST_SIZE, THEMES, Look, scale_for, stylesheet, widget_palette
 from .translation import use_language
 from .transport import Transport
 from .views import VIEWS
 from .walk import operations
 from .widgets import Caption, Picker, Segments, apply_look, button, column, is_typing, panel, restyle, row, show_only
+from .worker import Priority
+
+if TYPE_CHECKING:
+    from .inspection import Inspection
 
 PAGES = {
     "decode": mark("Decode"),
@@ -45,11 +58,13 @@ PAGES = {
     "train": mark("Train"),
     "lessons": mark("Lessons"),
 }
-LEAST_SIZE = 1000, 640
+TITLE_BAR = 40  # pixels, roughly
 
 
 class Window(QFrame):
-    def __init__(self, session: Session, preferences: Preferences) -> None:
+    """What outlives a change of language is made in `__init__`, and no job may answer to anything else."""
+
+    def __init__(self, session: Session, preferences: Preferences, original: "Window | None" = None) -> None:
         super().__init__()
         self.session, self.preferences, self.look = session, preferences, Look(scale=0)
         self.presentation: Presentation | None = None
@@ -58,24 +73,47 @@ class Window(QFrame):
         self.setWindowTitle("attnscope")
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(*LEAST_SIZE)
+        self._fit_screen()
         self.setLayout(column(spacing=0))
-        self.documents, self.player = Documents(self), LessonPlayer(session, self)
-        self.training = LiveTraining(session.worker, session.shelf.device, self)
+        self._page_choices: dict[str, list[dict[str, Any]]] = {}  # for pages that have yet to be made again
+        self._closing = self._may_close = False
+        self.notice, self.outbox = Notice(self, session), Outbox(self)
+        self.documents, self.player, self.rival = Documents(self), LessonPlayer(session, self), Rival(session, self)
+        self.training = LiveTraining(session, self.outbox, self)
+        if original:
+            self._copy_from(original)
+        else:
+            self._connect()
+        self._build()
+
+    def _connect(self) -> None:
         self.documents.lesson_opened.connect(self._open_lesson)
         self.player.view_wanted.connect(self._point_at)
         self.player.changed.connect(self._unpoint)
-        for stage in (session, self.training.stage):
+        for stage in (self.session, self.training.stage):
             stage.failed.connect(self.report)
+        self.training.noted.connect(partial(self.notice.post, "note"))
+        self.training.kept.connect(self.tell_of_kept)
+        self.training.published.connect(partial(self.show_view, "decode"))
+        self.notice.follow_downloads(self.rival.downloads, self.rival.downloads.cancel)
+        self.outbox.changed.connect(self._show_outbox)
+        self.outbox.emptied.connect(self._go_on_closing)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.restyle)
-        self._build()
+
+    @cached_property
+    def inspection(self) -> "Inspection":
+        from .inspection import Inspection  # its libraries are not needed at launch
+
+        inspection = Inspection(self.session, self)
+        inspection.read.connect(partial(self.notice.post, "note"))
+        return inspection
 
     def _build(self) -> None:
         """Everything that shows text, so that a change of language can make it again."""
         session = self.session
         self.pages: dict[str, Page] = {}  # each is made when it is first shown
         self.header, self.settings_bar = (
-            Header(session, self.documents.fill_checkpoints, self.present),
+            Header(session, self._fill_checkpoints, self.present),
             SettingsBar(session),
         )
         self.tabs = Segments({name: tr(text) for name, text in PAGES.items()}, "tab")
@@ -97,7 +135,7 @@ class Window(QFrame):
         middle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._content = panel(column(top, (middle, 1), self.transport, spacing=0))
         self.menu.setMenu(build_menu(self, self._content))
-        self.notice = Notice(self._content, session, self.lesson_bar, self.transport)
+        self.notice.above = self.lesson_bar, self.transport
         self.layout().addWidget(self._content)  # pyright: ignore[reportOptionalMemberAccess]
         self.settings_bar.refreshed.connect(self._settle)
         self.show_page(self.page_name)
@@ -106,7 +144,69 @@ class Window(QFrame):
         self._settle()
         self.what_if.refresh()
         self.lesson_bar.refresh()
+        self.notice.raise_()
         self.setFocus()
+
+    def _fill_checkpoints(self, menu: QMenu) -> None:
+        self.documents.checkpoints.fill(menu, self.session.request, self.session.set_checkpoint)
+        menu.addAction(tr("Reload"), self.session.reload)
+
+    # Copies
+
+    @contextmanager
+    def replica(self, subject: QWidget) -> Iterator[tuple[QWidget, Session]]:
+        """The twin of this window or of one of its views, as it is now, in a window that nobody sees."""
+        page = next((name for name, page in self.pages.items() if page.isAncestorOf(subject)), self.page_name)
+        session, before, self.page_name = self.session.frozen(), self.page_name, page
+        try:
+            twin = Window(session, deepcopy(self.preferences), self)
+        finally:
+            self.page_name = before
+        try:
+            if isinstance(subject, View):
+                view = twin.page.views()[self.pages[page].views().index(subject)]
+                view.set_look(self.look)
+                yield view, session
+            else:
+                twin.show_unseen(self.width(), self.height())
+                yield twin, session
+        finally:
+            for stage in (session, twin.training.stage):
+                stage.forget_answers()
+            twin.hide()
+            twin.deleteLater()
+
+    def show_unseen(self, width: int, height: int) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setMinimumSize(1, 1)
+        self.resize(width, height)
+        self.show()
+
+    def _copy_from(self, original: "Window") -> None:
+        self.page_name, self.preferences.speed = original.page_name, original.transport.speed
+        self._page_choices = {self.page_name: original.page.chosen()}
+        self.rival.chosen, self.rival.checkpoint = original.rival.chosen, original.rival.checkpoint
+        self.player.copy_from(original.player)
+        self.training.copy_from(original.training)
+        if self.page_name == "heads":
+            self.inspection.copy_from(original.inspection)
+
+    def shown(self) -> Shown:
+        """What a saved run is to open on."""
+        scene, page = self.session.scene, self.page
+        assert scene
+        if self.page_name not in ("decode", "inside", "tree"):  # the others are not about this one run
+            return Shown(scene.heads, scene.display, scene.revealed)
+        return Shown(
+            scene.heads, scene.display, scene.revealed, self.page_name, getattr(page, "topic", None), page.enlarged
+        )
+
+    def show_as(self, shown: Shown) -> None:
+        self.show_page(shown.page if shown.page in ("inside", "tree") else "decode")
+        if shown.topic in self.page.cards:
+            self.page.bring(shown.topic)
+        self.page.enlarge(shown.enlarged if shown.enlarged in self.page.cards else None)
 
     # Pages and views
 
@@ -118,6 +218,8 @@ class Window(QFrame):
         if name not in self.pages:
             self.pages[name] = page = self._make_page(name)
             page.hide()
+            if name in self._page_choices:
+                page.take_on(self._page_choices.pop(name))
             page.exported.connect(self.documents.take_away)
             page.wanted.connect(self.show_view)
             self._holder.addWidget(page)
@@ -133,13 +235,13 @@ class Window(QFrame):
     def _make_page(self, name: str) -> Page:
         """Imported only now, since some pages need libraries that the launch shouldn't wait for."""
         needs = {
-            "heads": (self.documents, self.notice),
-            "compare": (self.documents,),
-            "train": (self.training, self.documents, self.notice),
-            "lessons": (self.player, self.documents),
+            "heads": lambda: (self.inspection, self.documents),
+            "compare": lambda: (self.rival, self.documents),
+            "train": lambda: (self.training, self.documents),
+            "lessons": lambda: (self.player, self.documents),
         }
         kind = getattr(import_module(f".pages.{name}", __package__), f"{name.title()}Page")
-        return kind(self.session, *needs.get(name, ()))
+        return kind(self.session, *needs.get(name, tuple)())
 
     def show_view(self, name: str) -> None:
         """A view by name, or a page."""
@@ -148,7 +250,7 @@ class Window(QFrame):
         self.page.bring(name) if name in VIEWS else self.page.enlarge(None)
 
     def views_in_sight(self) -> list[View]:
-        return [view for view in self.page.findChildren(View) if view.isVisible()]
+        return [view for view in self.page.views() if view.isVisible()]
 
     def _toggle_timeline(self) -> None:
         self.show_page("decode")
@@ -192,14 +294,16 @@ class Window(QFrame):
 
     def _point_at(self, view: str) -> None:
         self.show_view(view)
+        self._mark_pointed(view)
+
+    def _mark_pointed(self, view: str | None) -> None:
         for page in self.pages.values():
             for name, card in page.cards.items():
                 restyle(card, "pointed", name.removesuffix(" beside") == view)
 
     def _unpoint(self) -> None:
-        for page in self.pages.values() if not self.player.lesson else ():
-            for card in page.cards.values():
-                restyle(card, "pointed", False)
+        if not self.player.lesson:
+            self._mark_pointed(None)
 
     def copy_lesson_card(self) -> None:
         if (moment := self.session.moment()) and (scene := self.session.scene):
@@ -228,7 +332,32 @@ class Window(QFrame):
             self.activateWindow()
             self.setFocus()
 
-    # Look and language
+    # Look, language and device
+
+    def set_device(self, name: Any) -> None:
+        if name != "auto" and (reason := why_not(name)):
+            self.session.worker.submit(
+                "card", idle_card, lambda advice: self.report(AttnscopeError(advice or reason)), self.report
+            )
+        else:
+            self.preferences.device = name
+            self.session.set_device(name)
+
+    def tell_of_idle_card(self) -> None:
+        def settle_for_cpu() -> None:
+            self.preferences.device = "cpu"
+            self.notice.dismiss()
+
+        def tell(advice: str) -> None:
+            if advice:
+                self.notice.post("hint", advice, [(tr("The CPU will do"), settle_for_cpu)])
+
+        self.session.worker.submit("card", idle_card, tell, self.report, priority=Priority.BACKGROUND)
+
+    def _fit_screen(self) -> None:
+        room = self.screen().availableGeometry()
+        shrink = min(1, room.width() / LEAST_SIZE[0], (room.height() - TITLE_BAR) / LEAST_SIZE[1])
+        self.setMinimumSize(*(int(side * shrink) for side in LEAST_SIZE))
 
     def set_theme(self, theme: Any) -> None:
         self.preferences.theme = theme
@@ -237,10 +366,19 @@ class Window(QFrame):
     def set_language(self, language: Any) -> None:
         self.preferences.language, self.preferences.speed = language, self.transport.speed
         use_language(language)
-        self.documents.cancel_export()
+        self._page_choices |= {name: page.chosen() for name, page in self.pages.items()}
+        playing, typed = self.transport.playing, self.header.sentence.text()
+        self.transport.set_playing(False)
         self._content.hide()
         self._content.deleteLater()
+        self.session.forget_answers()  # some are sentences
+        if "heads" in self._page_choices:
+            self.inspection.reword()
         self._build()
+        self.transport.set_playing(playing)
+        self.header.sentence.setText(typed)
+        if self.player.card:
+            self._mark_pointed(self.player.card.view)
 
     def restyle(self, *_: object) -> None:
         theme = self.preferences.theme
@@ -254,6 +392,12 @@ class Window(QFrame):
             apply_look(self, look)
 
     # Events
+
+    def event(self, event: QEvent) -> bool:
+        moved = event.type() in (QEvent.Type.ScreenChangeInternal, QEvent.Type.DevicePixelRatioChange)
+        if moved and not self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+            self._fit_screen()
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
@@ -291,14 +435,55 @@ class Window(QFrame):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
-        if self.page_name in ("train", "heads") and path.suffix.lower() in (".tsv", ".csv", ".txt", ".gz"):
+        if self.page_name in ("train", "heads") and is_corpus(path):
             self.page.use_file(path)
         else:
             self.documents.open_path(path)
 
+    # Closing
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.presentation:
             self.presentation.close()
-        self.documents.cancel_export()
-        self.preferences.geometry = bytes(self.saveGeometry().data())
-        self.preferences.top_k, self.preferences.speed = self.session.display.top_k, self.transport.speed
+        if not (self._may_close or self._closing):
+            self.session.cancel()  # a save must not wait behind a model that is loading
+            self.training.keep_unsaved()
+        self._closing = self.outbox.busy
+        if self._closing:
+            event.ignore()
+            self._show_outbox()
+            return
+        self.rival.downloads.cancel()
+        preferences, moment = self.preferences, self.session.moment()
+        preferences.geometry = bytes(self.saveGeometry().data())
+        preferences.top_k, preferences.speed = self.session.display.top_k, self.transport.speed
+        if moment and moment.request.without(*_off(moment.request.options)) == preferences.moment().request:
+            preferences.branches = moment.branches
+
+    def close_now(self) -> None:
+        self._may_close, self._closing = True, False
+        self.outbox.cancel(saves_too=True)
+        self.close()
+
+    def _show_outbox(self) -> None:
+        self.notice.show_outbox(self.outbox, self.close_now if self._closing else None)
+
+    def _go_on_closing(self, all_well: bool) -> None:
+        closing, self._closing = self._closing, False
+        if closing and all_well:
+            self.close()
+        elif closing:
+            self.notice.offer(tr("Close anyway"), self.close_now)
+
+    def tell_of_kept(self, folders: list[Any]) -> None:
+        if self._closing:
+            self.preferences.kept += map(str, folders)
+        elif folders:
+            text = tr("The model that you trained is kept in {folder}, and is in the checkpoint menu.")
+            open_it = partial(self.session.set_checkpoint, str(folders[0]))
+            self.notice.post("note", text.format(folder=folders[0]), [(tr("Open it"), open_it)])
+
+
+def _off(options: dict[str, Any]) -> list[str]:
+    """The what-ifs that were switched off again."""
+    return [name for name, value in options.items() if not value and name in (*WHAT_IFS, "target", "no_cache")]

@@ -1,10 +1,12 @@
 """Numbers and steps in plain words."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from ..model.analysis.maps import Head
+from ..model.checkpoint import Checkpoint
 from ..model.language import mark, tr
 from ..model.run import Choice, Fate
 from ..model.settings import MISTAKES, parse_head
@@ -18,6 +20,7 @@ FATES = {
     Fate.FINISHED: mark("finished"),
     Fate.CUT_OFF: mark("cut off"),
     Fate.NOT_FINITE: mark("not finite"),
+    Fate.FAILED: mark("failed"),
 }
 
 
@@ -65,10 +68,18 @@ def amount(count: float) -> str:
     return f"{count:.3g}" if count < 999.5 else f"{count:.0f}"
 
 
-def checkpoint_name(name: str) -> str:
-    """The last part of a path or id; the folder's, if the file is simply called adapter.py."""
+def checkpoint_name(name: str, weights: str | None = None, depth: int = 1) -> str:
+    """The last `depth` parts of a path or id; the folder's, if the file is simply called adapter.py."""
     path = Path(name)
-    return (path.parent.name if path.name == "adapter.py" else path.name) or name
+    short = "/".join((path.parent if path.name == "adapter.py" else path).parts[-depth:]) or name
+    return f"{'/'.join(Path(weights).parts[-depth:])} · {short}" if weights else short
+
+
+def distinct_names(checkpoints: Sequence[Checkpoint]) -> list[str]:
+    """As short as they can be, while different checkpoints still have different names."""
+    count = len({(each.name, each.weights) for each in checkpoints})
+    tries = ([checkpoint_name(each.name, each.weights, depth) for each in checkpoints] for depth in range(1, 99))
+    return next((names for names in tries if len(set(names)) == count), [each.name for each in checkpoints])
 
 
 def layer_name(layer: int | None) -> str:
@@ -137,6 +148,8 @@ def account(scene: Scene) -> str:
         return tr("Step {step}: the decoder reads “{read}”, and {looks}. What comes next?").format(**facts)
     facts["outcome"] = _outcome(scene).format(**facts)
     sentence = tr("Step {step}: the decoder reads “{read}”, {looks}, and {outcome}.").format(**facts)
+    if choice.fate is Fate.FAILED:
+        return sentence + " " + tr("The next step failed, so the run ends here.")
     if choice.fate is Fate.CUT_OFF:
         return sentence + " " + tr("The step limit stops it here.")
     return sentence + " " + tr("This beam is then pruned.") if choice.fate is Fate.PRUNED else sentence

@@ -14,7 +14,8 @@ Callback = Callable[[Any], object]
 class Priority(IntEnum):
     NOW = 0  # the user is looking at a gap where this goes
     DECODING = 1
-    BACKGROUND = 2
+    GROWING = 2  # the run on screen, which waits while another is being made to take its place
+    BACKGROUND = 3
 
 
 @dataclass(eq=False)
@@ -25,6 +26,7 @@ class Job:
     failed: Callback
     progress: Callback | None
     priority: Priority
+    steady: bool  # it changes something that other jobs use, so no second thread may run beside it
     generator: Generator[Any, None, Any] | None = None
 
 
@@ -42,6 +44,7 @@ class Worker(QObject):
         self._queue: list[Job] = []
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
+        self._in_steady_job = False
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -52,9 +55,11 @@ class Worker(QObject):
         failed: Callback,
         progress: Callback | None = None,
         priority: Priority = Priority.NOW,
+        *,
+        steady: bool = False,
     ) -> None:
         self.cancel(slot)
-        self._wanted[slot] = job = Job(slot, work, done, failed, progress, priority)
+        self._wanted[slot] = job = Job(slot, work, done, failed, progress, priority, steady)
         with self._changed:
             self._queue.append(job)
             if self._thread is None:
@@ -74,6 +79,8 @@ class Worker(QObject):
     def abandon(self) -> None:
         """Leave the thread to whatever it is stuck in, and go on with a new one."""
         with self._changed:
+            if self._in_steady_job:
+                return
             self._thread = threading.Thread(target=self._serve, name="attnscope worker", daemon=True)
             self._thread.start()
             self._changed.notify_all()
@@ -97,11 +104,13 @@ class Worker(QObject):
         """A method of its own, so that an idle thread holds on to no job, and so to no model."""
         me = threading.current_thread()
         with self._changed:
+            self._in_steady_job &= self._thread is not me
             self._changed.wait_for(lambda: self._queue or self._thread is not me)
             if self._thread is not me:
                 return False
             job = min(self._queue, key=lambda each: each.priority)
             self._queue.remove(job)
+            self._in_steady_job = job.steady
         try:
             if job.generator is None:
                 result = job.work()
@@ -113,6 +122,8 @@ class Worker(QObject):
             self._answer(job, job.done, stop.value, True)
         except Exception as error:
             self._answer(job, job.failed, error, True)
+        except BaseException as error:  # such as a panic in a Rust library, which would end the thread for good
+            self._answer(job, job.failed, RuntimeError(repr(error)), True)
         else:
             if progress is not None and job.progress:
                 self._answer(job, job.progress, progress, False)

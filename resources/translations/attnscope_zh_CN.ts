@@ -19,6 +19,10 @@
       <translation>，或 </translation>
     </message>
     <message>
+      <source>--columns is for one table, and not for two parallel files.</source>
+      <translation>--columns 只用于单个表格，不用于两个平行文件。</translation>
+    </message>
+    <message>
       <source>--weights goes with an adapter (a .py file), and {name} is not one.</source>
       <translation>--weights 要与适配器（.py 文件）一起使用，而 {name} 不是适配器。</translation>
     </message>
@@ -53,6 +57,10 @@
     <message>
       <source>A model from Hugging Face</source>
       <translation>Hugging Face 上的模型</translation>
+    </message>
+    <message>
+      <source>A model that you don't save is kept in the checkpoint menu.</source>
+      <translation>未保存的模型会保留在检查点菜单中。</translation>
     </message>
     <message>
       <source>A model with no encoder can't have a source vocabulary of its own.</source>
@@ -103,6 +111,10 @@
       <translation>{type} 无法直接打开。请用 Adapter 来描述它。</translation>
     </message>
     <message>
+      <source>Access was refused ({status}), by a proxy or mirror, or because the token may not read this model.</source>
+      <translation>访问被拒绝（{status}）：可能是代理或镜像拒绝了请求，也可能是令牌无权读取此模型。</translation>
+    </message>
+    <message>
       <source>Activation</source>
       <translation>激活函数</translation>
     </message>
@@ -133,6 +145,10 @@
     <message>
       <source>All encoder heads</source>
       <translation>所有编码器注意力头</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
     </message>
     <message>
       <source>All positions at once</source>
@@ -167,6 +183,10 @@
       <translation>GIF 动画（整个解码过程）</translation>
     </message>
     <message>
+      <source>Another training is writing to {folder}. Wait for it, or choose another folder.</source>
+      <translation>另一个训练正在写入 {folder}。请等它结束，或另选文件夹。</translation>
+    </message>
+    <message>
       <source>Arabic</source>
       <translation>阿拉伯字母</translation>
     </message>
@@ -193,6 +213,10 @@
     <message>
       <source>Attention masks the padding, but something else reads it, such as a mean or a norm over positions.</source>
       <translation>注意力遮住了填充，但别处读到了它，例如沿位置求平均或归一化。</translation>
+    </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
     </message>
     <message>
       <source>B adds a learned number for each key's distance.</source>
@@ -231,6 +255,10 @@
       <translation>两个输出</translation>
     </message>
     <message>
+      <source>Both outputs are the same.</source>
+      <translation>两个输出相同。</translation>
+    </message>
+    <message>
       <source>Both together: self-attention</source>
       <translation>两者合并：自注意力</translation>
     </message>
@@ -247,16 +275,8 @@
       <translation>缓存中的 K 和 V</translation>
     </message>
     <message>
-      <source>Can't download {model_id}. Check the network connection. The bundled models need no network.</source>
-      <translation>无法下载 {model_id}。请检查网络连接。内置模型不需要网络。</translation>
-    </message>
-    <message>
-      <source>Can't download {model_id}: the server answered {status_code}. Check the name.</source>
-      <translation>无法下载 {model_id}：服务器返回 {status_code}。请检查名称。</translation>
-    </message>
-    <message>
-      <source>Can't download {model_id}: {reason}.</source>
-      <translation>无法下载 {model_id}：{reason}。</translation>
+      <source>Can't download {model_id}. {reason}</source>
+      <translation>无法下载 {model_id}。{reason}</translation>
     </message>
     <message>
       <source>Can't make that untrained model: {error}</source>
@@ -275,6 +295,10 @@
       <translation>无法理解 {name} 中的“{change}”。改动应写成 {preset}:layers=2,seed=7 这样的形式。</translation>
     </message>
     <message>
+      <source>Can't rename {folder}: {reason}. Close whatever has it open. The new checkpoint is safe in {new}, and the same command puts it in place.</source>
+      <translation>无法重命名 {folder}：{reason}。请关闭正在使用它的程序。新的检查点已安全地存放在 {new}，再次运行同一命令即可放到原位。</translation>
+    </message>
+    <message>
       <source>Can't save to {folder}: {reason}.</source>
       <translation>无法保存到 {folder}：{reason}。</translation>
     </message>
@@ -285,6 +309,10 @@
     <message>
       <source>Can't write {path}: it is a folder or a device, and not a file.</source>
       <translation>无法写入 {path}：它是文件夹或设备，不是文件。</translation>
+    </message>
+    <message>
+      <source>Can't write {path}: it is read-only. Choose another name.</source>
+      <translation>无法写入 {path}：它是只读的。请换一个名称。</translation>
     </message>
     <message>
       <source>Can't write {path}: {reason}.</source>
@@ -323,6 +351,14 @@
       <translation>改动第 {changed} 个目标词元，使第 {step} 步的某个对数概率变化了 {moved:.2g}。这一步还没有读到它，正确的模型变化应恰好为 0。</translation>
     </message>
     <message>
+      <source>Check the network connection. It goes through a proxy, so check ALL_PROXY and HTTPS_PROXY too.</source>
+      <translation>请检查网络连接。连接经过代理，所以也请检查 ALL_PROXY 和 HTTPS_PROXY。</translation>
+    </message>
+    <message>
+      <source>Check the network connection. The bundled models need no network.</source>
+      <translation>请检查网络连接。内置模型不需要网络。</translation>
+    </message>
+    <message>
       <source>Checkpoint</source>
       <translation>检查点</translation>
     </message>
@@ -353,6 +389,14 @@
     <message>
       <source>Close</source>
       <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Close anyway</source>
+      <translation>仍然关闭</translation>
+    </message>
+    <message>
+      <source>Close now, without it</source>
+      <translation>放弃并立即关闭</translation>
     </message>
     <message>
       <source>Collect any maps, to see them side by side</source>
@@ -403,6 +447,10 @@
       <translation>复制详情</translation>
     </message>
     <message>
+      <source>Copying…</source>
+      <translation>正在复制…</translation>
+    </message>
+    <message>
       <source>Cross-attention</source>
       <translation>交叉注意力</translation>
     </message>
@@ -451,6 +499,10 @@
       <translation>解码中…</translation>
     </message>
     <message>
+      <source>Device</source>
+      <translation>设备</translation>
+    </message>
+    <message>
       <source>Dismiss</source>
       <translation>关闭</translation>
     </message>
@@ -473,6 +525,10 @@
     <message>
       <source>Each position adds a key and a value in each of {layers} layers and {shared} heads: {size}.</source>
       <translation>每个位置在 {layers} 层、{shared} 个头中各增加一个键和一个值：共 {size}。</translation>
+    </message>
+    <message>
+      <source>Each source gets the prefix “{prefix}”, which fits these pairs best. --prefix sets another.</source>
+      <translation>每句原文都加上了前缀“{prefix}”，它最符合这些句对。可用 --prefix 另行指定。</translation>
     </message>
     <message>
       <source>Each step adds one row. The rows above it never change.</source>
@@ -525,10 +581,6 @@
     <message>
       <source>Export: {what}</source>
       <translation>导出：{what}</translation>
-    </message>
-    <message>
-      <source>Exporting…</source>
-      <translation>导出中…</translation>
     </message>
     <message>
       <source>Export…</source>
@@ -599,6 +651,10 @@
       <translation>猜下一个词元</translation>
     </message>
     <message>
+      <source>HF_HUB_OFFLINE is set, and the model is not on this machine. Unset it to download.</source>
+      <translation>已设置 HF_HUB_OFFLINE，而本机没有此模型。取消该设置后才能下载。</translation>
+    </message>
+    <message>
       <source>Hangul</source>
       <translation>韩文</translation>
     </message>
@@ -633,6 +689,10 @@
     <message>
       <source>How the hypotheses ended</source>
       <translation>各假设的结局</translation>
+    </message>
+    <message>
+      <source>Hugging Face has had too many requests from this address (429), as happens when a class shares one. Wait a few minutes, or {sign_in}.</source>
+      <translation>此地址发往 Hugging Face 的请求过多（429），全班共用一个地址时常会这样。请等几分钟，或{sign_in}。</translation>
     </message>
     <message>
       <source>Importing {name}</source>
@@ -721,6 +781,14 @@
     <message>
       <source>KV cache</source>
       <translation>KV 缓存</translation>
+    </message>
+    <message>
+      <source>Keeping the trained model…</source>
+      <translation>正在保留训练好的模型…</translation>
+    </message>
+    <message>
+      <source>Kept from the Train page</source>
+      <translation>训练页保留的模型</translation>
     </message>
     <message>
       <source>Keys</source>
@@ -959,6 +1027,10 @@
       <translation>未发现问题。已检查以下各项：</translation>
     </message>
     <message>
+      <source>No font on this machine has some of these characters ({list}), so they are drawn as boxes. Install one that does, such as Noto, and start attnscope again.</source>
+      <translation>本机的字体缺少其中一些字符（{list}），所以它们显示为方框。请安装含有这些字符的字体（如 Noto），再重新启动 attnscope。</translation>
+    </message>
+    <message>
       <source>No label fits this head.</source>
       <translation>没有适合这个头的标签。</translation>
     </message>
@@ -983,8 +1055,8 @@
       <translation>没有交叉注意力读取原文，所以无法遮住原文词元。</translation>
     </message>
     <message>
-      <source>No token is allowed at step {number}. Lower min-steps or raise no-repeat-ngram.</source>
-      <translation>第 {number} 步没有任何允许的词元。请减小 min-steps 或增大 no-repeat-ngram。</translation>
+      <source>No token is allowed at step {number}. Set min-steps or no-repeat-ngram to 0.</source>
+      <translation>第 {number} 步没有可用的词元。请把 min-steps 或 no-repeat-ngram 设为 0。</translation>
     </message>
     <message>
       <source>Norm</source>
@@ -1071,6 +1143,10 @@
       <translation>打开适配器或权重…</translation>
     </message>
     <message>
+      <source>Open an adapter with its weights…</source>
+      <translation>打开适配器及其权重…</translation>
+    </message>
+    <message>
       <source>Open in Decode</source>
       <translation>在“解码”中打开</translation>
     </message>
@@ -1091,12 +1167,20 @@
       <translation>原始</translation>
     </message>
     <message>
+      <source>Other weights for {name}…</source>
+      <translation>为 {name} 选择其他权重…</translation>
+    </message>
+    <message>
       <source>Output</source>
       <translation>输出</translation>
     </message>
     <message>
       <source>Outputs checked: {sentences}. Sentences experimented on: {sampled}.</source>
       <translation>已检查 {sentences} 个输出，对 {sampled} 个句子做了实验。</translation>
+    </message>
+    <message>
+      <source>Outputs cut at the step limit, which lowers the scores: {cut:,} of {count:,}. The limit was {limit:,}.</source>
+      <translation>有 {cut:,} 个输出（共 {count:,} 个）在步数上限处被截断，得分因此偏低。上限为 {limit:,}。</translation>
     </message>
     <message>
       <source>Outputs end too early.</source>
@@ -1139,6 +1223,10 @@
       <translation>句对</translation>
     </message>
     <message>
+      <source>Pairs read: {count:,}, from {sources} to {targets}. The first is “{source}” → “{target}”.</source>
+      <translation>已读取 {count:,} 个句对，从 {sources} 到 {targets}。第一对是“{source}” → “{target}”。</translation>
+    </message>
+    <message>
       <source>Part of the target is not in this model's vocabulary, and was read as the unknown token.</source>
       <translation>目标句的一部分不在这个模型的词表中，已按未知词元读入。</translation>
     </message>
@@ -1165,6 +1253,10 @@
     <message>
       <source>Pick an adapter…</source>
       <translation>选择适配器…</translation>
+    </message>
+    <message>
+      <source>Pick the weights</source>
+      <translation>选择权重</translation>
     </message>
     <message>
       <source>Play</source>
@@ -1213,14 +1305,6 @@
     <message>
       <source>Quit</source>
       <translation>退出</translation>
-    </message>
-    <message>
-      <source>Read columns {first} and {second} of the {width} in {name}.</source>
-      <translation>{name} 共 {width} 列，已读取第 {first} 列和第 {second} 列。</translation>
-    </message>
-    <message>
-      <source>Read {count} pairs.</source>
-      <translation>已读取 {count} 个句对。</translation>
     </message>
     <message>
       <source>Read {name} as sentences with no targets, one on each line.</source>
@@ -1311,8 +1395,16 @@
       <translation>已保存 {path}。</translation>
     </message>
     <message>
+      <source>Saved {path}. The heatmaps of {count:,} steps didn't fit, and will need the checkpoint.</source>
+      <translation>已保存 {path}。有 {count:,} 步的热力图放不下，查看它们需要检查点。</translation>
+    </message>
+    <message>
       <source>Save…</source>
       <translation>保存…</translation>
+    </message>
+    <message>
+      <source>Saving {name}…</source>
+      <translation>正在保存 {name}…</translation>
     </message>
     <message>
       <source>Scores</source>
@@ -1479,6 +1571,10 @@
       <translation>第 {n} 步，共 {count} 步</translation>
     </message>
     <message>
+      <source>Step {n} of {count} (failed)</source>
+      <translation>第 {n} 步，共 {count} 步（失败）</translation>
+    </message>
+    <message>
       <source>Step {n} of {count} (limit)</source>
       <translation>第 {n} / {count} 步（上限）</translation>
     </message>
@@ -1581,6 +1677,14 @@
     <message>
       <source>That model would have {count:,} parameters; the limit is {limit:,}.</source>
       <translation>这个模型将有 {count:,} 个参数，而上限是 {limit:,}。</translation>
+    </message>
+    <message>
+      <source>The CPU will do</source>
+      <translation>用 CPU 即可</translation>
+    </message>
+    <message>
+      <source>The GPU failed: {reason}</source>
+      <translation>GPU 出错：{reason}</translation>
     </message>
     <message>
       <source>The GPU ran out of memory.</source>
@@ -1787,6 +1891,10 @@
       <translation>模型为 {scores} 个词元打分，而 target_vocab 有 {labels} 个。</translation>
     </message>
     <message>
+      <source>The model that you trained is kept in {folder}, and is in the checkpoint menu.</source>
+      <translation>你训练的模型已保留在 {folder}，可在检查点菜单中找到。</translation>
+    </message>
+    <message>
       <source>The model's attention calls change with its input ({first} in one pass, {second} in another), so they can't be told apart. forward must read the whole target at once, with no cache.</source>
       <translation>模型的注意力调用次数随输入变化（一次是 {first}，另一次是 {second}），因此无法区分。forward 必须一次读入整个目标，且不使用缓存。</translation>
     </message>
@@ -1823,6 +1931,10 @@
       <translation>最新的词元后面还没有内容，所以掩码没有对它遮住什么。</translation>
     </message>
     <message>
+      <source>The next step failed, so the run ends here.</source>
+      <translation>下一步失败了，运行到此结束。</translation>
+    </message>
+    <message>
       <source>The next token</source>
       <translation>下一个词元</translation>
     </message>
@@ -1839,8 +1951,8 @@
       <translation>输出与原文无关。</translation>
     </message>
     <message>
-      <source>The output stays the same.</source>
-      <translation>输出保持不变。</translation>
+      <source>The output stays the same, and its loss goes from {loss_before} to {loss_after}.</source>
+      <translation>输出不变，其损失从 {loss_before} 变为 {loss_after}。</translation>
     </message>
     <message>
       <source>The outputs part at step {step}.</source>
@@ -1863,6 +1975,14 @@
       <translation>提示词有 {prompt:,} 个词元，而此模型自带的设置规定总长最多 {max_length:,} 个。设置最多步数（max-steps）即可继续。</translation>
     </message>
     <message>
+      <source>The prompt's {count} tokens go in together, and fill the cache. We follow the last, “{token}”.</source>
+      <translation>提示词的 {count} 个词元一起输入，并填入缓存。我们跟踪最后一个：“{token}”。</translation>
+    </message>
+    <message>
+      <source>The proxy's address must begin with http://, https:// or socks5://. Check ALL_PROXY and HTTPS_PROXY.</source>
+      <translation>代理地址必须以 http://、https:// 或 socks5:// 开头。请检查 ALL_PROXY 和 HTTPS_PROXY。</translation>
+    </message>
+    <message>
       <source>The query and key are then rotated by their position.</source>
       <translation>随后，查询和键按各自的位置旋转。</translation>
     </message>
@@ -1877,10 +1997,6 @@
     <message>
       <source>The result is added to what was already there, so each part only has to contribute a change.</source>
       <translation>结果加到原有的向量上，所以每个部件只需提供一个改变量。</translation>
-    </message>
-    <message>
-      <source>The run changed while it was being exported, so nothing was written.</source>
-      <translation>导出期间运行结果发生了变化，因此没有写入文件。</translation>
     </message>
     <message>
       <source>The run is still being decoded. Save it once it has finished.</source>
@@ -1909,6 +2025,22 @@
     <message>
       <source>The sentence is empty. Type something for the model to read.</source>
       <translation>句子是空的。请输入一些内容给模型读。</translation>
+    </message>
+    <message>
+      <source>The server answered {status}. Check the name.</source>
+      <translation>服务器返回 {status}。请检查名称。</translation>
+    </message>
+    <message>
+      <source>The server has trouble of its own ({status}). Try again in a few minutes.</source>
+      <translation>服务器自身出了问题（{status}）。请过几分钟再试。</translation>
+    </message>
+    <message>
+      <source>The server refused the sign-in (401). A stored token may have expired: remove it, which is enough for a public model, or {sign_in}.</source>
+      <translation>服务器拒绝了登录（401）。保存的令牌可能已过期：公开模型只需删除它即可，或{sign_in}。</translation>
+    </message>
+    <message>
+      <source>The server's certificate isn't trusted. If your network has its own, set SSL_CERT_FILE to it.</source>
+      <translation>服务器的证书不受信任。如果你的网络有自己的证书，请把 SSL_CERT_FILE 设为它。</translation>
     </message>
     <message>
       <source>The sharpest {kind} head has a sharpness of {sharpness:.2f}, where 0 is flat and 1 is one token.</source>
@@ -1941,6 +2073,10 @@
     <message>
       <source>The target is limited to {count} tokens. {reason}</source>
       <translation>目标最多只能有 {count} 个词元。{reason}</translation>
+    </message>
+    <message>
+      <source>The target's loss goes from {loss_before} to {loss_after}.</source>
+      <translation>目标句的损失从 {loss_before} 变为 {loss_after}。</translation>
     </message>
     <message>
       <source>The token makes a query (what it looks for), a key (what it is found by) and a value (what it hands over).</source>
@@ -1985,6 +2121,10 @@
     <message>
       <source>The weights were not loaded, training has hardly begun, or the scores are divided by too much.</source>
       <translation>权重没有加载、训练才刚开始，或者分数除以了过大的数。</translation>
+    </message>
+    <message>
+      <source>The window closes when that is done.</source>
+      <translation>完成后窗口会关闭。</translation>
     </message>
     <message>
       <source>The work, with and without</source>
@@ -2055,6 +2195,10 @@
       <translation>这会弄坏一个正常训练的模型。要带着错误训练，请到“训练”页面。</translation>
     </message>
     <message>
+      <source>This card could not be set up. Try it again, or go on to the next.</source>
+      <translation>这张卡片没能设置好。请重试，或继续下一张。</translation>
+    </message>
+    <message>
       <source>This card needs {name}.</source>
       <translation>这张卡片需要 {name}。</translation>
     </message>
@@ -2065,6 +2209,10 @@
     <message>
       <source>This could not be computed.</source>
       <translation>无法完成计算。</translation>
+    </message>
+    <message>
+      <source>This machine has an {card}, but torch {version} was built without CUDA, so the CPU does the work.</source>
+      <translation>本机装有 {card}，但 torch {version} 不含 CUDA，所以由 CPU 计算。</translation>
     </message>
     <message>
       <source>This model has no attention of this kind.</source>
@@ -2099,12 +2247,20 @@
       <translation>此模型只有一层编码器。</translation>
     </message>
     <message>
+      <source>This model is told its task by a prefix, such as --prefix “{prefix}”, and none was given.</source>
+      <translation>此模型通过前缀得知任务，例如 --prefix “{prefix}”，但这里没有给出前缀。</translation>
+    </message>
+    <message>
       <source>This model never divides by √d_k.</source>
       <translation>此模型本来就不除以 √d_k。</translation>
     </message>
     <message>
       <source>This model was trained on {known} script, and this text is in {main} script, so the output will mean little.</source>
       <translation>此模型是用{known}文本训练的，而这段文本用的是{main}，所以输出没有多大意义。</translation>
+    </message>
+    <message>
+      <source>This model was trained with the mistake, and “Original” runs it without.</source>
+      <translation>此模型是带着这个错误训练的，“原始”一行是去掉错误后的结果。</translation>
     </message>
     <message>
       <source>This model's attention has a hand-written softmax, made with exp, which can't be listened to. Use torch.softmax there: it computes the same.</source>
@@ -2123,8 +2279,12 @@
       <translation>这需要检查点的权重，而打开这份运行记录时没有加载权重。</translation>
     </message>
     <message>
-      <source>This run could need {needed}, more than half of the {total} of memory. Lower the beams or max-steps.</source>
-      <translation>这次解码最多可能需要 {needed}，超过内存（{total}）的一半。请减少束宽或最大步数。</translation>
+      <source>This run could need {needed}, more than half of the {total} of memory. Shorten the text, or lower the beams or max-steps.</source>
+      <translation>这次运行可能需要 {needed}，超过了 {total} 内存的一半。请缩短文本，或降低束宽或 max-steps。</translation>
+    </message>
+    <message>
+      <source>This run is larger than {limit} GiB, which is the limit for a saved run. Lower its beams or steps.</source>
+      <translation>这次运行大于 {limit} GiB，超过了运行记录的上限。请降低束宽或步数。</translation>
     </message>
     <message>
       <source>This view has no table of numbers. Choose another view, or an image format.</source>
@@ -2141,6 +2301,10 @@
     <message>
       <source>To the vocabulary</source>
       <translation>映射到词表</translation>
+    </message>
+    <message>
+      <source>To use the card, install the torch for it from pytorch.org, or delete .venv and run start.py again.</source>
+      <translation>要使用这块显卡，请从 pytorch.org 安装与它对应的 torch，或删除 .venv 后重新运行 start.py。</translation>
     </message>
     <message>
       <source>Token</source>
@@ -2243,6 +2407,10 @@
       <translation>未知的策略“{strategy}”。请选择 greedy、beam 或 sample。</translation>
     </message>
     <message>
+      <source>Use {name}</source>
+      <translation>使用 {name}</translation>
+    </message>
+    <message>
       <source>Weighted values</source>
       <translation>加权的值</translation>
     </message>
@@ -2253,6 +2421,10 @@
     <message>
       <source>Weights are given to an adapter file's load(). This Adapter has its module already.</source>
       <translation>权重是传给适配器文件的 load() 的，而这个 Adapter 已经有自己的模块。</translation>
+    </message>
+    <message>
+      <source>Weights files</source>
+      <translation>权重文件</translation>
     </message>
     <message>
       <source>What behaves as {kind} attention has {queries} queries and {keys} keys for {source} source and {target} target tokens, so its cells can't be matched to tokens.</source>
@@ -2321,6 +2493,10 @@
     <message>
       <source>Write a starter…</source>
       <translation>生成模板…</translation>
+    </message>
+    <message>
+      <source>Writing to {folder} failed: {reason}. HF_HOME chooses another place.</source>
+      <translation>写入 {folder} 失败：{reason}。可用 HF_HOME 另选位置。</translation>
     </message>
     <message>
       <source>Wrote {path}. Read it, fill in what it asks for, and then open it.</source>
@@ -2467,6 +2643,10 @@
       <translation>点击即可改选</translation>
     </message>
     <message>
+      <source>column {n}</source>
+      <translation>第 {n} 列</translation>
+    </message>
+    <message>
       <source>comma</source>
       <translation>逗号</translation>
     </message>
@@ -2561,6 +2741,10 @@
     <message>
       <source>end_id is {end_id}, but the model scores only {size:,} tokens.</source>
       <translation>end_id 是 {end_id}，但模型只为 {size:,} 个词元打分。</translation>
+    </message>
+    <message>
+      <source>failed</source>
+      <translation>失败</translation>
     </message>
     <message>
       <source>feed-forward</source>
@@ -3003,6 +3187,10 @@
       <translation>句子与下一个词元</translation>
     </message>
     <message>
+      <source>set HF_TOKEN to a token from huggingface.co/settings/tokens</source>
+      <translation>把 HF_TOKEN 设为从 huggingface.co/settings/tokens 获取的令牌</translation>
+    </message>
+    <message>
       <source>shape</source>
       <translation>规模</translation>
     </message>
@@ -3231,8 +3419,16 @@
       <translation>前 {k} 个</translation>
     </message>
     <message>
-      <source>torch {version} finds no {device} device here. Use --device cpu, or install a {device} build of torch on a machine that has one.</source>
-      <translation>torch {version} 在这里找不到 {device} 设备。请使用 --device cpu，或在有此设备的机器上安装 {device} 版的 torch。</translation>
+      <source>torch {version} can't run on the {device} device here: {failure}.</source>
+      <translation>torch {version} 无法在这里的 {device} 设备上运行：{failure}。</translation>
+    </message>
+    <message>
+      <source>torch {version} can't use this machine's {card} or its driver, so the CPU does the work.</source>
+      <translation>torch {version} 无法使用本机的 {card} 或其驱动程序，所以由 CPU 计算。</translation>
+    </message>
+    <message>
+      <source>torch {version} finds no {device} device here.</source>
+      <translation>torch {version} 在这里找不到 {device} 设备。</translation>
     </message>
     <message>
       <source>torch's fused path gives other outputs than the ordinary one, which training uses and which is drawn. Check that cross-attention is given memory_key_padding_mask.</source>
@@ -3415,8 +3611,12 @@
       <translation>已关闭{kind} {where}</translation>
     </message>
     <message>
-      <source>{model_id} is gated. Accept its licence on huggingface.co, then sign in with `hf auth login`.</source>
-      <translation>{model_id} 需要授权。请先在 huggingface.co 上接受其许可协议，再用 `hf auth login` 登录。</translation>
+      <source>{model_id} is gated. Accept its licence on huggingface.co, then {sign_in}.</source>
+      <translation>{model_id} 需要授权。请先在 huggingface.co 上接受其许可，然后{sign_in}。</translation>
+    </message>
+    <message>
+      <source>{name} already exists.</source>
+      <translation>{name} 已存在。</translation>
     </message>
     <message>
       <source>{name} has no decoder_start_token_id among its {vocabulary:,} tokens.</source>
@@ -3547,6 +3747,18 @@
       <translation>{path} 的格式版本是 {version}，需要更新版本的 attnscope。</translation>
     </message>
     <message>
+      <source>{path} has no column “{name}”. It has: {list}.</source>
+      <translation>{path} 没有“{name}”这一列。它的列有：{list}。</translation>
+    </message>
+    <message>
+      <source>{path} has no tabs, and its commas look like those of sentences. Put a tab between each source and target or, if the commas do separate them, end the file's name in .csv.</source>
+      <translation>{path} 中没有制表符，而其中的逗号像是句子里的逗号。请在原文和目标句之间加制表符；如果确实以逗号分隔，请让文件名以 .csv 结尾。</translation>
+    </message>
+    <message>
+      <source>{path} has the columns {list}, and it isn't clear which two are the pair. Call those “source” and “target”, or name them with --columns on the command line.</source>
+      <translation>{path} 的列有 {list}，无法确定哪两列是句对。请把那两列命名为“source”和“target”，或在命令行用 --columns 指定。</translation>
+    </message>
+    <message>
       <source>{path} holds NUL bytes, so it is not UTF-8 text. {advice}</source>
       <translation>{path} 含有 NUL 字节，不是 UTF-8 文本。{advice}</translation>
     </message>
@@ -3563,12 +3775,32 @@
       <translation>{path} 中没有句子。</translation>
     </message>
     <message>
+      <source>{path} is a document in the {format} format. Save it as UTF-8 text, with a tab between source and target.</source>
+      <translation>{path} 是 {format} 格式的文档。请另存为 UTF-8 文本，原文和目标句之间用制表符分隔。</translation>
+    </message>
+    <message>
+      <source>{path} is a spreadsheet in the {format} format. Save its sheet as CSV UTF-8, and give that file.</source>
+      <translation>{path} 是 {format} 格式的电子表格。请把工作表另存为 CSV UTF-8，再使用那个文件。</translation>
+    </message>
+    <message>
+      <source>{path} is a table. Give it alone, or give two files with a sentence on each line.</source>
+      <translation>{path} 是表格。请单独使用它，或提供两个每行一句的文件。</translation>
+    </message>
+    <message>
+      <source>{path} is an archive in the {format} format. Unpack it, and give the file that is in it.</source>
+      <translation>{path} 是 {format} 格式的压缩包。请先解压，再使用其中的文件。</translation>
+    </message>
+    <message>
       <source>{path} is damaged, or holds more than tensors. Opening it could run code, so attnscope won't.</source>
       <translation>{path} 已损坏，或含有张量以外的内容。打开它可能会执行代码，所以 attnscope 不会打开。</translation>
     </message>
     <message>
       <source>{path} is damaged, or is not a saved attnscope run ({error}).</source>
       <translation>{path} 已损坏，或不是 attnscope 的运行记录（{error}）。</translation>
+    </message>
+    <message>
+      <source>{path} is in the {format} format. Export its pairs as TSV, CSV or JSON Lines, and give that file.</source>
+      <translation>{path} 是 {format} 格式。请把句对导出为 TSV、CSV 或 JSON Lines，再使用那个文件。</translation>
     </message>
     <message>
       <source>{path} is larger than 1 MiB, which is the limit for a lesson.</source>
@@ -3599,12 +3831,24 @@
       <translation>{path} 必须以词元 {list} 开头。</translation>
     </message>
     <message>
+      <source>{path} must hold a record for each pair, on a line or in an array.</source>
+      <translation>{path} 必须为每个句对提供一条记录，每行一条或放在一个数组中。</translation>
+    </message>
+    <message>
       <source>{path}, card {n}: {error}</source>
       <translation>{path}，第 {n} 张卡片：{error}</translation>
     </message>
     <message>
       <source>{path}, line {line}: no {side}. Each line needs a source, a {separator} and a target.</source>
       <translation>{path} 第 {line} 行：缺少{side}。每行应依次为原文、{separator}和目标句。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: no {side}. Each record needs {name}.</source>
+      <translation>{path} 第 {line} 行：缺少{side}。每条记录都需要 {name}。</translation>
+    </message>
+    <message>
+      <source>{path}, line {line}: this is not JSON ({reason}).</source>
+      <translation>{path} 第 {line} 行：不是 JSON（{reason}）。</translation>
     </message>
     <message>
       <source>{path}, line {line}: this is not UTF-8. {advice}</source>
@@ -3625,6 +3869,10 @@
     <message>
       <source>{path}, line {second}: one field, as on line {first}, and only one title line is skipped. Each other line needs a source and a target, with a tab, a comma or a semicolon between them.</source>
       <translation>{path} 第 {second} 行：与第 {first} 行一样只有一个字段，而标题最多只跳过一行。其余每行都需要原文和目标句，中间用制表符、逗号或分号隔开。</translation>
+    </message>
+    <message>
+      <source>{reason} --device cpu always works.</source>
+      <translation>{reason}--device cpu 总是可用的。</translation>
     </message>
     <message>
       <source>{share} of this row is out of sight</source>
@@ -3663,8 +3911,8 @@
       <translation>“{mistake}”不适用。{reason}</translation>
     </message>
     <message>
-      <source>“{model_id}” is neither a folder nor a public model on Hugging Face.</source>
-      <translation>“{model_id}”既不是文件夹，也不是 Hugging Face 上的公开模型。</translation>
+      <source>“{model_id}” is neither a folder nor a public model on Hugging Face. If it is private, {sign_in}.</source>
+      <translation>“{model_id}”既不是文件夹，也不是 Hugging Face 上的公开模型。如果它是私有模型，请{sign_in}。</translation>
     </message>
     <message>
       <source>“{original}” becomes “{changed}”</source>

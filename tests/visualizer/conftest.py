@@ -1,16 +1,38 @@
+import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from attnscope.model import AttnscopeError
+from attnscope.model.stepper import Stepper
 from attnscope.visualizer.application import application
 from attnscope.visualizer.preferences import Preferences
 from attnscope.visualizer.session import Session
 from attnscope.visualizer.state import Moment, Request
 from attnscope.visualizer.translation import use_language
 from attnscope.visualizer.window import Window
+
+
+class Gate:
+    """Slows each step down, and can stop the worker inside one."""
+
+    def __init__(self):
+        self.open, self.reached = threading.Event(), threading.Event()
+        self.open.set()
+
+    def hold(self):
+        self.open.clear()
+        self.reached.wait(0.3)  # there may be no step left to be in
+
+    def pass_through(self):
+        time.sleep(0.03)
+        if not self.open.is_set():
+            self.reached.set()
+            self.open.wait(60)
 
 
 class User:
@@ -42,12 +64,25 @@ class User:
 
     def settle(self):
         """Until all is computed and painted. Painting may itself ask for more."""
-        while True:
-            for _ in range(4):  # a change of layout reaches the screen over several turns of the event loop
-                self.app.processEvents()
-            if not (self.session.worker.is_busy() or self.window.documents.exporting):
-                return self
-            self.until(lambda: not (self.session.worker.is_busy() or self.window.documents.exporting))
+        quiet = 0
+        while quiet < 4:  # a change of layout reaches the screen over several turns of the event loop
+            quiet = 0 if self.is_busy() else quiet + 1
+            self.until(lambda: not self.is_busy())
+            self.app.processEvents()
+        return self.settle() if self.is_busy() else self
+
+    def is_busy(self):
+        return self.session.worker.is_busy() or self.window.outbox.busy
+
+    @contextmanager
+    def slow_steps(self):
+        gate, step = Gate(), Stepper.step
+        Stepper.step = lambda *arguments: (step(*arguments), gate.pass_through())[0]
+        try:
+            yield gate
+        finally:
+            Stepper.step = step
+            gate.open.set()
 
     def open(self, checkpoint="en-de", text=None, step=1, **options):
         self.session.ask(Moment(Request(checkpoint, text, options), step))
@@ -74,6 +109,17 @@ class User:
         QTest.mouseMove(self.window.windowHandle(), view.mapTo(self.window, self.pixel(view, rect)))
         self.settle()
 
+    def pick(self, picker, text):
+        picker.menu().aboutToShow.emit()
+        next(action for action in picker.menu().actions() if action.text() == text).trigger()
+        self.settle()
+
+    def answer_dialog(self, path):
+        dialog = next(each for each in self.window.findChildren(QFileDialog) if each.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
     def view(self, name):
         self.window.show_view(name)
         self.settle()
@@ -91,6 +137,7 @@ class User:
 
     def close(self):
         self.window.close()
+        self.until(self.window.isHidden)
         assert self.session.close(), "a thread was left working"
         self.window.deleteLater()
         self.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ import torch
 from PIL import Image
 from safetensors.numpy import load_file, save_file
 
+from attnscope.model import load
 from attnscope.model.catalog import bundled_folder
 from attnscope.visualizer.application import missing_library
 from attnscope.visualizer.cli import VIEWS, main
@@ -85,9 +87,62 @@ def test_what_might_mislead_is_said(capsys, tmp_path):
         (["Hi", "--beams", "8"], "--beams has no effect with the greedy strategy"),
         (["Hi", "--target", "🍕"], "Part of the target"),
         (["THE CAT SAT"], "capitals"),
+        (["Hi", "-c", "google-t5/t5-small"], "--prefix “translate English to German:”"),
+        (["Hi there, you", "--max-steps", "2"], "--max-steps raises it"),
+        (["我", "-c", "textbook:max_positions=3"], "no room for more"),
     ]:
         assert main(["decode", *words]) == 0
         assert message in capsys.readouterr().err
+
+
+def test_what_would_be_false_is_not_said(capsys):
+    assert main(["decode", "The capital of France is", "-c", "distilbert/distilgpt2", "--target", "Paris"]) == 0
+    assert capsys.readouterr() == (" Paris\n", "")
+    for mistake, cached in [("no-mask", False), ("cross-to-decoder", False), ("no-scale", True)]:
+        assert main(["decode", "Hi", "--mistake", mistake, "--max-steps", "2", "--json"]) == 0
+        result = json.loads(capsys.readouterr().out)
+        assert result["cached"] == (result["steps"][0]["cache_bytes"]["self"] > 0) == cached
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("words", [["decode", "Hi", "--json"], ["decode", "Hi"]])
+def test_output_that_cannot_be_written_is_one_message(words):
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, *words], stdout=full, stderr=subprocess.PIPE, text=True, env=buffered)
+    assert (done.returncode, done.stderr) == (1, "attnscope: Can't use the output: No space left on device.\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["inspect", "-c", "dates", "--csv"], "a.csv"),
+        (["figure", "1 May 2000", "-c", "dates", "--view", "lens", "-o"], "a.csv"),
+        (["figure", "1 May 2000", "-c", "dates", "-o"], "a.npz"),
+        (["decode", "1 May 2000", "-c", "dates", "--arrays"], "a.npz"),
+    ],
+)
+def test_only_the_commands_own_output_is_replaced_unasked(qapp, capsys, tmp_path, words, name):
+    path, pairs = tmp_path / name, "\ufeffname,date\r\n1 May 2000,2000-05-01\r\n".encode()
+    path.write_bytes(pairs)
+    assert main([*words, str(path)]) == 1
+    assert "--overwrite" in capsys.readouterr().err
+    assert path.read_bytes() == pairs
+    assert main([*words, str(path), "--overwrite"]) == main([*words, str(path)]) == 0
+    assert path.read_bytes() != pairs
+
+
+def test_an_input_is_never_replaced_and_wildcards_are_expanded(capsys, tmp_path):
+    (pairs := tmp_path / "pairs.csv").write_text("1 May 2000,2000-05-01\n")
+    assert main(["inspect", str(pairs), "-c", "dates", "--csv", str(pairs), "--overwrite"]) == 1
+    assert "one of this command's inputs" in capsys.readouterr().err
+    for name in ("run-1", "run-2"):
+        shutil.copytree(bundled_folder("dates"), tmp_path / name)
+    assert main(["inspect", str(pairs), "-c", str(tmp_path / "run-*"), "--json"]) == 0
+    assert [each["checkpoint"][-5:] for each in json.loads(capsys.readouterr().out)["checkpoints"]] == [
+        "run-1",
+        "run-2",
+    ]
 
 
 def test_figures_need_no_display(tmp_path):
@@ -115,13 +170,55 @@ def test_no_display_or_library_is_one_message():
         assert f"apt install {package}." in missing_library(f"{file}: cannot open shared object file")
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, *[signal.SIGINT] * (sys.platform != "win32")])
-def test_a_killed_training_resumes(tmp_path, capsys, how):
-    words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "60", "--set", "batch=8"]
-    process = subprocess.Popen([*COMMAND, *words, "--save-every", "0"], stderr=subprocess.DEVNULL)
-    while not (tmp_path / "model" / "snapshots").exists():
+def training_under_way(words, folder, command=COMMAND, **options):
+    """A process that has saved some steps of it."""
+    process = subprocess.Popen([*command, *words, "--save-every", "0"], stderr=subprocess.DEVNULL, **options)
+    while not any(
+        (each / "resume.safetensors").exists() and (each / "snapshots").exists()
+        for each in folder.iterdir()
+        if not each.name.endswith("-new")
+    ):
         assert process.poll() is None
         time.sleep(0.01)
+    return process
+
+
+def test_overwriting_keeps_the_old_model_until_the_new_one_is_finished(tmp_path, capsys):
+    folder = shutil.copytree(bundled_folder("dates"), tmp_path / "model")
+    words = ["train", "reverse", "-o", str(folder), "--steps", "60", "--set", "batch=8", "--overwrite"]
+    old = (folder / "model.safetensors").read_bytes()
+    with training_under_way(words, tmp_path) as process:
+        process.terminate()
+    assert (folder / "model.safetensors").read_bytes() == old
+    assert main(words) == 0
+    assert "Resuming from step" in capsys.readouterr().err
+    assert load(folder, "cpu").timeline.stages[-1].step == 60
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process there")
+def test_ctrl_c_under_start_py_lets_a_slow_save_finish(tmp_path, pytestconfig):
+    slow = "import os, sys, time; os.fsync = lambda _: time.sleep(0.1)\n"
+    slow += "from attnscope.visualizer.cli import main; sys.exit(main())"
+    starter = [sys.executable, "-c", f"import start, sys; start.become(sys.executable, '-c', {slow!r}, *sys.argv[1:])"]
+    words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "9999", "--set", "snapshots=1"]
+    with training_under_way(words, tmp_path, starter, cwd=pytestconfig.rootpath, start_new_session=True) as process:
+        for _ in range(2):  # as a terminal sends it, to an impatient user's whole group
+            os.killpg(process.pid, signal.SIGINT)
+            time.sleep(0.2)
+    assert process.returncode == 130
+    assert load(tmp_path / "model", "cpu").timeline.stages[-1].step >= 3
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+@pytest.mark.parametrize(
+    "how", [signal.SIGTERM, *[signal.SIGINT, getattr(signal, "SIGKILL", 0)] * (os.name == "posix")]
+)
+def test_a_killed_training_resumes(tmp_path, capsys, how):
+    words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "60", "--set", "batch=8"]
+    process = training_under_way(words, tmp_path)
+    assert main([*words, "--seed", "1", "--overwrite"]) == 1
+    assert "Another training is writing to" in capsys.readouterr().err
     process.send_signal(how)
     assert process.wait() != 0
     assert main(words) == 0
@@ -176,7 +273,7 @@ def test_closing_in_mid_work_exits_cleanly(tmp_path, act, end, start, status):
         "HF_HOME": str(tmp_path),
         "NO_PROXY": "127.0.0.1",
     }
-    environment = os.environ | hub | {"XDG_CONFIG_HOME": str(tmp_path)}
+    environment = os.environ | hub
     command = [sys.executable, "-c", SCRIPT.format(act=act, end=end, start=start)]
     with (
         silent,

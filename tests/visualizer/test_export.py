@@ -11,6 +11,8 @@ from PySide6.QtCore import QSize
 from attnscope.model import decode, load
 from attnscope.model.catalog import bundled_folder
 from attnscope.model.saved_run import save_run
+from attnscope.visualizer.commands.outputs import is_figure
+from attnscope.visualizer.state import Hover
 from attnscope.visualizer.views import VIEWS
 
 ODD = "=1+1 <b>&amp; \x07 cat"
@@ -42,7 +44,68 @@ def test_csv_holds_the_weights_and_no_formula(user, tmp_path):
 def test_every_view_exports(user, tmp_path, suffix):
     user.open("dates", step=4, ablate=("cross:0:0",))
     written = {name for name in VIEWS if export(user, name, tmp_path / (name + suffix)).exists()}
+    assert all(is_figure(tmp_path / (name + suffix)) for name in written)  # so the command line may replace it
     assert set(VIEWS) - written == ({"masks"} if suffix == ".csv" else set())
+
+
+def table_in(path):
+    return list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_tables_hold_numbers_in_columns_that_no_size_or_language_changes(user, tmp_path):
+    user.open(text="I have read the book.", step=3, strategy="beam")
+    user.window.show_page("heads")
+    user.settle().window.page.show_topic("health")
+    for page in ("tree", "compare"):
+        user.window.show_page(page)
+    tables = {}
+    for size, language in [((500, 400), "en"), ((2400, 900), "zh_CN")]:
+        user.window.set_language(language)
+        for page in ("decode", "inside", "tree", "compare", "heads"):
+            user.window.show_page(page)
+            for name, card in user.settle().window.page.cards.items():
+                user.window.documents.export(card.view, path := tmp_path / f"{name} {language}.csv", QSize(*size))
+                if user.settle() and path.exists() and name != "work":  # that one is timed
+                    assert tables.setdefault(name, table_in(path)) == table_in(path), name
+    assert {"steps", "lens", "forcing", "endings", "maps", "grid", "arithmetic", "inside", "glance"} <= tables.keys()
+    for name, (header, *rows) in tables.items():
+        assert {len(row) for row in rows} <= {len(header)}, name
+        assert header not in rows, name
+        assert not [cell for row in rows for cell in row if re.search(r"[<>−#]\d|\S \d\.\d|\d%|KiB", cell)], name
+    for name in ("steps", "forcing"):
+        header, *rows = tables[name]
+        written = [float(row[header.index("probability")]) for row in rows]
+        np.testing.assert_allclose(written, [choice.probability for choice in user.scene.line.path], rtol=1e-4)
+    assert float(tables["lens"][-1][-1]) == pytest.approx(user.scene.choice.probability, rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "suffix"), [("cross", ".png"), ("cross", ".gif"), ("window", ".gif")])
+def test_nothing_that_the_user_does_gets_into_an_export(user, tmp_path, name, suffix):
+    user.press("Right", "Right")
+    undisturbed = export(user, name, tmp_path / f"a{suffix}").read_bytes()
+    view, window = user.view("cross"), user.window
+    user.session.point_at(Hover(source=1, query=1))
+    window.documents.export(window if name == "window" else view, tmp_path / f"b{suffix}", QSize(800, 500))
+    window.documents.export(view, tmp_path / "second.svg", QSize(800, 500))
+    assert user.scene.index == 2
+    window.show_page("tree")
+    window.set_language("zh_CN")
+    window.set_theme("dark")
+    user.session.set_text("Something else")
+    user.settle()
+    assert (tmp_path / f"b{suffix}").read_bytes() == undisturbed
+    assert (tmp_path / "second.svg").exists()
+
+
+def test_an_export_of_the_window_is_what_the_window_shows(user, tmp_path):
+    user.open(step=3, strategy="beam")
+    for name in ("cross", "encoder", "lens"):
+        user.view(name)
+        export(user, "window", tmp_path / "a.png", (user.window.width(), user.window.height()))
+        user.window.notice.dismiss()
+        user.settle().window.grab().save(str(tmp_path / "b.png"))
+        exported, shown = (np.asarray(Image.open(tmp_path / each).convert("L"), int) for each in ("a.png", "b.png"))
+        assert (abs(exported - shown) > 80).mean() < 1e-3, name
 
 
 def test_a_whole_decode_as_gif_and_pdf(user, tmp_path):
@@ -59,7 +122,7 @@ def test_a_whole_decode_as_gif_and_pdf(user, tmp_path):
 
 def test_the_clipboard_and_a_folder_that_cannot_be_written(user, tmp_path):
     user.window.documents.take_away(user.view("self"), True)
-    assert user.app.clipboard().image().size() == QSize(1600, 1000)
+    assert user.settle().app.clipboard().image().size() == QSize(1600, 1000)
     export(user, "self", tmp_path / "missing" / "a.png")
     assert "Can't write" in user.window.notice.message.text()
 
@@ -84,16 +147,12 @@ def test_a_saved_run_with_without_and_against_its_checkpoint(user, tmp_path):
 
     assert reopen()[0]
     shutil.copy(folder / "snapshots" / "step-1000.safetensors", folder / "model.safetensors")
-    assert reopen() == (
-        False,
-        f"The checkpoint {folder} here is not the one that made this run, so the run is shown without it.",
-    )
+    assert "mine here is not the one that made this run" in reopen()[1]
     shutil.rmtree(folder)
     assert "not at hand" in reopen()[1]
     greyed = {name for name in VIEWS if "weights" in user.view(name).pending}
     assert greyed == {
-        "encoder",
-        "all-encoder",
+        "timeline",
         "inside",
         "arithmetic",
         "lens",

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from attnscope.model import decode, load
@@ -20,6 +21,7 @@ LONG = "When I came home, my brother had already eaten the whole cake."
         "dates",
         "textbook:layers=1,norm_first=true,norm=rms,gated=true,positions=relative",
         "textbook:layers=1,positions=rotary,key_value_heads=2,embedding_norm=true,encoder_layers=1",
+        "textbook:layers=1,positions=sinusoidal-halves",
     ],
 )
 def test_the_walk_goes_through_every_operation_and_on_to_the_next_step(user, name):
@@ -33,6 +35,19 @@ def test_the_walk_goes_through_every_operation_and_on_to_the_next_step(user, nam
     assert (user.scene.index, view.place(user.scene)) == (1, 0)
     user.press("PageUp")
     assert user.scene.index == 0
+
+
+@pytest.mark.parametrize("positions", ["sinusoidal", "sinusoidal-halves", "learned"])
+def test_the_walk_and_the_health_report_know_every_table_of_positions(user, positions):
+    user.open(f"textbook:layers=1,positions={positions}", max_steps=2)
+    view = user.view("inside")
+    user.press("PageDown", "PageDown")
+    x, position, total = (panel.values for panel in view.explanation(user.scene).panels)
+    assert position.any()
+    np.testing.assert_allclose(x + position, total, atol=1e-6)
+    user.window.show_page("heads")
+    user.window.page.show_topic("health")
+    assert positions.removesuffix("-halves") in user.texts(user.settle().window.page.cards["glance"].view)
 
 
 def test_clicking_a_score_spells_out_its_terms(user):
@@ -66,11 +81,19 @@ def test_what_ifs_are_marked_and_undone_in_one_click(user):
     assert not controls.mistakes["no-scale"].isEnabled()
 
 
-def test_a_given_target_and_the_cache_switch(user):
+def test_a_given_target_and_the_cache_switch(user, en_de):
     forcing = user.view("forcing")
     user.type(user.window.page.target.edit, "Der Kater saß.")
     assert user.scene.line.text == "Der Kater saß."
-    assert forcing.table(user.scene)[1][4].startswith("Die")
+    assert forcing.table(user.scene)[1][4] == "Die"
+    user.session.set_options(mistake="no-mask")
+    losses = [
+        -decode(en_de, "The cat sat.", target="Der Kater saß.", mistake=each).path[-1].total
+        for each in (None, "no-mask")
+    ]
+    before, after = (f"{each / len(user.settle().scene.line):.2f}" for each in losses)
+    assert user.window.what_if.words.words.endswith(f"The target's loss goes from {before} to {after}.")
+    user.session.set_options(mistake=None)
     user.view("work")
     user.window.page.cache_switch.box.click()
     assert not user.settle().scene.run.cached
@@ -113,8 +136,7 @@ def test_a_head_leads_to_its_best_sentence_and_a_finding_to_its_step(user, tmp_p
 def test_comparing(user, dates):
     user.open("dates", step=-1)
     user.window.show_page("compare")
-    page = user.window.page
-    page.controls.change(checkpoint="dates@100")
+    user.window.rival.change(checkpoint="dates@100")
     first, second, difference = (placed.map for placed in user.settle().window.page.cards["maps"].view.placed)
     expected = [
         as_arrays(decode(each, "3 March 2021", target="2021-03-03"))["cross_attention"]
@@ -122,8 +144,28 @@ def test_comparing(user, dates):
     ]
     np.testing.assert_allclose(difference.values, first.head.pick(expected[1] - expected[0]), atol=1e-5)
     np.testing.assert_allclose(second.values - first.values, difference.values, atol=1e-6)
-    page.controls.change(checkpoint="en-de")
+    user.window.rival.change(checkpoint="en-de")
     assert "vocabular" in user.settle().window.page.cards["maps"].view.maps(user.scene)[2][1]
+
+
+def test_an_adapter_is_compared_with_other_weights_and_each_is_named(user, tmp_path, pytestconfig):
+    adapter = pytestconfig.rootpath / "examples" / "nn_transformer" / "adapter.py"
+    module = load(adapter, "cpu").model.runner.adapter.module
+    for name in ("early", "late"):
+        (tmp_path / name).mkdir()
+        torch.save(
+            {key: each + torch.randn_like(each) / 9 for key, each in module.state_dict().items()},
+            tmp_path / name / "best.pt",
+        )
+    user.session.set_checkpoint(str(adapter), str(tmp_path / "early" / "best.pt"))
+    user.session.set_options(max_steps=3)
+    user.settle().window.show_page("compare")
+    user.pick(user.window.page.controls.checkpoint, "Other weights for nn_transformer…")
+    user.answer_dialog(tmp_path / "late" / "best.pt")
+    drawn = " ".join(user.texts(user.window.page.cards["outputs"].view))
+    assert "A: early/best.pt" in drawn and "B: late/best.pt" in drawn
+    assert user.window.header.checkpoint.text().startswith("best.pt · nn_transformer")
+    assert user.window.rival.compared(user.scene).comparison.divergence.min() > 0
 
 
 def test_training_live(user, tmp_path):
@@ -132,7 +174,7 @@ def test_training_live(user, tmp_path):
     page, live = user.window.page, user.window.training
     page.use_file(tmp_path / "pairs.tsv")
     user.settle()
-    page.choose_mistake("no-positions")
+    live.change(mistake="no-positions")
     page.steps.setValue(40)
     page.start.click()
     user.until(lambda: live.previews)
@@ -144,7 +186,7 @@ def test_training_live(user, tmp_path):
     assert sound.curve[-1][1] < sound.curve[0][1] / 2
 
     for _ in range(2):
-        page.save_to(tmp_path / "model")
+        user.window.documents.save_training(tmp_path / "model")
         user.settle()
     assert "already holds" in user.window.notice.message.text()
     user.click(page.open)

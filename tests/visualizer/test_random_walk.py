@@ -8,11 +8,13 @@ import random
 from collections import deque
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QEvent, QSize
 
 from attnscope.model import AttnscopeError
+from attnscope.model.analysis.line import Line
 from attnscope.model.analysis.maps import Head
 from attnscope.model.analysis.passes import attention_at, log_probabilities_at
+from attnscope.model.saved_run import open_run
 from attnscope.model.settings import MISTAKES
 from attnscope.visualizer.plots.heatmap import HeatmapView
 from attnscope.visualizer.plots.view import View
@@ -156,7 +158,7 @@ class Walker:
             path = self.folder / ("figure" + self.random.choice([".png", ".svg", ".pdf", ".csv", ".npz"]))
             self.window.documents.export(self.random.choice(views), path, QSize(500, 400))
             if self.random.random() < 0.3:
-                self.window.documents.cancel_export()
+                self.window.outbox.cancel()
             return path.suffix
         return None
 
@@ -164,6 +166,47 @@ class Walker:
         self.window.documents.save_run(path := self.folder / "run.attnrun")
         self.user.settle()
         self.window.documents.open_run(path)
+
+    def cancel_in_mid_step(self):
+        """A long run is on screen, and a thread is inside one of its steps when the next request is cancelled."""
+        with self.user.slow_steps() as gate:
+            self.session.set_options(min_steps=12, max_steps=20, target=None, seed=self.random.randrange(2, 10**6))
+            self.user.until(lambda: not self.session.awaiting)
+            self.random.choice([self.branch, lambda: None])()
+            gate.hold()
+            self.random.choice([self.option, self.undo, self.checkpoint])()
+            self.cancel()
+
+    def close_in_mid_save(self):
+        saved, figure = self.folder / "closing.attnrun", self.folder / "closing.pdf"
+        for path in (saved, figure):
+            path.unlink(missing_ok=True)
+        self.branch()
+        labels = self.user.scene.line.labels
+        self.window.documents.save_run(saved)
+        self.window.documents.export(self.window, figure, QSize(500, 400))
+        self.window.close()
+        self.user.until(self.window.isHidden)
+        opened = open_run(saved)
+        assert (Line(opened.run, opened.tip).labels, figure.exists()) == (labels, True)
+        self.window.show()
+
+    def change_language_in_mid_work(self):
+        def train():
+            self.window.training.change(steps=3)
+            self.window.training.start()
+
+        work = self.random.choice(
+            [self.option, self.branch, self.export, train, lambda: self.window.show_page("heads")]
+        )
+        work()
+        self.user.app.processEvents()
+        self.window.show_page(self.random.choice(["decode", "train", "compare"]))
+        self.window.set_language(self.random.choice(["en", "zh_CN"]))
+        self.user.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.user.app.processEvents()
+        if self.user.scene.run.checkpoint.name != "dates":  # a larger model's survey takes long
+            self.window.inspection.cancel()
 
     def inspect(self):
         self.window.show_page("heads")
@@ -175,7 +218,8 @@ class Walker:
 WEIGHTS = {
     "key": 30, "view": 12, "option": 8, "click": 8, "text": 4, "branch": 4, "head": 4, "display": 4, "what_if": 3,
     "scrub": 3, "undo": 3, "present": 3, "checkpoint": 2, "in_mid_decode": 2, "zoom": 2, "dress": 1.5, "export": 1.5,
-    "save_and_open": 0.7, "inspect": 0.3,
+    "save_and_open": 0.7, "inspect": 0.3, "cancel_in_mid_step": 1.5, "close_in_mid_save": 1.2,
+    "change_language_in_mid_work": 1.5,
 }  # fmt: skip
 
 
@@ -185,7 +229,8 @@ def check(user):
     assert session.request == session.shown
     assert run.typed == session.shown.text
     assert run.settings.strategy == session.shown.options.get("strategy", "greedy")
-    assert not scene.line.growing
+    assert run.done and not scene.line.growing
+    assert "…" not in user.window.transport.count.words
     fresh = log_probabilities_at(run, scene.step)
     record = scene.step.record
     np.testing.assert_allclose(np.exp(record.top_log_probabilities), np.exp(fresh[record.top_ids]), atol=1e-3)
@@ -203,6 +248,9 @@ def check(user):
         np.testing.assert_allclose(shown.values[:, :keys], expected[:, :keys], atol=1e-3)
         assert not expected[:, keys:].any()
         assert not shown.values[shown.masked].any()
+    for view in maps:
+        if view.kind == "self" and run.causal and not scene.display.hide_special:
+            assert not np.triu(view.placed.map.values, 1).any()
     for view in views:  # a view that missed its repaint would draw something else now
         stale, pending = list(view.texts), view.pending
         view.repaint()

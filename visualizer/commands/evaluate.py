@@ -3,10 +3,11 @@ from argparse import Namespace
 
 from tqdm import tqdm
 
-from ...model.analysis.scores import evaluate
+from ...model.analysis.fitting import settings_for
+from ...model.analysis.scores import cut_note, evaluate
 from ...model.errors import AttnscopeError
 from ..cli import given_settings, say
-from .shared import checkpoint_of, idle_options, pairs_of
+from .shared import checkpoint_of, idle_options, limit_advice, pairs_of
 
 
 def run(arguments: Namespace) -> None:
@@ -15,8 +16,13 @@ def run(arguments: Namespace) -> None:
     for note in idle_options(arguments):
         say(note)
     pairs, checkpoint = pairs_of(arguments, unseen=True), checkpoint_of(arguments)
+    settings, notes = settings_for(checkpoint, pairs, given_settings(arguments))
+    for note in notes:
+        say(note)
     with tqdm(total=len(pairs), unit="pair", leave=False, delay=1) as bar:
-        scores = evaluate(checkpoint, pairs, checkpoint.settings(**given_settings(arguments)), bar.update)
+        scores = evaluate(checkpoint, pairs, settings, bar.update)
+    if scores["cut"]:
+        say(f"{cut_note(int(scores['cut']), len(pairs), settings)} {limit_advice(settings.max_steps, checkpoint)}")
     if arguments.json:
         print(json.dumps(scores))
     else:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...model.errors import AttnscopeError
 from ..application import application, require_qt
+from ..cli import say
+from .outputs import check_output, is_figure
 from .shared import run_of
 
 if TYPE_CHECKING:
@@ -16,18 +18,24 @@ def run(arguments: Namespace) -> None:
     from PySide6.QtCore import QSize
 
     from ..export import export
+    from ..fonts import font_hint
     from ..preferences import Preferences
     from ..session import Session
-    from ..theme import THEMES, Look
+    from ..theme import LEAST_SIZE, THEMES, Look
     from ..views import VIEWS
-    from ..window import LEAST_SIZE, Window
+    from ..window import Window
 
     if arguments.every_step and arguments.output.suffix.lower() not in (".pdf", ".gif"):
         raise AttnscopeError("--every-step needs a .pdf file.")
+    check_output(arguments.output, arguments, is_figure)
     result = run_of(arguments)
     if arguments.step is not None and not 1 <= arguments.step <= len(result.path):
         raise AttnscopeError(f"This run has steps 1 to {len(result.path)}, so there is no step {arguments.step}.")
     app, session, size = application(display=False), Session(arguments.device), QSize(*arguments.size)
+    if arguments.output.suffix.lower() in (".png", ".pdf", ".gif") and (
+        hint := font_hint(result.source.text, result.text)
+    ):
+        say(hint)
     try:
         session.open_run(result, step=arguments.step or -1)
         headless = arguments.view in ("next", "cache", "tree", "lens", "timeline") or arguments.output.suffix == ".npz"
@@ -39,8 +47,8 @@ def run(arguments: Namespace) -> None:
         _choose_heads(session, arguments)
         if arguments.view == "window":
             subject = Window(session, Preferences(theme=arguments.theme))
-            subject.resize(size * max(1, LEAST_SIZE[0] / size.width(), LEAST_SIZE[1] / size.height()))
-            subject.show()
+            room = size * max(1, LEAST_SIZE[0] / size.width(), LEAST_SIZE[1] / size.height())
+            subject.show_unseen(room.width(), room.height())
             app.processEvents()
         else:
             subject = VIEWS[arguments.view][1](session)

@@ -9,6 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ...model.analysis.corpus import Line, Link, read_corpus
+from ...model.analysis.fitting import settings_for
 from ...model.analysis.health import Health, check_corpus
 from ...model.analysis.jobs import WHOLE, Job, finish, part
 from ...model.analysis.survey import LABELS, Survey, survey_corpus
@@ -16,14 +17,14 @@ from ...model.checkpoint import Checkpoint
 from ...model.errors import AttnscopeError
 from ...model.files import write_atomically
 from ...model.loading import load
-from ...model.pairs import read_pairs_or_sentences
+from ...model.pairs import is_corpus, read_pairs_or_sentences
 from ...model.tables import csv_bytes
 from ...model.training.tasks import TASKS
 from ..cli import given_settings, say
+from .outputs import check_output, is_report
 from .shared import pairs_of
 
 BATCH_TOKENS = 1024  # no key press is waiting here
-TEXT_SUFFIXES = (".tsv", ".csv", ".txt", ".gz")
 COLUMNS = (
     *("checkpoint", "weights", "error", "findings", "sentences", "loss", "bleu", "chrf", "exact"),
     *("alignment_layer", "alignment_head", "parameters", "messages"),
@@ -39,8 +40,8 @@ def run(arguments: Namespace) -> None:
         raise AttnscopeError("--weights goes with one adapter. Give several checkpoints, or several weight files.")
     if arguments.target is not None:
         raise AttnscopeError("--target is for one sentence. To inspect along given targets, give a file of pairs.")
-    if arguments.csv and not arguments.csv.absolute().parent.is_dir():
-        raise AttnscopeError(f"Can't write {arguments.csv}: there is no folder {arguments.csv.parent}.")
+    if arguments.csv:
+        check_output(arguments.csv, arguments, is_report)
     lines = _lines(arguments)
     if len(names) * len(weights) > 1 or arguments.csv:
         _inspect_many([(name, file) for name in names for file in weights], lines, arguments)
@@ -52,7 +53,7 @@ def run(arguments: Namespace) -> None:
 def _take_back_pairs(arguments: Namespace) -> None:
     """-c and --weights take every word after them, as in `-c en-de pairs.tsv`."""
     for words in filter(None, [arguments.checkpoint, arguments.weights]):
-        if arguments.pairs is None and len(words) > 1 and Path(words[-1]).suffix.lower() in TEXT_SUFFIXES:
+        if arguments.pairs is None and len(words) > 1 and is_corpus(Path(words[-1])):
             arguments.pairs = words.pop()
 
 
@@ -61,7 +62,7 @@ def _lines(arguments: Namespace) -> Sequence[Line] | None:
         return None
     if arguments.targets or (arguments.pairs in TASKS and not Path(arguments.pairs).is_file()):
         return pairs_of(arguments, unseen=True)
-    lines, notes = read_pairs_or_sentences(Path(arguments.pairs))
+    lines, notes = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
     for note in notes:
         say(note)
     return lines
@@ -69,8 +70,9 @@ def _lines(arguments: Namespace) -> Sequence[Line] | None:
 
 def _inspect(name: str, weights: str | None, lines: Sequence[Line] | None, arguments: Namespace) -> Result:
     def job(checkpoint: Checkpoint) -> Job[Result]:
-        settings = checkpoint.settings(**given_settings(arguments))
+        settings, notes = settings_for(checkpoint, lines, given_settings(arguments))
         corpus = yield from part(read_corpus(checkpoint, lines, settings, BATCH_TOKENS), 0, 0.02)
+        corpus.notes += notes
         return (yield from part(check_corpus(corpus), 0.02, 0.6)), (yield from part(survey_corpus(corpus), 0.6, 1))
 
     work = job(load(name, arguments.device, weights))
@@ -86,6 +88,8 @@ def _inspect_many(models: list[tuple[str, str | None]], lines: Sequence[Line] | 
         try:
             result = _inspect(name, weights, lines, arguments)
             row, report = row | _as_row(*result), report | _as_json(*result)
+            for note in result[0].notes if len(models) > 1 else ():  # a row has no place for them
+                say(f"{weights or name}: {note}")
             if arguments.csv and not arguments.json:
                 print(_as_text(*result) if len(models) == 1 else f"{weights or name}: {row['findings'] or 'healthy'}")
         # A user's module can fail in any way, even by exiting, and the others must still get their turn.
@@ -115,7 +119,7 @@ def _as_row(health: Health, survey: Survey) -> dict[str, Any]:
     }
     row |= dict(zip(["alignment_layer", "alignment_head"], survey.alignment_head or ()))
     scores = asdict(health.scores) if health.scores else {}
-    return row | {name: round(value, 4) for name, value in scores.items() if isinstance(value, float)}
+    return row | {name: value for name, value in scores.items() if isinstance(value, float)}
 
 
 def _as_json(health: Health, survey: Survey) -> dict[str, Any]:

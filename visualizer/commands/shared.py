@@ -4,12 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from ...model.analysis.caveats import caveats
+from ...model.analysis.fitting import lacks_task, task_hint
 from ...model.checkpoint import Checkpoint
 from ...model.decoding import decode
 from ...model.loading import load
 from ...model.pairs import Pair, read_pairs
 from ...model.run import Run
-from ...model.settings import OF_STRATEGY, RANGES
+from ...model.settings import MOST_STEPS, OF_STRATEGY, RANGES
 from ...model.training.tasks import TASKS
 from ..cli import given_settings, say
 
@@ -22,9 +23,17 @@ def run_of(arguments: Namespace) -> Run:
     run = decode(checkpoint_of(arguments), arguments.text, **given_settings(arguments))
     for caveat in [*caveats(run), *idle_options(arguments)]:
         say(caveat)
+    if not run.settings.prefix and lacks_task(run.checkpoint, run.typed) and arguments.prefix is None:
+        say(task_hint(run.checkpoint))
     if run.hit_limit:
-        say(f"Stopped at the limit of {run.settings.max_steps} steps, before the end token. --max-steps raises it.")
+        advice = limit_advice(len(run.lead) - 1 + run.settings.max_steps, run.checkpoint)
+        say(f"Stopped at the limit of {run.settings.max_steps} steps, before the model had ended. {advice}")
     return run
+
+
+def limit_advice(positions: int, checkpoint: Checkpoint) -> str:
+    full = positions >= min(MOST_STEPS, checkpoint.traits.max_positions)
+    return "There is no room for more." if full else "--max-steps raises it."
 
 
 def idle_options(arguments: Namespace) -> list[str]:
@@ -41,11 +50,11 @@ def idle_options(arguments: Namespace) -> list[str]:
 def pairs_of(arguments: Namespace, *, unseen: bool) -> list[Pair]:
     if arguments.pairs in TASKS and not Path(arguments.pairs).is_file():
         return TASKS[arguments.pairs].pairs(2000, unseen=True) if unseen else TASKS[arguments.pairs].pairs()
-    return pairs_in(Path(arguments.pairs), arguments.targets)
+    return pairs_in(Path(arguments.pairs), arguments.targets, arguments.columns)
 
 
-def pairs_in(path: Path, targets: Path | None = None) -> list[Pair]:
-    file = read_pairs(path, targets)
+def pairs_in(path: Path, targets: Path | None = None, columns: list[str] | None = None) -> list[Pair]:
+    file = read_pairs(path, targets, columns)
     for note in file.notes:
         say(note)
     return file.pairs

@@ -15,7 +15,8 @@ def run(arguments: Namespace) -> None:
     from ..launch import open_window
     from ..state import Request
 
-    choose_device(arguments.device)
+    if arguments.device:
+        choose_device(arguments.device)
     options = given_settings(arguments)
     request = Request(arguments.checkpoint or "en-de", arguments.text, options, arguments.weights)
     status = 0

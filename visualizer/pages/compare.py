@@ -1,9 +1,5 @@
 """The Compare page: two checkpoints, snapshots, strategies or sentences on one timeline."""
 
-from dataclasses import replace
-from functools import partial
-from typing import Any
-
 from PySide6.QtWidgets import QMenu
 
 from ...model.catalog import split_stage
@@ -13,7 +9,7 @@ from ..card import AttentionPicker, Card, Follower, TargetField
 from ..documents import Documents
 from ..header import strategy_switch
 from ..plots.compare import DistributionsView, MapsView, OutputsView, compared_head
-from ..rival import Changes, Rival
+from ..rival import Rival
 from ..session import Session
 from ..state import Scene
 from ..widgets import Picker, add_choices, column, field, label, row
@@ -21,9 +17,8 @@ from .page import Page
 
 
 class ComparePage(Page):
-    def __init__(self, session: Session, documents: Documents) -> None:
+    def __init__(self, session: Session, rival: Rival, documents: Documents) -> None:
         super().__init__(session)
-        self.rival = rival = Rival(session)
         self.controls = _RivalControls(rival, documents)
         outputs = self.add("outputs", Card(OutputsView(rival)))
         maps = self.add("maps", Card(MapsView(rival), AttentionPicker(session, compared_head, "compared")))
@@ -42,10 +37,10 @@ class _RivalControls(Follower):
             Picker(tr("Snapshot"), self._fill_stages, "small"),
         )
         self.strategy = strategy_switch("small")
-        self.strategy.chosen.connect(lambda name: self.change(strategy=name))
+        self.strategy.chosen.connect(lambda name: rival.change(strategy=name))
         self.sentence = field(
             tr("The other sentence"),
-            lambda text: self.change(text=text.strip() or None),
+            lambda text: rival.change(text=text.strip() or None),
             tr("the same sentence, or type another"),
         )
         self.setLayout(
@@ -53,31 +48,20 @@ class _RivalControls(Follower):
                 label(tr("Compare with B:"), "title"), self.checkpoint, self.snapshot, self.strategy, (self.sentence, 1)
             )
         )
+        self.sentence.setText((rival.chosen and rival.chosen.text) or "")
         rival.session.touched.connect(self._follow)
-
-    def change(self, **changes: Any) -> None:
-        # The first change starts from the user's own run, and not from the suggested comparison.
-        self._rival.chosen = replace(self._rival.chosen or Changes(), **changes)
-        self.stage.touched.emit()
 
     def refresh(self, scene: Scene) -> None:
         request, held = self._rival.request(scene), self._rival.checkpoint
-        self.checkpoint.say(wording.checkpoint_name(split_stage(request.checkpoint)[0]), 24)
+        self.checkpoint.say(wording.checkpoint_name(split_stage(request.checkpoint)[0], request.weights), 36)
         self.strategy.choose(request.options.get("strategy", "greedy"))
         step = split_stage(request.checkpoint)[1]
         self.snapshot.setVisible(bool(held and held.timeline.stages))
         self.snapshot.say(tr("final") if step is None else tr("after {steps} training steps").format(steps=f"{step:,}"))
 
     def _fill_checkpoints(self, menu: QMenu) -> None:
-        def choose(name: str, weights: str | None) -> None:
-            self._rival.session.downloads.ensure(name, partial(arrived, name, weights), self._documents.report)
-
-        def arrived(name: str, weights: str | None) -> None:
-            self._rival.session.waiting.emit("")
-            self.change(checkpoint=name, weights=weights)
-
         if scene := self.stage.scene:
-            self._documents.fill_checkpoints(menu, self._rival.request(scene).checkpoint, choose)
+            self._documents.checkpoints.fill(menu, self._rival.request(scene), self._rival.choose)
 
     def _fill_stages(self, menu: QMenu) -> None:
         if held := self._rival.checkpoint:
@@ -85,4 +69,4 @@ class _RivalControls(Follower):
                 (each.name, tr("after {steps} training steps").format(steps=f"{each.step:,}"))
                 for each in held.timeline.stages
             ]
-            add_choices(menu, choices, held.name, lambda name: self.change(checkpoint=name))
+            add_choices(menu, choices, held.name, lambda name: self._rival.change(checkpoint=name, weights=None))

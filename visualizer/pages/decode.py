@@ -28,6 +28,8 @@ TWO_ROWS = 470  # units of height under the ribbon that two rows of cards need
 
 
 class DecodePage(Page):
+    choices = "enlarged", "timeline_wanted"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.ribbon, self.beams = RibbonView(session), BeamsView(session)
@@ -72,7 +74,7 @@ class DecodePage(Page):
         return self.add(f"all-{kind}", Card(view))
 
     def _open_grid(self, kind: Kind) -> None:
-        self.grid.kind = kind
+        self.session.set_display(grid_kind=kind)
         self.enlarge("grid")
 
     def _fill_top_k(self, menu: QMenu) -> None:
@@ -166,7 +168,7 @@ class _StageControls(Follower):
 class _GridControls(Follower):
     def __init__(self, session: Session, grid: GridView) -> None:
         super().__init__(session)
-        self._grid = grid
+        self._session, self._grid = session, grid
         self._arrangement, self._kind = (
             Picker(tr("Which maps"), self._fill_arrangements),
             Picker(tr("Kind"), self._fill_kinds),
@@ -176,25 +178,21 @@ class _GridControls(Follower):
 
     def refresh(self, scene: Scene) -> None:
         base = self._grid.base(scene)
-        self._arrangement.say(tr(ARRANGEMENTS[self._grid.arrangement]))
+        self._arrangement.say(tr(ARRANGEMENTS[scene.display.grid]))
         self._kind.say(tr(wording.KINDS[base.kind]))
-        self._pin.setText(tr("unpin this map") if base in self._grid.pinned else tr("pin this map"))
-
-    def _change(self, name: str, value: object) -> None:
-        setattr(self._grid, name, value)
-        self.stage.changed.emit()
+        self._pin.setText(tr("unpin this map") if base in scene.display.pinned else tr("pin this map"))
 
     def _fill_arrangements(self, menu: QMenu) -> None:
-        choices = [(key, tr(text)) for key, text in ARRANGEMENTS.items()]
-        add_choices(menu, choices, self._grid.arrangement, partial(self._change, "arrangement"))
+        session, choices = self._session, [(key, tr(text)) for key, text in ARRANGEMENTS.items()]
+        add_choices(menu, choices, session.display.grid, lambda grid: session.set_display(grid=grid))
 
     def _fill_kinds(self, menu: QMenu) -> None:
         if scene := self.stage.scene:
             choices = [(kind, tr(wording.KINDS[kind])) for kind in KINDS if kind in scene.heads]
-            add_choices(menu, choices, self._grid.kind, partial(self._change, "kind"))
+            add_choices(menu, choices, scene.display.grid_kind, lambda kind: self._session.set_display(grid_kind=kind))
 
     def _toggle_pin(self) -> None:
         if scene := self.stage.scene:
-            base, pinned = self._grid.base(scene), self._grid.pinned
-            self._grid.arrangement = "pinned"
-            self._change("pinned", [each for each in pinned if each != base] if base in pinned else [*pinned, base])
+            base, pinned = self._grid.base(scene), scene.display.pinned
+            pinned = tuple(each for each in pinned if each != base) if base in pinned else (*pinned, base)
+            self._session.set_display(grid="pinned", pinned=pinned)

@@ -2,18 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar
 
 from ...model.analysis.survey import MEASURES
 from ...model.language import tr
-from ...model.pairs import read_pairs_or_sentences
 from ..card import Card
 from ..documents import Documents
 from ..inspection import Inspection
-from ..notices import Notice
 from ..plots.health import FindingsView, GlanceView, WorstView
 from ..plots.survey import HeadMapView, HeadTableView, ShowcaseView
 from ..session import Session
@@ -25,11 +22,11 @@ TOPICS = {"survey": ["map", "showcase", "table"], "health": ["findings", "worst"
 
 class HeadsPage(Page):
     has_steps = False
+    choices = "enlarged", "topic"
 
-    def __init__(self, session: Session, documents: Documents, notice: Notice) -> None:
+    def __init__(self, session: Session, inspection: Inspection, documents: Documents) -> None:
         super().__init__(session)
-        self._documents, self._notice, self.topic = documents, notice, "survey"
-        self.inspection = inspection = Inspection(session, self)
+        self.inspection, self._documents, self.topic = inspection, documents, "survey"
         self.topics = Segments({"survey": tr("Which heads do what?"), "health": tr("What is wrong with it?")}, "small")
         self.topics.chosen.connect(self.show_topic)
         self.corpus, self.measure = (
@@ -63,7 +60,8 @@ class HeadsPage(Page):
         top = row(self.topics, None, self._bar, label(tr("measured over"), "muted"), self.corpus, self.stop)
         self.setLayout(column(top, (survey, 1), (health, 1)))
         inspection.changed.connect(self._refresh)
-        inspection.opened.connect(lambda: self.wanted.emit(self._view_of_link()))
+        inspection.opened.connect(self._show_link)
+        inspection.read.connect(self._follow)
         session.settled.connect(self._follow)
         self.show_topic(self.topic)
 
@@ -72,31 +70,26 @@ class HeadsPage(Page):
 
     def show_topic(self, topic: str) -> None:
         self.topic = topic
-        self.topics.choose(topic)
         self.enlarge(None)
         self._follow()
+
+    def arrange(self) -> None:
+        self.topics.choose(self.topic)
+        super().arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def use_file(self, path: Path) -> None:
-        def done(read: tuple[list[Any], list[str]]) -> None:
-            self.inspection.file = path.name, read[0]
-            self._choose_corpus("file")
-            if read[1]:
-                self._notice.post("note", " ".join(read[1]))
+        self.inspection.use_file(path)
 
-        self.session.worker.submit("pairs", partial(read_pairs_or_sentences, path), done, self._documents.report)
-
-    def _view_of_link(self) -> str:
+    def _show_link(self) -> None:
         encoder = self.topic == "survey" and self.inspection.selected and self.inspection.selected.kind == "encoder"
-        return "encoder" if encoder else "decode"
+        self.wanted.emit("encoder" if encoder else "decode")
 
     def _follow(self) -> None:
         if self.isVisible():
             self.inspection.want(self.topic)
-        elif self.inspection.running:  # it may be measuring a model that the user has left
-            self.inspection.forget()
         self._refresh()
 
     def _refresh(self) -> None:

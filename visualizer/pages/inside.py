@@ -40,6 +40,8 @@ TOPICS = {
 
 
 class InsidePage(Page):
+    choices = "enlarged", "topic"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.topic = "inside"
@@ -148,6 +150,7 @@ class _WalkControls(Follower):
 class _SecondPair(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._shown = "", ""
         self.edits = [
             field(
                 name,
@@ -168,6 +171,10 @@ class _SecondPair(Follower):
 
     def refresh(self, scene: Scene) -> None:
         self.edits[0].setPlaceholderText(second_source(scene))
+        if self._shown != scene.display.second_pair:
+            self._shown = scene.display.second_pair
+            for edit, text in zip(self.edits, self._shown):
+                edit.setText(text)
 
 
 class _CacheSwitch(Follower):

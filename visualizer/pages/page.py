@@ -1,11 +1,14 @@
 """What all pages share: cards by name, any of which can be enlarged to fill the page."""
 
+from copy import deepcopy
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ..card import Card
+from ..plots.view import View
 from ..session import Session
 from ..widgets import collapse_empty, show_only
 
@@ -14,6 +17,7 @@ class Page(QWidget):
     exported = Signal(object, bool)  # a view, and whether to the clipboard
     wanted = Signal(str)  # the name of a view on another page
     has_steps = True  # whether the transport bar belongs under it
+    choices: tuple[str, ...] = ("enlarged",)  # the attributes that the user sets
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -26,6 +30,19 @@ class Page(QWidget):
         card.enlarged.connect(partial(self._toggle, name))
         card.exported.connect(self.exported)
         return card
+
+    def views(self) -> list[View]:
+        return self.findChildren(View)
+
+    def chosen(self) -> list[dict[str, Any]]:
+        """All that the user has set on the page and in its views, for another page of this kind to `take_on`."""
+        return [{name: deepcopy(getattr(each, name)) for name in each.choices} for each in (self, *self.views())]
+
+    def take_on(self, chosen: list[dict[str, Any]]) -> None:
+        for each, values in zip((self, *self.views()), chosen):
+            for name, value in values.items():
+                setattr(each, name, value)
+        self.arrange()
 
     def usual_cards(self) -> list[str]:
         return list(self.cards)

@@ -7,47 +7,38 @@ from PySide6.QtWidgets import QMenu, QProgressBar
 
 from ...model.errors import AttnscopeError
 from ...model.language import mark, tr
-from ...model.pairs import PairFile, read_pairs
-from ...model.run import Run
 from ...model.settings import MISTAKES
-from ...model.training.saving import OccupiedError
-from ...model.training.tasks import SMALL_RECIPE, TASKS, hold_out
 from ..card import Card, HeadPicker
 from ..documents import Documents
-from ..live_training import LiveTraining, Plan
-from ..notices import Notice
+from ..live_training import LiveTraining
 from ..plots.training import LossView, SamplesView, TrainingMapView
 from ..session import Session
 from ..widgets import NumberBox, Picker, Segments, add_choices, button, column, field, label, panel, row, wide
 from .page import Page
 
 TASK_NAMES = {"dates": mark("Dates to ISO form"), "reverse": mark("Reverse a string")}
-SAMPLES = 6
 
 
 class TrainPage(Page):
     has_steps = False
 
-    def __init__(self, session: Session, live: LiveTraining, documents: Documents, notice: Notice) -> None:
+    def __init__(self, session: Session, live: LiveTraining, documents: Documents) -> None:
         super().__init__(session)
-        self.live, self._documents, self._notice = live, documents, notice
-        self._task, self._mistake = "dates", None
-        self._saved: tuple[object, Path] | None = None  # the preview at the time, and where to
-        self._files: dict[str, PairFile] = {}
+        self.live, self._documents = live, documents
         self.task = wide(Picker(tr("Task"), self._fill_tasks, "strong"), 266)
         self.mistake = wide(Picker(tr("Mistake"), self._fill_mistakes, "strong"), 266)
         self.steps = NumberBox(tr("Training steps"), True, 100, 70)
-        self.steps.setValue(TASKS[self._task].recipe.steps)
+        self.steps.entered.connect(lambda steps: live.change(steps=steps))
         self.start = button(tr("Start"), self._start, "primary")
         self.pause = button(tr("Pause"), lambda: live.pause() if live.running else live.resume())
         self._bar, self.status = QProgressBar(textVisible=False), label("", "muted")
         self.sentence = field(tr("The sentence in the heatmaps"), self._watch, tr("the first sample"))
+        self.sentence.setText(live.sentence)
         self.twins = Segments({"0": tr("Broken"), "1": tr("Sound")})
         self.twins.chosen.connect(lambda which: live.show(int(which)))
-        self.save = button(
-            tr("Save…"), lambda: documents.pick(tr("Save the checkpoint as a new folder"), "", self.save_to, "my-model")
-        )
-        self.open = button(tr("Open in Decode"), self._open_in_decode)
+        title = tr("Save the checkpoint as a new folder")
+        self.save = button(tr("Save…"), lambda: documents.pick(title, "", documents.save_training, "my-model"))
+        self.open = button(tr("Open in Decode"), live.publish)
         controls = column(
             label(tr("Train a model"), "title"),
             *(
@@ -60,6 +51,7 @@ class TrainPage(Page):
             row(self.start, self.pause, None),
             *(self._bar, self.status, label(tr("The sentence in the heatmaps"), "muted"), self.sentence, self.twins),
             None,
+            label(tr("A model that you don't save is kept in the checkpoint menu."), "muted", wrap=True),
             row(self.save, self.open, None),
             margins=(12, 9, 12, 12),
         )
@@ -76,13 +68,17 @@ class TrainPage(Page):
         self.refresh()
 
     def refresh(self) -> None:
-        live = self.live
-        self.task.say(tr(TASK_NAMES[self._task]) if self._task in TASK_NAMES else Path(self._task).name)
-        self.mistake.say(tr(MISTAKES[self._mistake]) if self._mistake else tr("No mistake"))
+        live, draft = self.live, self.live.draft
+        self.task.say(tr(TASK_NAMES[draft.task]) if draft.task in TASK_NAMES else Path(draft.task).name)
+        self.mistake.say(tr(MISTAKES[draft.mistake]) if draft.mistake else tr("No mistake"))
+        self.steps.show_value(draft.steps)
         self.start.setText(tr("Start again") if live.plan else tr("Start"))
         self.pause.setText(tr("Pause") if live.running or not live.plan else tr("Resume"))
-        self.pause.setEnabled(live.running or bool(live.plan and not live.finished))
-        step, steps = live.previews[0].step if live.previews else 0, live.plan.recipe.steps if live.plan else 1
+        can_pause = live.running or bool(live.plan and not live.finished)
+        if self.pause.hasFocus() and not can_pause:  # Qt would hand the focus, and so Space, to another button
+            self.window().setFocus()
+        self.pause.setEnabled(can_pause)
+        step, steps = live.previews[0].step if live.previews else 0, live.plan.steps if live.plan else 1
         self._bar.setValue(100 * step // steps)
         self.status.setText(tr("Step {n} of {count}").format(n=f"{step:,}", count=f"{steps:,}") if live.plan else " ")
         self.twins.setVisible(len(live.previews) > 1)
@@ -94,10 +90,10 @@ class TrainPage(Page):
     def _fill_tasks(self, menu: QMenu) -> None:
         choices = [
             *((key, tr(name)) for key, name in TASK_NAMES.items()),
-            *((name, Path(name).name) for name in self._files),
+            *((name, Path(name).name) for name in self.live.files),
         ]
-        add_choices(menu, choices, self._task, self._choose_task)
-        pick, tables = self._documents.pick, tr("Pairs") + " (*.tsv *.csv *.txt *.gz);;(*)"
+        add_choices(menu, choices, self.live.draft.task, self.live.choose_task)
+        pick, tables = self._documents.pick, tr("Pairs") + " (*.tsv *.csv *.txt *.jsonl *.json *.gz);;(*)"
         menu.addAction(tr("My file of pairs…"), lambda: pick(tr("Open a file of pairs"), tables, self.use_file))
 
         def then_targets(sources: Path) -> None:
@@ -106,46 +102,19 @@ class TrainPage(Page):
         menu.addAction(tr("My two parallel files…"), lambda: pick(tr("Open the file of sources"), "(*)", then_targets))
 
     def use_file(self, path: Path, targets: Path | None = None) -> None:
-        def done(file: PairFile) -> None:
-            self._files = {str(path): file}
-            self._choose_task(str(path))
-            self._notice.post(
-                "note", " ".join([tr("Read {count} pairs.").format(count=f"{len(file.pairs):,}"), *file.notes])
-            )
-
-        self.session.worker.submit("pairs", partial(read_pairs, path, targets), done, self._documents.report)
-
-    def _choose_task(self, task: str) -> None:
-        self._task = task
-        self.steps.setValue((TASKS[task].recipe if task in TASKS else SMALL_RECIPE).steps)
-        self.refresh()
+        self.live.use_file(path, targets)
 
     def _fill_mistakes(self, menu: QMenu) -> None:
         choices = [(None, tr("No mistake")), *((key, tr(name)) for key, name in MISTAKES.items())]
-        add_choices(menu, choices, self._mistake, self.choose_mistake)
-
-    def choose_mistake(self, mistake: str | None) -> None:
-        self._mistake = mistake
-        self.refresh()
+        add_choices(menu, choices, self.live.draft.mistake, lambda mistake: self.live.change(mistake=mistake))
 
     def _start(self) -> None:
-        task = TASKS.get(self._task)
+        self.steps.interpretText()  # a click doesn't take the focus from a number that is being typed
+        self.window().setFocus()  # or Space would start it again
         try:
-            recipe = (task.recipe if task else SMALL_RECIPE).changed(
-                steps=int(self.steps.value()), mistake=self._mistake
-            )
+            self.live.start()
         except AttnscopeError as error:
             self._documents.report(error)
-            return
-        if task:
-            plan = Plan(
-                self._task,
-                lambda: (task.pairs(), [*task.examples.items(), *task.pairs(SAMPLES, unseen=True)][:SAMPLES]),
-                recipe,
-            )
-        else:
-            plan = Plan(Path(self._task).stem, partial(hold_out, self._files[self._task].pairs, SAMPLES), recipe)
-        self.live.start(plan)
 
     def _watch(self, sentence: str) -> None:
         try:
@@ -156,30 +125,3 @@ class TrainPage(Page):
             return
         self.live.sentence = sentence
         self.live.refresh()
-
-    def save_to(self, folder: Path, replace: bool = False) -> None:
-        def failed(error: Exception) -> None:
-            if isinstance(error, OccupiedError):
-                text = tr("{folder} already holds a checkpoint.").format(folder=folder)
-                self._notice.post("error", text, [(tr("Replace it"), partial(self.save_to, folder, True))])
-            else:
-                self._documents.report(error)
-
-        def saved() -> None:
-            self._saved = state, folder
-            self._documents.confirm_checkpoint(folder)
-
-        state = None if self.live.running else self.live.previews[self.live.shown]
-        self.live.save(folder, replace, saved, failed)
-
-    def _open_in_decode(self) -> None:
-        """From its folder if it was saved as it is now, since that has its name and its timeline."""
-        if self._saved and self._saved[0] is self.live.previews[self.live.shown]:
-            self.session.set_checkpoint(str(self._saved[1]))
-            self.wanted.emit("decode")
-        else:
-            self.live.publish(self._open)
-
-    def _open(self, run: Run) -> None:
-        self.session.open_run(run, step=-1)
-        self.wanted.emit("decode")

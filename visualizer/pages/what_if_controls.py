@@ -47,6 +47,7 @@ class WhatIfControls(Follower):
         self.setLayout(row(panel(body, "card")))
         wide(self, 366)
         session.settled.connect(self._follow)
+        session.branched.connect(self.token.clear)
 
     def refresh(self, scene: Scene) -> None:
         checkpoint = scene.run.checkpoint
@@ -88,7 +89,7 @@ class WhatIfControls(Follower):
     def _take(self, text: str) -> None:
         if not (text and (scene := self.stage.scene)):
             return
-        vocabulary = scene.run.checkpoint.vocabulary
+        session, vocabulary = self._session, scene.run.checkpoint.vocabulary
 
         def find() -> int:
             tokens = vocabulary.tokens_for(text)
@@ -107,9 +108,8 @@ class WhatIfControls(Follower):
             raise AttnscopeError(message)
 
         def take(token: int) -> None:
-            if self.stage.scene and self.stage.scene.run is scene.run:
-                self.token.clear()
-                self._session.take(token, scene.step)
+            if session.scene and session.scene.run is scene.run:
+                session.take(token, scene.step)
 
         self.stage.worker.submit("token", find, take, self.stage.failed.emit)
 

@@ -14,7 +14,7 @@ from ..stage import Stage
 from ..state import Hover, Scene
 from .canvas import Canvas, Spot
 from .text import text_width, widest
-from .values import draw_sign_key, draw_values, label_columns, label_rows, scale_note
+from .values import draw_sign_key, draw_values, label_columns, label_rows, numbered_table, scale_note
 from .view import Table, View
 
 GAP, HEADING = 16, 22
@@ -28,6 +28,8 @@ def attention_shown(scene: Scene) -> Head:
 
 
 class ArithmeticView(View):
+    choices = ("_clicked",)
+
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self._clicked: tuple[object, int, int] | None = None  # (where, query, key)
@@ -309,7 +311,7 @@ class ArithmeticView(View):
         matrices = [("Q", queries, worked.queries), ("K", keys, worked.keys), ("V", keys, worked.values)]
         matrices += [(name, queries, values) for name, values in worked.stages.items()]
         rows = [[name, label, *row.tolist()] for name, labels, values in matrices for label, row in zip(labels, values)]
-        return [["matrix", "token", "values"], *rows]
+        return numbered_table(["matrix", "token"], rows)
 
 
 def _heading(

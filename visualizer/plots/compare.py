@@ -15,7 +15,8 @@ from ..state import Scene
 from ..theme import mix
 from .canvas import Canvas, Spot
 from .chart import Series, draw_chart
-from .labelled_map import LEGEND_HEIGHT, Placed, draw_map, draw_scale, map_table
+from .labelled_map import LEGEND_HEIGHT, Placed, draw_map, draw_scale, maps_table
+from .text import text_width
 from .token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
 from .values import draw_sign_key
 from .view import Table, View
@@ -39,7 +40,7 @@ class OutputsView(_CompareView):
         except AttnscopeError:
             return ""
         return (
-            tr("The output stays the same.")
+            tr("Both outputs are the same.")
             if step is None
             else tr("The outputs part at step {step}.").format(step=step)
         )
@@ -47,15 +48,17 @@ class OutputsView(_CompareView):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         compared = self.rival.compared(scene)
         sides = compared.comparison.first, compared.comparison.second
+        names = wording.distinct_names([line.run.checkpoint for line in compared.lines])
         rows = [
             TokenRow.of(
-                f"{letter}: {wording.checkpoint_name(side.name)}, {tr(wording.STRATEGIES[line.run.settings.strategy])}",
+                f"{letter}: {name}, {tr(wording.STRATEGIES[line.run.settings.strategy])}",
                 line,
                 side.diverges_at and side.diverges_at - 1,
             )
-            for letter, side, line in zip("AB", sides, compared.lines)
+            for letter, name, side, line in zip("AB", names, sides, compared.lines)
         ]
-        draw_token_rows(canvas, area, rows, selected=scene.index, click=self.stage.go, margin=150)
+        margin = min(area.width() * 0.3, max(150, *(text_width(f"A: {name},", 12) + 26 for name in names)))
+        draw_token_rows(canvas, area, rows, selected=scene.index, click=self.stage.go, margin=margin)
 
 
 class DistributionsView(_CompareView):
@@ -163,9 +166,7 @@ class MapsView(_CompareView):
         return next(filter(None, (placed.spot_at(point, self.stage) for placed in self.placed)), None)
 
     def table(self, scene: Scene) -> Table:
-        return [
-            [name, *row] for name, shown in self.maps(scene) if not isinstance(shown, str) for row in map_table(shown)
-        ]
+        return maps_table(["run"], [([name], shown) for name, shown in self.maps(scene) if not isinstance(shown, str)])
 
 
 def compared_head(scene: Scene) -> Head:

@@ -47,6 +47,19 @@ SYMPTOMS = {
 }
 
 
+def summary(scene: Scene, effect: Effect) -> str:
+    """What changed, in one line. A given target is on screen either way, so there the news is its loss."""
+    settings, original, changed = scene.run.settings, effect.original.text[:300], effect.changed.text[:300]
+    losses = {"loss_before": wording.number(effect.before.loss), "loss_after": wording.number(effect.after.loss)}
+    if settings.what_ifs and settings.target is not None and not scene.line.branched:
+        return tr("The target's loss goes from {loss_before} to {loss_after}.").format(**losses)
+    if effect.diverges_at is None:
+        return tr("The output stays the same, and its loss goes from {loss_before} to {loss_after}.").format(**losses)
+    if original == changed:
+        return tr("The outputs part at step {step}.").format(step=effect.diverges_at + 1)
+    return " ".join(tr("“{original}” becomes “{changed}”").format(original=original, changed=changed).split())
+
+
 def effect_for(stage: Stage, scene: Scene) -> Effect:
     whole_output(scene)
     return stage.fetch("effect", scene.line.tip, partial(effect_of, scene.run, scene.line.tip), slow=True)
@@ -116,9 +129,11 @@ def _symptom(scene: Scene, effect: Effect) -> str:
             "after": wording.number(effect.changed.tip.total),
         }
         return outcome + " " + tr("The total log-probability goes from {before} to {after}.").format(**totals)
-    template = (
-        tr(SYMPTOMS[settings.mistake]) if settings.mistake else tr("The loss goes from {loss_before} to {loss_after}.")
-    )
+    template = tr("The loss goes from {loss_before} to {loss_after}.")
+    if settings.mistake and settings.mistake == scene.run.checkpoint.defaults.get("mistake"):
+        template = tr("This model was trained with the mistake, and “Original” runs it without.") + " " + template
+    elif settings.mistake:
+        template = tr(SYMPTOMS[settings.mistake])
     text = template.format(
         loss_before=wording.number(before.loss),
         loss_after=wording.number(after.loss),

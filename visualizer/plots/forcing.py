@@ -14,7 +14,7 @@ from .canvas import Canvas
 from .table import Cell, Column, Row, TableView
 from .text import widest
 from .values import label_columns, label_rows
-from .view import View
+from .view import Table, View
 
 
 class ForcingView(TableView):
@@ -57,6 +57,12 @@ class ForcingView(TableView):
             index == scene.index,
             partial(self.stage.go, index),
         )
+
+    def table(self, scene: Scene) -> Table:
+        forced, labels = self.forced(scene), scene.line.labels[scene.line.prompt :]
+        likeliest = map(scene.run.label, forced.preferred), forced.preferred_probabilities
+        rows = zip(labels, labels[1:], forced.probabilities, forced.losses, *likeliest)
+        return [["reads", "predicts", "probability", "loss", "likeliest", "its probability"], *map(list, rows)]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         forced = self.forced(scene)

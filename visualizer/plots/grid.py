@@ -6,13 +6,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ...model.analysis.maps import Head
 from ...model.language import mark, tr
-from ...model.network import Kind
 from .. import wording
 from ..readiness import require_kind
 from ..stage import Stage
 from ..state import Scene
 from .canvas import Canvas, Spot
-from .labelled_map import LEGEND_HEIGHT, Placed, draw_legend, draw_map, full_colour, map_table
+from .labelled_map import LEGEND_HEIGHT, Placed, draw_legend, draw_map, full_colour, maps_table
 from .view import Table, View
 
 ARRANGEMENTS = {
@@ -27,35 +26,32 @@ LEAST = 300, 210  # units for one map; more maps than fit scroll
 class GridView(View):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.arrangement = "heads"
-        self.kind: Kind = "cross"
-        self.pinned: list[Head] = []
         self.placed: list[Placed] = []
 
     def title(self) -> str:
         return tr("Grid of maps")
 
     def subtitle(self, scene: Scene) -> str:
-        return tr(ARRANGEMENTS[self.arrangement]) if not self.in_card else ""
+        return tr(ARRANGEMENTS[scene.display.grid]) if not self.in_card else ""
 
     def least_room(self, scene: Scene) -> tuple[float, float]:
         across = math.ceil(math.sqrt(count := len(self.heads(scene))))
         return 30 + 440 * across, 90 + 300 * math.ceil(count / across)
 
     def base(self, scene: Scene) -> Head:
-        return scene.heads.get(self.kind) or scene.heads["self"]
+        return scene.heads.get(scene.display.grid_kind) or scene.heads["self"]
 
     def heads(self, scene: Scene) -> list[Head]:
         base, sizes = self.base(scene), scene.run.checkpoint.traits.heads
         layers, heads = sizes[base.kind]
-        if self.arrangement == "layers":
+        if scene.display.grid == "layers":
             return [Head(base.kind, layer, base.head) for layer in range(layers)]
-        if self.arrangement == "encoder":
+        if scene.display.grid == "encoder":
             require_kind(scene, "encoder")
             require_kind(scene, "cross")
             return [scene.heads["encoder"], scene.heads["cross"]]
-        if self.arrangement == "pinned":
-            return [head for head in self.pinned if head.fits(sizes)] or [base]
+        if scene.display.grid == "pinned":
+            return [head for head in scene.display.pinned if head.fits(sizes)] or [base]
         return [Head(base.kind, base.layer, head) for head in range(heads)]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
@@ -66,9 +62,9 @@ class GridView(View):
         across = min(
             range(1, most + 1), key=lambda n: -min(body.width() / n / 1.5, body.height() / math.ceil(len(heads) / n))
         )
-        across = 1 if self.arrangement == "encoder" else across
+        across = 1 if scene.display.grid == "encoder" else across
         down = math.ceil(len(heads) / across)
-        in_sight = min(down, max(1 + (self.arrangement == "encoder"), int(body.height() / LEAST[1])))
+        in_sight = min(down, max(1 + (scene.display.grid == "encoder"), int(body.height() / LEAST[1])))
         width, height = body.width() / across, body.height() / in_sight
         first = round(self.scroll_within(body, 0, down * height).y() / height)
         maps = [self.stage.heatmap(scene, head) for head in heads[first * across : (first + in_sight) * across]]
@@ -87,7 +83,7 @@ class GridView(View):
                 bold=True,
                 fit=cell.width(),
             )
-            margin = cell.width() * 0.2 if self.arrangement == "encoder" else None  # so that their columns line up
+            margin = cell.width() * 0.2 if scene.display.grid == "encoder" else None  # so that their columns line up
             self.placed.append(
                 draw_map(canvas, cell.adjusted(0, 18, 0, 0), shown, self.stage.hover, top, margin=margin)
             )
@@ -104,8 +100,5 @@ class GridView(View):
         return next(filter(None, (placed.spot_at(point, self.stage) for placed in self.placed)), None)
 
     def table(self, scene: Scene) -> Table:
-        rows: Table = []
-        for head in self.heads(scene):
-            names, *numbers = map_table(self.stage.heatmap(scene, head))
-            rows += [["kind", "layer", "head", *names], *([head.kind, head.layer, head.head, *row] for row in numbers)]
-        return rows
+        maps = [([each.kind, each.layer, each.head], self.stage.heatmap(scene, each)) for each in self.heads(scene)]
+        return maps_table(["kind", "layer", "head"], maps)

@@ -19,6 +19,7 @@ from .view import Table
 
 POSITIONS = {
     "sinusoidal": mark("sinusoidal"),
+    "sinusoidal-halves": mark("sinusoidal"),
     "learned": mark("learned"),
     "relative": mark("relative"),
     "rotary": mark("rotary"),
@@ -114,7 +115,8 @@ class GlanceView(InspectionView, TableView):
         return [Row(cells) for cells in rows]
 
     def columns(self, scene: Scene) -> list[Column]:
-        return [Column(wording.checkpoint_name(scene.run.checkpoint.name), 196), Column("", 0)]
+        checkpoint = scene.run.checkpoint
+        return [Column(wording.checkpoint_name(checkpoint.name, checkpoint.weights), 196), Column("", 0)]
 
     def count(self, scene: Scene) -> int:
         self._made = self._rows()
@@ -122,6 +124,16 @@ class GlanceView(InspectionView, TableView):
 
     def row(self, scene: Scene, index: int) -> Row:
         return self._made[index]
+
+    def table(self, scene: Scene) -> Table:
+        seen = self.inspection.result("health").overview
+        sizes = ("source_vocabulary", "vocabulary", "self_cache_bytes", "cross_cache_bytes", "parameters")
+        numbers = {name: getattr(seen, name) for name in sizes}
+        numbers |= {
+            f"{kind}_{name}": n for kind, pair in seen.heads.items() for name, n in zip(("layers", "heads"), pair)
+        }
+        numbers |= {f"parameters in {part}": count for part, count in seen.parameters_by_part.items()}
+        return [["quantity", "value"], *map(list, numbers.items())]
 
 
 class WorstView(InspectionView, TableView):
@@ -156,3 +168,7 @@ class WorstView(InspectionView, TableView):
             [miss.source, Cell(miss.reference, "muted"), miss.output, f"{miss.chrf:.1f}"],
             click=self.inspection.opener(miss.link, settings),
         )
+
+    def table(self, scene: Scene) -> Table:
+        rows = [[each.source, each.reference, each.output, each.chrf, each.loss] for each in self._scores().worst]
+        return [["source", "target", "output", "chrF", "loss"], *rows]

@@ -19,6 +19,7 @@ class HeatmapView(View):
     """The wheel or + and − zoom, dragging pans, and a double click goes between all of it and a legible part."""
 
     starts_whole = False
+    choices = "_window", "_run_id"
 
     def __init__(self, stage: Stage, kind: Kind) -> None:
         super().__init__(stage)
@@ -41,8 +42,8 @@ class HeatmapView(View):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         self.placed = None
-        if self._run_id != id(scene.run):
-            self._window, self._run_id = Window(not self.starts_whole), id(scene.run)
+        if self._run_id != id(scene.run.source):  # which an export's copy of the run shares
+            self._window, self._run_id = Window(not self.starts_whole), id(scene.run.source)
         shown = self.shown(scene)
         top = full_colour(scene, shown)
         self.placed = placed = draw_map(

@@ -295,6 +295,18 @@ def full_colour(scene: Scene, *maps: Heatmap) -> float:
     return largest if largest > 0 else 1.0
 
 
+def maps_table(names: list[str], maps: list[tuple[list[object], Heatmap]]) -> Table:
+    """Several under one header, each told by its values for `names`. Columns that differ go by their positions."""
+    labels = {shown.columns.labels for _, shown in maps}
+    width = max(map(len, labels))
+    rows: Table = [[*names, "reads", "predicts", *(labels.pop() if len(labels) == 1 else range(width))]]
+    for values, shown in maps:
+        for row in map_table(shown)[1:]:
+            cells = [*values, *(row if shown.reads else [row[0], None, *row[1:]])]
+            rows.append(cells + [None] * (len(rows[0]) - len(cells)))
+    return rows
+
+
 def map_table(shown: Heatmap) -> Table:
     count = len(shown.columns.labels)
     heads = ["reads", "predicts"] if shown.reads else ["token"]

@@ -57,6 +57,7 @@ class _Row:
 class RibbonView(View):
     fixed_height = 106
     scrolls_sideways = True
+    choices = ("_rows",)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

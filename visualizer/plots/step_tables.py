@@ -10,6 +10,7 @@ from ..readiness import require_revealed
 from ..state import Scene
 from ..walk import BOXES
 from .table import Cell, Column, Row, TableView
+from .view import Table
 
 CANDIDATES = 3
 
@@ -52,6 +53,17 @@ class StepTableView(TableView):
         so_far = Cell(" ".join(line.labels[max(0, position - 60) : position + 1]), keep_end=True)
         cells = [index + 1, so_far, *outcome, Cell(token, head.kind, share, wording.number(share))]
         return Row(cells, index == scene.index, partial(self.stage.go, index))
+
+    def table(self, scene: Scene) -> Table:
+        line, head = scene.line, scene.heads.get("cross") or scene.heads["self"]
+        rows: Table = [["step", "reads", *_ranked(CANDIDATES), "choice", "probability", "fate", "looked at", "weight"]]
+        for index, choice in enumerate(line.path[: self.count(scene) - scene.concealed]):
+            read, chosen = line.labels[line.prompt + index : line.prompt + index + 2]
+            listed = candidates(scene.run, choice, CANDIDATES, with_chosen=False)[:-1]
+            top = _interleaved([each.label for each in listed], [each.probability for each in listed], CANDIDATES)
+            fate = "taken" if choice.by_user else "forced" if choice.forced else choice.fate.value
+            rows.append([index + 1, read, *top, chosen, choice.probability, fate, *line.focus(index, head)])
+        return rows
 
 
 class LensView(TableView):
@@ -104,3 +116,22 @@ class LensView(TableView):
         )
         chosen = Cell(f"#{seen.ranks[index]:,}", "predict", p, wording.probability(p))
         return Row([where, *top[: len(self.columns(scene)) - 2], chosen], index == len(seen.sites) - 1)
+
+    def table(self, scene: Scene) -> Table:
+        seen = self.seen(scene)
+        rows: Table = [["layer", "part", *_ranked(LENS_TOP), "choice", "rank", "probability"]]
+        for index, site in enumerate(seen.sites):
+            labels = [scene.run.label(token) for token in seen.top_ids[index]]
+            top = _interleaved(labels, seen.top_probabilities[index], LENS_TOP)
+            where = [None, "embedding"] if site.part == "input" else [site.layer, site.part]
+            rows.append([*where, *top, scene.predicted, seen.ranks[index], seen.probabilities[index]])
+        return rows
+
+
+def _ranked(count: int) -> list[str]:
+    return [f"{name} {rank}" for rank in range(1, count + 1) for name in ("token", "probability")]
+
+
+def _interleaved(labels: list[str], probabilities: list[float], count: int) -> list[object]:
+    cells: list[object] = [cell for pair in zip(labels, probabilities) for cell in pair]
+    return cells + [None] * (2 * count - len(cells))

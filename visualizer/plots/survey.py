@@ -30,6 +30,7 @@ class InspectionView(View):
 
 class HeadMapView(InspectionView):
     measure = "sharpness"
+    choices = ("measure",)
 
     def title(self) -> str:
         return tr("Layers and heads")
@@ -90,6 +91,7 @@ class HeadMapView(InspectionView):
 class HeadTableView(InspectionView, TableView):
     row_heights = 25, 32
     order, descending = "importance", True
+    choices = *View.choices, "order", "descending"
 
     def title(self) -> str:
         return tr("Every head")
@@ -165,6 +167,11 @@ class ShowcaseView(InspectionView, TableView):
             [best.link.source, float(best.value)],
             click=self.inspection.opener(best.link, self.inspection.result("survey").settings),
         )
+
+    def table(self, scene: Scene) -> Table:
+        best = self.inspection.report_of_selected().best
+        rows = [[each.link.source, each.link.step, each.measure, each.value] for each in best]
+        return [["sentence", "step", "measure", "value"], *rows]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         report, colors = self.inspection.report_of_selected(), canvas.colors

@@ -11,7 +11,7 @@ from ..state import Scene
 from ..theme import mix
 from .canvas import Align, Canvas
 from .text import elide
-from .view import Table, View
+from .view import View
 
 HEADER = 24
 MOST_EXPORTED_ROWS = 60
@@ -96,15 +96,6 @@ class TableView(View):
                 _draw_cell(canvas, QRectF(left, rect.top(), width, height), _as_cell(cell), column.align, 14)
             canvas.spot(rect, click=row.click, menu=row.menu)
         self.draw_scroll_marks(canvas, body, 0, count * height - 1)
-
-    def table(self, scene: Scene) -> Table:
-        def plain(cell: Cell | str | float | None) -> Any:
-            if isinstance(cell, Cell):
-                return f"{cell.text} {cell.note}".strip()
-            return cell
-
-        rows = [[plain(cell) for cell in self.row(scene, index).cells] for index in range(self.count(scene))]
-        return [[column.name for column in self.columns(scene)], *rows]
 
 
 def _as_cell(value: Cell | str | float | None) -> Cell:

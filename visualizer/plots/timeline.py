@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ...model.language import tr
+from ...model.network import NoWeightsError
 from ..readiness import NotReady
 from ..session import Session
 from ..state import Scene
@@ -22,6 +23,8 @@ class TimelineView(View):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         timeline, colors = scene.run.checkpoint.timeline, canvas.colors
+        if not scene.run.checkpoint.has_weights:
+            raise NoWeightsError
         if not timeline.losses:
             raise NotReady(tr("This checkpoint has no loss curve."))
         steps, losses = np.array(timeline.losses).T

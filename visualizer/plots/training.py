@@ -56,7 +56,7 @@ class LossView(View):
             steps, losses = np.array(each.curve).reshape(-1, 2).T
             name = name_of(each, len(previews) > 1) + (f": {wording.number(losses[-1], 3)}" if len(losses) else "")
             series.append(Series(name, steps, losses, canvas.colors.what_if if each.mistake else canvas.colors.ink))
-        steps = self._live.plan.recipe.steps if self._live.plan else 0
+        steps = self._live.plan.steps if self._live.plan else 0
         draw_chart(
             canvas, area, series, tr("training step"), x_end=steps, y_end=0 if previews[0].curve else 4, root_x=True
         )
@@ -102,3 +102,11 @@ class SamplesView(TableView):
                 *(Cell(text, "predict", note="✓") if text == target else text for text in outputs),
             ]
         )
+
+    def table(self, scene: Scene) -> Table:
+        rows = [
+            [each.mistake, *pair, output]
+            for each in self._live.previews
+            for pair, output in zip(each.samples, each.outputs)
+        ]
+        return [["mistake", "source", "target", "output"], *rows]

@@ -29,13 +29,10 @@ class _Layouts:
 
     def get(self, scene: Scene) -> Tree:
         require_revealed(scene)
-        now = scene.run, size_of(scene.run), scene.run.searches[0].best
+        now = scene.run, size_of(scene.run), scene.run.searches[0].best, scene.run.done
         if self._tree is None or now != self._of:
             self._of, self._tree = now, lay_out(scene.run)
         return self._tree
-
-    def forget(self) -> None:
-        self._of = self._tree = None
 
 
 class TreeView(View):
@@ -44,7 +41,10 @@ class TreeView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session, self._layouts = session, _Layouts()
-        session.settled.connect(self._layouts.forget)  # a hidden page must not keep an old model alive
+        session.settled.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._layouts = _Layouts()  # a hidden page must not keep an old model alive
 
     def title(self) -> str:
         return tr("Search tree")
@@ -179,7 +179,8 @@ class TreeView(View):
             )
 
     def table(self, scene: Scene) -> Table:
-        places = self._layouts.get(scene).places
+        shown = scene.index + 1 if scene.display.guess else None
+        places = [each for column in self._layouts.get(scene).columns[:shown] for each in column]
         ids: dict[Choice | None, int] = {choice: index for index, choice in enumerate(places)}
         rows = [
             [
@@ -213,7 +214,10 @@ class EndingsView(TableView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session, self._layouts = session, _Layouts()
-        session.settled.connect(self._layouts.forget)
+        session.settled.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._layouts = _Layouts()
 
     def title(self) -> str:
         return tr("How the hypotheses ended")
@@ -241,3 +245,11 @@ class EndingsView(TableView):
             choice.score(run.settings.length_penalty),
         ]
         return Row(cells, selected=choice is scene.line.tip, click=partial(self.session.select, choice))
+
+    def table(self, scene: Scene) -> Table:
+        run, rows = scene.run, [["output", "fate", "winner", "branch", "length", "total", "score"]]
+        for each in self._layouts.get(scene).ended[: self.count(scene)]:
+            marks = int(each is run.searches[0].best), int(any(choice.by_user for choice in each.path()))
+            scores = each.step.number, each.total, each.score(run.settings.length_penalty)
+            rows.append([run.text_of(each.path()), each.fate.value, *marks, *scores])  # pyright: ignore[reportArgumentType]
+        return rows

@@ -13,6 +13,7 @@ from ...model.run import Floats
 from .. import wording
 from .canvas import Canvas, Spot
 from .text import widest
+from .view import Table
 
 
 def signed_tones(canvas: Canvas) -> tuple[str, str]:
@@ -92,6 +93,12 @@ def label_columns(canvas: Canvas, rect: QRectF, labels: tuple[str, ...], room: f
             canvas.text(x, rect.top() - 9, labels[column], None, size, align="center", fit=every * width - 1)
         else:
             canvas.text(x, rect.top() - 4, labels[column], None, size, angle=-90, fit=room - 4)
+
+
+def numbered_table(names: list[str], rows: Table) -> Table:
+    """Rows that go on after `names` with vectors of any lengths, under a column for each entry."""
+    width = max([len(names), *map(len, rows)])
+    return [[*names, *range(width - len(names))], *(row + [None] * (width - len(row)) for row in rows)]
 
 
 def scale_note(values: Floats) -> str:

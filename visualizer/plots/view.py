@@ -25,6 +25,7 @@ class View(QWidget):
     fixed_height: float | None = None  # in units
     scrolls_sideways = False  # what a plain wheel does
     needs_scene = True
+    choices: tuple[str, ...] = ("offset", "_followed")  # the attributes that the user sets, by scrolling or clicking
 
     def __init__(self, stage: Stage) -> None:
         super().__init__()

@@ -18,7 +18,7 @@ from ..theme import ink_on, mix
 from ..walk import BOXES, Explanation, Operation, Panel, explain, operations
 from .canvas import Canvas
 from .text import fitting_size, text_width, widest
-from .values import draw_sign_key, draw_values, label_columns, label_rows, scale_note
+from .values import draw_sign_key, draw_values, label_columns, label_rows, numbered_table, scale_note
 from .view import Table, View
 
 FIRST_ENTRIES_HEIGHT = 38
@@ -262,8 +262,8 @@ class WalkView(View):
         canvas.arrow(rect.left(), target.center().y(), target.right() + 1, target.center().y(), tone)
 
     def table(self, scene: Scene) -> Table:
-        rows: Table = [["name", "row", "values"]]
+        rows: Table = []
         for panel in self.explanation(scene).panels:
             named = zip(panel.labels, panel.values) if panel.values.ndim == 2 else [("", panel.values)]
             rows += [[panel.name, label, *values.tolist()] for label, values in named]
-        return rows
+        return numbered_table(["name", "row"], rows or [["id", scene.read, scene.step.token]])
