@@ -50,8 +50,10 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is not UTF-8 by default
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # as under pythonw
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     command = words[0] if words and words[0] in COMMANDS else "window"
     try:
