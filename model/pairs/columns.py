@@ -55,6 +55,8 @@ def named_pair(header: Sequence[str], rows: Sequence[Row]) -> tuple[int, int] | 
     # Of a JSON key such as translation.en, the last part is the name.
     names = [name_in(re.sub(r"^\w+\.(?=[^\W\d])", "", cell)) for cell in header]
     usable = _worded(rows, len(header), strictly=True)
+    if len(usable) == 1 and {"source"} in names and sum(bool(name & LANGUAGES) for name in names) == 1:
+        return None  # one language, and where it came from
     if len(usable) < 2:
         usable = [index for index, cell in enumerate(header) if len(header) == 2 or names[index]]
         usable = usable if len(usable) >= 2 else _worded(rows, len(header), strictly=False)

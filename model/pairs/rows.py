@@ -101,7 +101,8 @@ def json_rows(text: str, path: Path) -> tuple[list[str], list[Row]]:
                 )
             ) from error
         place = skipped.end() if (skipped := gap.match(text, place)) else place
-    keys = list(dict.fromkeys(key for _, record in records for key in record))
+    fullest_first = sorted((record for _, record in records), key=len, reverse=True)
+    keys = list(dict.fromkeys(key for record in fullest_first for key in record))
     if len(keys) > 200:
         raise AttnscopeError(tr("{path} must hold a record for each pair, on a line or in an array.").format(path=path))
     rows = [Row(line, [record.get(key, "") for key in keys]) for line, record in records]
@@ -121,9 +122,9 @@ def _fields(value: Any, key: str) -> Iterator[tuple[str, str]]:
 def plain_separator(text: str, path: Path) -> str | None:
     """One that sentences hardly ever hold, if the file has it."""
     lines = first_lines(text)
-    for separator in ("\t", "|||"):
-        if 2 * sum(separator in line for line in lines) >= len(lines):
-            return separator
+    counts = {separator: sum(separator in line for line in lines) for separator in ("\t", "|||")}
+    if 2 * max(counts.values()) >= len(lines):
+        return max(counts, key=counts.__getitem__)
     marks = [] if suffix_of(path) == ".csv" else ["|", " => ", " -> ", "→"]
     return next((each for each in marks if 10 * sum(each in line for line in lines) >= 9 * len(lines)), None)
 

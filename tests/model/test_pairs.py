@@ -178,3 +178,18 @@ def test_damaged_files_give_pairs_or_a_message(saved):
             assert path.name in str(error)
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
+
+
+def test_a_stray_tab_does_not_outvote_the_separator(saved):
+    path = saved("Good\tmorning. ||| Guten Morgen.\nYes. ||| Ja.\n", "a.txt")
+    assert read_pairs(path).pairs == [("Good morning.", "Guten Morgen."), ("Yes.", "Ja.")]
+
+
+def test_a_corpus_name_is_not_taken_for_the_missing_language(saved):
+    with pytest.raises(AttnscopeError, match="isn't clear which two"):
+        read_pairs(saved(table([("de", "source"), *((b, "tatoeba") for _, b in PAIRS)]), "a.csv"))
+
+
+def test_a_first_record_without_its_source_is_named_as_that(saved):
+    with pytest.raises(AttnscopeError, match="line 1: no source"):
+        read_pairs(saved('{"de": "Ja."}\n{"en": "No.", "de": "Nein."}\n', "a.jsonl"))
