@@ -144,6 +144,11 @@ class User:
         use_language("en")
 
 
+@pytest.fixture(scope="session")
+def qapp():
+    return application()
+
+
 @pytest.fixture
 def user(qapp):
     user = User()
