@@ -1,5 +1,6 @@
 """What is found out on opening an adapter: whether listening works, and what the model is really like."""
 
+import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -124,6 +125,8 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     module = runner.adapter.module
     plain = runner(source, target)
     listener = Listener(module)
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or the profiler announces itself on standard error
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or the profiler announces itself on standard error
     output = runner(source, target, kernels := profile(), _Marker(), listener)
     if _ran_unheard(kernels):
         raise AttnscopeError(

@@ -286,3 +286,11 @@ def test_closing_in_mid_work_exits_cleanly(tmp_path, act, end, start, status):
             process.send_signal(signal.SIGINT)
         errors = process.communicate(timeout=60)[1]
     assert (process.returncode, [line for line in errors.splitlines() if "This plugin" not in line]) == (status, [])
+
+
+def test_opening_an_adapter_prints_nothing_of_torchs(pytestconfig, monkeypatch):
+    monkeypatch.delenv("KINETO_LOG_LEVEL", raising=False)
+    adapter = pytestconfig.rootpath / "examples" / "nn_transformer" / "adapter.py"
+    command = [sys.executable, "-m", "attnscope.visualizer", "decode", "abc", "-c", adapter, "--max-steps", "2"]
+    said = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr.splitlines()
+    assert [line for line in said if not line.startswith("attnscope: ")] == []
