@@ -1,22 +1,27 @@
 """The Transformer and everything that is computed from it. Nothing here imports Qt.
 
-To read the model itself, start at transformer.py.
+To read the model itself, start at transformer/transformer.py.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import AttnscopeError
+from .support.errors import AttnscopeError
 
 if TYPE_CHECKING:
-    from .decoding import decode
+    from .decoding.decoder import decode
     from .formats.untrained import untrained
     from .loading import load
     from .probe.adapter import Adapter
 
 __all__ = ["Adapter", "AttnscopeError", "decode", "load", "untrained"]
 
-_HOMES = {"Adapter": ".probe.adapter", "decode": ".decoding", "load": ".loading", "untrained": ".formats.untrained"}
+_HOMES = {
+    "Adapter": ".probe.adapter",
+    "decode": ".decoding.decoder",
+    "load": ".loading",
+    "untrained": ".formats.untrained",
+}
 
 
 def __getattr__(name: str) -> Any:

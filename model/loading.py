@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from .catalog import BUNDLED, PRESETS, bundled_folder, is_hub_id, split_stage
-from .checkpoint import Checkpoint
-from .devices import choose_device
-from .errors import AttnscopeError, NeedsAdapterError
-from .files import read_json
-from .formats import hub, layout, native, pretrained, series
+from .checkpoint.catalog import BUNDLED, PRESETS, bundled_folder, is_hub_id, split_snapshot
+from .checkpoint.checkpoint import Checkpoint
+from .formats import native, series
+from .formats.huggingface import hub, layout, pretrained
 from .formats.untrained import untrained_by_name
-from .language import tr
+from .support.devices import choose_device
+from .support.errors import AttnscopeError, NeedsAdapterError
+from .support.files import read_json
+from .support.language import tr
 
 if TYPE_CHECKING:
     from .probe.adapter import Adapter
@@ -38,7 +39,7 @@ def load(
             tr("--weights goes with an adapter (a .py file), and {name} is not one.").format(name=os.fspath(checkpoint))
         )
     chosen = choose_device(device)
-    name, step = split_stage(os.fspath(checkpoint))
+    name, step = split_snapshot(os.fspath(checkpoint))
     if isinstance(checkpoint, str):  # a Path always means a folder
         if name in BUNDLED:
             return _load_folder(name, bundled_folder(name), step, chosen)
@@ -93,7 +94,7 @@ def _load_folder(name: str, folder: Path, step: int | None, device: torch.device
     if config is None and (members := series.members(folder)):
         member, timeline = series.pick(name, members, step)
         loaded = _load_folder(str(member), member, None, device)
-        return replace(loaded, name=timeline.stages[timeline.current].name, timeline=timeline)
+        return replace(loaded, name=timeline.snapshots[timeline.current].name, timeline=timeline)
     if config is None:
         raise AttnscopeError(tr("{folder} is not a checkpoint: it has no config.json.").format(folder=folder))
     if step is not None:

@@ -1,8 +1,12 @@
 import os
 
+from attnscope.model.support.errors import AttnscopeError
+from attnscope.visualizer.shell.application import application
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import pytest
+from user import User
 
 from attnscope.model import load
 
@@ -34,3 +38,18 @@ def t5_oracle():
     from transformers import T5ForConditionalGeneration
 
     return T5ForConditionalGeneration.from_pretrained("google-t5/t5-small", attn_implementation="eager").eval()
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    return application()
+
+
+@pytest.fixture
+def user(qapp):
+    user = User()
+    yield user.open()
+    user.close()
+    for error in user.errors:  # the window catches everything, so a test would otherwise never hear of it
+        if not isinstance(error, AttnscopeError):
+            raise error

@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..model.run import Run
+    from ..model.decoding.run import Run
 
 __all__ = ["show"]
 
 
 def show(run: "Run") -> None:
     """Open the window on a run, and return when it is closed."""
-    from .application import require_qt
+    from .shell.application import require_qt
 
     require_qt(display=True)
-    from .launch import open_window
+    from .shell.launch import open_window
 
     open_window(run=run)

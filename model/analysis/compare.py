@@ -9,16 +9,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..errors import AttnscopeError
-from ..language import tr
-from ..network import Kind
-from ..run import Floats, Run
-from ..tap import chain
-from ..tokens import Vocabulary
-from ..what_if import what_if_tap
-from .corpus import WeightRecorder
-from .jobs import Job
-from .passes import forward
+from ..checkpoint.network import Kind
+from ..checkpoint.tokens import Vocabulary
+from ..decoding.passes import forward
+from ..decoding.run import Floats, Run
+from ..decoding.what_if import what_if_tap
+from ..support.errors import AttnscopeError
+from ..support.language import tr
+from ..support.progress import Job
+from ..transformer.tap import chain
+from .hypothesis.heatmaps import Heatmap, axis_of, mask_of
+from .hypothesis.hypothesis import Hypothesis
+from .hypothesis.maps import Head
+from .inspection.corpus import WeightRecorder
 
 TOP_TOKENS = 10
 
@@ -167,3 +170,13 @@ def _mismatch(kind: Kind, runs: tuple[Run, Run], first: dict[str, Floats], secon
         reason = tr("The maps differ in length: {first} against {second} tokens.")
         return reason.format(first=a[-1], second=b[-1])
     return ""
+
+
+def forced_heatmap(hypothesis: Hypothesis, side: Side, index: int, head: Head, matrix: Floats) -> Heatmap:
+    """The map of one side of a comparison, as far as step `index + 1` of the target."""
+    labels, over_source = (*side.read_labels, side.target_labels[-1]), hypothesis.over_source(head.kind)
+    count = min(len(matrix), hypothesis.prompt + index + 1)
+    keys = side.source_labels if over_source else side.read_labels[: count if hypothesis.run.causal else None]
+    rows, columns = axis_of(labels[1 : count + 1], len(matrix), False), axis_of(keys, matrix.shape[1], over_source)
+    masked = mask_of(hypothesis, head, count, matrix.shape[1]) & (matrix[:count] == 0)
+    return Heatmap(head, matrix[:count], masked, rows, labels[:count], columns, hypothesis.prompt, labels, False)

@@ -1,1 +1,1 @@
-"""Readers and writers of checkpoints, one file a family."""
+"""From files to a checkpoint."""

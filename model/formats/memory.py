@@ -1,8 +1,8 @@
 """Refusing a model that would not fit, before any of it is downloaded or read."""
 
-from ..architecture import Architecture
-from ..errors import AttnscopeError
-from ..language import tr
+from ..support.errors import AttnscopeError
+from ..support.language import tr
+from ..transformer.architecture import Architecture
 
 
 def free_memory() -> int:

@@ -9,12 +9,13 @@ from msgspec import Meta, Struct
 from safetensors.torch import save
 from tokenizers import Tokenizer
 
-from ..architecture import Architecture
-from ..checkpoint import About, Checkpoint, Index, Stage, Timeline
-from ..errors import AttnscopeError
-from ..files import read_json, reading
-from ..language import tr
-from ..tokens import Vocabulary
+from ..checkpoint.checkpoint import About, Checkpoint, Index
+from ..checkpoint.timeline import Snapshot, Timeline
+from ..checkpoint.tokens import Vocabulary
+from ..support.errors import AttnscopeError
+from ..support.files import read_json, reading
+from ..support.language import tr
+from ..transformer.architecture import Architecture
 from .weights import Weights, build, check_fits_on, read_weights, seeded_weights
 
 FORMAT, VERSION = "attnscope", 1
@@ -74,9 +75,9 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
     path, timeline = folder / WEIGHTS, Timeline()
     if history:
         step = history.step if step is None else step
-        stages = tuple(Stage(each, name if each == history.step else f"{name}@{each}") for each in steps)
-        timeline = Timeline(stages, steps.index(step), history.losses)
-        name = stages[timeline.current].name
+        snapshots = tuple(Snapshot(each, name if each == history.step else f"{name}@{each}") for each in steps)
+        timeline = Timeline(snapshots, steps.index(step), history.losses)
+        name = snapshots[timeline.current].name
         if step != history.step:
             path = folder / snapshot_file(step)
     check_fits_on(device, name, architecture)
@@ -112,13 +113,13 @@ def snapshot_file(step: int) -> str:
 
 
 def serialize(
-    config: Config, source: Vocabulary, target: Vocabulary, stages: dict[int, Weights], dtype: torch.dtype
+    config: Config, source: Vocabulary, target: Vocabulary, snapshots: dict[int, Weights], dtype: torch.dtype
 ) -> dict[str, bytes]:
-    """The files of a checkpoint whose latest stage is its model. The config, which lists the rest, comes last."""
+    """The files of a checkpoint whose latest snapshot is its model. The config, which lists the rest, comes last."""
     files = {TOKENIZER: target.tokenizer.to_str().encode()}
     if source is not target:
         files[SOURCE_TOKENIZER] = source.tokenizer.to_str().encode()
-    for step, weights in stages.items():
+    for step, weights in snapshots.items():
         stored = {name: weight.to("cpu", dtype) for name, weight in weights.items()}
-        files[WEIGHTS if step == max(stages) else snapshot_file(step)] = save(stored)
+        files[WEIGHTS if step == max(snapshots) else snapshot_file(step)] = save(stored)
     return files | {CONFIG: msgspec.json.format(msgspec.json.encode(config), indent=1) + b"\n"}

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..checkpoint import Stage, Timeline
-from ..errors import AttnscopeError
-from ..files import read_json, reading
-from ..language import tr
+from ..checkpoint.timeline import Snapshot, Timeline
+from ..support.errors import AttnscopeError
+from ..support.files import read_json, reading
+from ..support.language import tr
 
 
 class _Logged(Struct):
@@ -56,8 +56,8 @@ def pick(name: str, members: dict[int, Path], step: int | None) -> tuple[Path, T
                 name=name, step=step, list=", ".join(map(str, steps))
             )
         )
-    stages = tuple(Stage(each, name if each == steps[-1] else f"{name}@{each}") for each in steps)
-    return members[step], Timeline(stages, steps.index(step), _losses(members[steps[-1]]))
+    snapshots = tuple(Snapshot(each, name if each == steps[-1] else f"{name}@{each}") for each in steps)
+    return members[step], Timeline(snapshots, steps.index(step), _losses(members[steps[-1]]))
 
 
 def _losses(folder: Path) -> tuple[tuple[int, float], ...]:

@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from ..architecture import Architecture, head_width
-from ..catalog import PRESETS, bundled_folder
-from ..checkpoint import About, Checkpoint
-from ..devices import choose_device
-from ..errors import AttnscopeError
-from ..files import read_json
-from ..language import tr
-from ..training.vocabulary import learn_vocabulary
+from ..checkpoint.catalog import PRESETS, bundled_folder
+from ..checkpoint.checkpoint import About, Checkpoint
+from ..support.devices import choose_device
+from ..support.errors import AttnscopeError
+from ..support.files import read_json
+from ..support.language import tr
+from ..transformer.architecture import Architecture, head_width
 from . import native
+from .learned_vocabulary import learn_vocabulary
 from .weights import build, seeded_weights
 
 # Each preset borrows the source tokens and examples of a bundled model.

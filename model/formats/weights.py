@@ -10,11 +10,11 @@ import torch
 from safetensors import safe_open
 from torch import Tensor
 
-from ..architecture import Architecture
-from ..errors import AttnscopeError
-from ..files import reading
-from ..language import tr
-from ..transformer import Transformer
+from ..support.errors import AttnscopeError
+from ..support.files import reading
+from ..support.language import tr
+from ..transformer.architecture import Architecture
+from ..transformer.transformer import Transformer
 from .memory import check_fits
 
 Weights = dict[str, Tensor]
@@ -76,7 +76,7 @@ def check_fits_on(device: torch.device, name: str, config: Architecture) -> None
 def seeded_weights(config: Architecture, seed: int) -> Weights:
     """The weights before any training.
 
-    Checkpoints store their untrained stage as just this seed, so the numbers must never change:
+    Checkpoints store their untrained snapshot as just this seed, so the numbers must never change:
     RandomState is the one generator whose stream numpy promises to keep.
     """
     expected = shapes(config)

@@ -7,8 +7,8 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from ..errors import AttnscopeError
-from ..language import tr
+from ..support.errors import AttnscopeError
+from ..support.language import tr
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -11,10 +11,10 @@ from torch.autograd.profiler import profile
 from torch.overrides import TorchFunctionMode
 from torch.profiler import record_function
 
-from ..errors import AdapterError, AttnscopeError
-from ..language import in_english, mark, tr
-from ..network import WARNINGS, Hidden, Kind, Traits
-from ..settings import RANGES, Settings
+from ..checkpoint.network import WARNINGS, Hidden, Kind, Traits
+from ..checkpoint.settings import RANGES, Settings
+from ..support.errors import AdapterError, AttnscopeError
+from ..support.language import in_english, mark, tr
 from .listener import Listener
 from .network import Probe
 from .runner import Ids, Runner

@@ -14,7 +14,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from ..attention import causal_mask
+from ..transformer.attention import causal_mask
 from .products import PRODUCTS, Labelled, Product, as_matrices, read_product
 from .trails import Heard, Trail, follow, without_mask
 

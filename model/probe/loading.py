@@ -7,10 +7,10 @@ from pathlib import Path
 
 import torch
 
-from ..checkpoint import About, Checkpoint
-from ..devices import choose_device
-from ..errors import AttnscopeError
-from ..language import tr
+from ..checkpoint.checkpoint import About, Checkpoint
+from ..support.devices import choose_device
+from ..support.errors import AttnscopeError
+from ..support.language import tr
 from .adapter import Adapter
 from .calibration import ASSUMED_LIMIT, calibrate
 from .neighbours import Neighbours

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..errors import AttnscopeError
-from ..language import tr
+from ..support.errors import AttnscopeError
+from ..support.language import tr
 from .adapter import Adapter
 from .user_code import UserCode
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from traceback import StackSummary, TracebackException
 from typing import Any
 
-from ..errors import AdapterError
-from ..language import tr
+from ..support.errors import AdapterError
+from ..support.language import tr
 from .neighbours import PREFIX, Neighbours, drop_aliases, running
 
 _inside = ContextVar("inside", default=False)

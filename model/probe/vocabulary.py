@@ -5,15 +5,25 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from ..errors import AttnscopeError
-from ..formats.pieces import BYTE_OF, START_AND_END, PieceVocabulary
-from ..language import tr
-from ..tokens import CONTINUES, END, NO_TOKEN, PADDING, START, UNKNOWN, WORD_START, Sentence, visible
+from ..checkpoint.tokens import (
+    CONTINUES,
+    END,
+    NO_TOKEN,
+    PADDING,
+    START,
+    UNKNOWN,
+    WORD_START,
+    Sentence,
+    is_special,
+    visible,
+)
+from ..formats.huggingface.pieces import BYTE_OF, START_AND_END, PieceVocabulary
+from ..support.errors import AttnscopeError
+from ..support.language import tr
 from .adapter import Adapter
 from .user_code import UserCode
 
 _BYTE = re.compile(r"<0x[0-9A-F]{2}>")
-_SPECIAL = re.compile(r"<(?!0x)[^<>\s]+>|\[[A-Z]+\]|⟨.+⟩")
 _USUAL_NAMES = {PADDING: ("<pad>", "[pad]", "<blank>"), UNKNOWN: ("<unk>", "[unk]")}
 
 
@@ -62,7 +72,7 @@ class AdapterVocabulary(PieceVocabulary):
     def ordinary(self) -> list[int]:
         """At least two tokens that a sentence could hold. The lowest ids come last: they are often special."""
         tokens = [*range(4, min(len(self), 200)), *range(min(len(self), 4))[::-1]]
-        plain = [at for at in tokens if at not in self._special_labels and not _SPECIAL.fullmatch(self._pieces[at])]
+        plain = [at for at in tokens if at not in self._special_labels and not is_special(self._pieces[at])]
         return plain if len(plain) > 1 else tokens
 
     def encode(self, text: str) -> Sentence:
@@ -107,7 +117,7 @@ class AdapterVocabulary(PieceVocabulary):
         piece = self._pieces[token]
         if self._whole_words:
             return visible(re.sub(r"^##(?=\w)", CONTINUES, piece))
-        return visible(piece) if _SPECIAL.fullmatch(piece) else ""
+        return visible(piece) if is_special(piece) else ""
 
     def _bytes(self, token: int) -> bytes:
         piece = self._pieces[token]

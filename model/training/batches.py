@@ -7,10 +7,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import AttnscopeError
-from ..language import tr
-from ..pairs import Pair
-from ..tokens import Vocabulary
+from ..checkpoint.tokens import Pair, Vocabulary
+from ..support.errors import AttnscopeError
+from ..support.language import tr
 from .recipe import Recipe
 
 Ids = NDArray[np.int64]

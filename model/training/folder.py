@@ -7,10 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..errors import AttnscopeError
-from ..files import check_writable, read_json, rename, write_atomically
 from ..formats import native
-from ..language import tr
+from ..support.errors import AttnscopeError
+from ..support.files import check_writable, read_json, rename, write_atomically
+from ..support.language import tr
 
 RESUME = "resume.safetensors"  # all that an unfinished training needs, in one file so that it is never half new
 CARD = "README.md"

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..analysis.heads import best_head
-from ..analysis.maps import Head
-from ..decoding import decode, translate
-from ..network import Kind
-from ..pairs import Pair
-from ..run import Floats, Run
-from ..settings import MOST_STEPS
+from ..analysis.hypothesis.heads import best_head
+from ..analysis.hypothesis.maps import Head
+from ..checkpoint.network import Kind
+from ..checkpoint.settings import MOST_STEPS
+from ..checkpoint.tokens import Pair
+from ..decoding.batching import translate
+from ..decoding.decoder import decode
+from ..decoding.run import Floats, Run
 from .trainer import Training, head_scores
 
 

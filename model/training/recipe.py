@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from ..architecture import Activation, Architecture, Count, Positions, Size, head_width
-from ..errors import AttnscopeError
-from ..files import reading
-from ..language import tr
+from ..formats.learned_vocabulary import TokenKind
+from ..support.errors import AttnscopeError
+from ..support.files import reading
+from ..support.language import tr
+from ..transformer.architecture import Activation, Architecture, Count, Positions, Size, head_width
 
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
-TokenKind = Literal["subwords", "characters"]
 
 
 class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -9,12 +9,12 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save
 
-from ..errors import AttnscopeError
-from ..files import read_json, reading
+from ..checkpoint.tokens import Pair
 from ..formats import native
 from ..formats.weights import read_weights
-from ..language import tr
-from ..pairs import Pair
+from ..support.errors import AttnscopeError
+from ..support.files import read_json, reading
+from ..support.language import tr
 from .folder import CARD, RESUME, check_replaceable, claimed, replace_checkpoint
 from .recipe import Recipe
 from .trainer import Training
@@ -90,12 +90,12 @@ def _files(training: Training, name: str, resumable: bool) -> dict[str, bytes]:
         losses=training.curve(),
     )
     config = native.Config(architecture=training.model.config, about=training.about(), training=history)
-    stages = training.snapshots | {training.step: training.weights()}
+    snapshots = training.snapshots | {training.step: training.weights()}
     dtype = getattr(torch, recipe.store)
     files = {CARD: _card(training, name).encode()}
     if resumable and not training.finished:
         files[RESUME] = _resume_file(training)
-    return files | native.serialize(config, training.source_vocabulary, training.vocabulary, stages, dtype)
+    return files | native.serialize(config, training.source_vocabulary, training.vocabulary, snapshots, dtype)
 
 
 def _resume_file(training: Training) -> bytes:

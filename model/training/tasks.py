@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from ..errors import AttnscopeError
-from ..language import tr
-from ..pairs import Pair
+from ..checkpoint.tokens import Pair
+from ..support.errors import AttnscopeError
+from ..support.language import tr
 from .recipe import Recipe
 
 # Spelled out, because strftime would follow the machine's language.

@@ -11,22 +11,21 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from .. import what_if
-from ..analysis.heads import alignment_scores, best_head, look_back_scores
-from ..analysis.passes import attention_of
-from ..checkpoint import About, Checkpoint
-from ..errors import AttnscopeError
+from ..analysis.hypothesis.heads import alignment_scores, best_head, look_back_scores
+from ..checkpoint.checkpoint import About, Checkpoint
+from ..checkpoint.network import Kind
+from ..checkpoint.settings import Settings
+from ..checkpoint.tokens import Pair, Vocabulary, count_scripts
+from ..decoding import what_if
+from ..decoding.passes import attention_of
+from ..decoding.run import Floats
 from ..formats.weights import Weights, build, seeded_weights
-from ..language import tr
-from ..network import Kind
-from ..pairs import Pair
-from ..run import Floats
-from ..settings import Settings
-from ..tap import Site, chain
-from ..tokens import Vocabulary, count_scripts
+from ..support.errors import AttnscopeError
+from ..support.language import tr
+from ..transformer.tap import Site, chain
 from .batches import Batches
 from .recipe import Recipe
-from .vocabulary import learn_vocabularies
+from .vocabularies import learn_vocabularies
 
 CURVE_POINTS = 200
 

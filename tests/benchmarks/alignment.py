@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from attnscope.model import decode, load
-from attnscope.model.analysis.heads import pick_heads
-from attnscope.model.analysis.jobs import finish
-from attnscope.model.analysis.passes import attention_of
-from attnscope.model.analysis.survey import refine_heads, survey_heads
+from attnscope.model.analysis.hypothesis.heads import pick_heads
+from attnscope.model.analysis.inspection.survey import refine_heads, survey_heads
+from attnscope.model.decoding.passes import attention_of
+from attnscope.model.support.progress import finish
 
 
 def words_of(vocabulary, prefix, text):

@@ -9,7 +9,7 @@ import torch
 from transformers import AutoTokenizer, BartForConditionalGeneration
 
 from attnscope.model import decode, load
-from attnscope.model.report import as_arrays
+from attnscope.model.export.report import as_arrays
 
 NAME = "facebook/bart-large-cnn"
 TOWNS = ["northern", "southern", "eastern", "western", "central", "coastal", "upland", "river", "lake", "forest"]

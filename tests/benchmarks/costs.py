@@ -66,7 +66,7 @@ def launch():
 
 def memory():
     (imports,) = child(f"{IMPORTS}; print({PEAK})")[1]
-    window = UNTIL_PAINTED.format(condition="not view.stage.scene.line.growing", report=f"{PEAK}, {NEEDED}")
+    window = UNTIL_PAINTED.format(condition="not view.stage.scene.hypothesis.growing", report=f"{PEAK}, {NEEDED}")
     for name, words, steps in [
         ("en-de", 10, 12),
         ("google-t5/t5-small", 255, 256),
@@ -84,10 +84,10 @@ def memory():
 def switching():
     import psutil
 
-    from attnscope.visualizer.application import application
-    from attnscope.visualizer.preferences import Preferences
-    from attnscope.visualizer.session import Session
-    from attnscope.visualizer.window import Window
+    from attnscope.visualizer.control.session import Session
+    from attnscope.visualizer.shell.application import application
+    from attnscope.visualizer.shell.window import Window
+    from attnscope.visualizer.state.preferences import Preferences
 
     app, session, levels = application(), Session("cpu"), []
     window = Window(session, Preferences())
@@ -110,11 +110,11 @@ def bertviz():
     from bertviz import model_view
 
     from attnscope.model import decode, load
-    from attnscope.model.report import as_arrays
-    from attnscope.visualizer.application import application
-    from attnscope.visualizer.preferences import Preferences
-    from attnscope.visualizer.session import Session
-    from attnscope.visualizer.window import Window
+    from attnscope.model.export.report import as_arrays
+    from attnscope.visualizer.control.session import Session
+    from attnscope.visualizer.shell.application import application
+    from attnscope.visualizer.shell.window import Window
+    from attnscope.visualizer.state.preferences import Preferences
 
     run = decode(load("google-t5/t5-small", "cpu"), article(255), min_steps=256, max_steps=256)
     app, session, times = application(), Session("cpu"), []
@@ -146,7 +146,7 @@ def bertviz():
 
 def growth():
     from attnscope.model import load
-    from attnscope.model.decoding import Decoder
+    from attnscope.model.decoding.decoder import Decoder
 
     checkpoint = load("en-de", "cpu")
 

@@ -13,11 +13,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from attnscope.visualizer.application import application
-from attnscope.visualizer.preferences import Preferences
-from attnscope.visualizer.session import Session
-from attnscope.visualizer.state import Moment, Request
-from attnscope.visualizer.window import Window
+from attnscope.visualizer.control.session import Session
+from attnscope.visualizer.shell.application import application
+from attnscope.visualizer.shell.window import Window
+from attnscope.visualizer.state.preferences import Preferences
+from attnscope.visualizer.state.scene import Moment, Request
 
 PRESSES = 200
 SENTENCE = "When the rain stopped, the children ran out to play in the garden."
@@ -77,7 +77,7 @@ def ask(window, checkpoint, text, **options):
 
 def report(title, window, bare, keys=None, start=0):
     window.session.go(start)
-    span = min(12, len(window.session.scene.line) - 1)
+    span = min(12, len(window.session.scene.hypothesis) - 1)
     keys = keys or [Qt.Key.Key_Right] * span + [Qt.Key.Key_Left] * span
     frame = percentile_95(lambda index: QTest.keyClick(window, keys[index % len(keys)]), pause)
     print(f"{title:44} {frame:6.1f} ms  {frame / bare:.2f}x", flush=True)
@@ -118,7 +118,7 @@ def main(parts):
         window.training.pause()
         request = Request("google-t5/t5-small", article(30), {"min_steps": 1000, "max_steps": 1000})
         window.session.ask(Moment(request))
-        while window.session.shown != request or len(window.session.scene.line) < 13:
+        while window.session.shown != request or len(window.session.scene.hypothesis) < 13:
             pause()
         report("decode, while t5-small decodes", window, bare)
     window.show_view("decode")

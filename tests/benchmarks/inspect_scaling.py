@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from attnscope.model.pairs import read_pairs
+from attnscope.model.training.pairs.reader import read_pairs
 
 
 def measure(checkpoint, *file):

@@ -2,45 +2,46 @@
 
 from PySide6.QtWidgets import QMenu
 
-from ...model.catalog import split_stage
-from ...model.language import tr
-from .. import wording
-from ..card import AttentionPicker, Card, Follower, TargetField
-from ..documents import Documents
-from ..header import strategy_switch
-from ..plots.compare import DistributionsView, MapsView, OutputsView, compared_head
-from ..rival import Rival
-from ..session import Session
-from ..state import Scene
-from ..widgets import Picker, add_choices, column, field, label, row
+from ...model.checkpoint.catalog import split_snapshot
+from ...model.support.language import tr
+from ..control.comparer import Comparer
+from ..control.session import Session
+from ..shell.documents import Documents
+from ..shell.header import strategy_switch
+from ..state.scene import Scene
+from ..style import wording
+from ..views.compare import DistributionsView, MapsView, OutputsView, compared_head
+from ..widgets.controls import Picker, add_choices, field, label
+from ..widgets.layouts import column, row
+from .card import AttentionPicker, Card, Follower, TargetField
 from .page import Page
 
 
 class ComparePage(Page):
-    def __init__(self, session: Session, rival: Rival, documents: Documents) -> None:
+    def __init__(self, session: Session, comparer: Comparer, documents: Documents) -> None:
         super().__init__(session)
-        self.controls = _RivalControls(rival, documents)
-        outputs = self.add("outputs", Card(OutputsView(rival)))
-        maps = self.add("maps", Card(MapsView(rival), AttentionPicker(session, compared_head, "compared")))
-        distributions = self.add("distributions", Card(DistributionsView(rival)))
+        self.controls = _SecondRunControls(comparer, documents)
+        outputs = self.add("outputs", Card(OutputsView(comparer)))
+        maps = self.add("maps", Card(MapsView(comparer), AttentionPicker(session, compared_head, "compared")))
+        distributions = self.add("distributions", Card(DistributionsView(comparer)))
         self.setLayout(
             column(row((self.controls, 3), (TargetField(session), 1)), outputs, (row((maps, 3), (distributions, 1)), 1))
         )
 
 
-class _RivalControls(Follower):
-    def __init__(self, rival: Rival, documents: Documents) -> None:
-        super().__init__(rival.session)
-        self._rival, self._documents = rival, documents
+class _SecondRunControls(Follower):
+    def __init__(self, comparer: Comparer, documents: Documents) -> None:
+        super().__init__(comparer.session)
+        self._comparer, self._documents = comparer, documents
         self.checkpoint, self.snapshot = (
             Picker(tr("Checkpoint"), self._fill_checkpoints, "small"),
-            Picker(tr("Snapshot"), self._fill_stages, "small"),
+            Picker(tr("Snapshot"), self._fill_snapshots, "small"),
         )
         self.strategy = strategy_switch("small")
-        self.strategy.chosen.connect(lambda name: rival.change(strategy=name))
+        self.strategy.chosen.connect(lambda name: comparer.change(strategy=name))
         self.sentence = field(
             tr("The other sentence"),
-            lambda text: rival.change(text=text.strip() or None),
+            lambda text: comparer.change(text=text.strip() or None),
             tr("the same sentence, or type another"),
         )
         self.setLayout(
@@ -48,25 +49,25 @@ class _RivalControls(Follower):
                 label(tr("Compare with B:"), "title"), self.checkpoint, self.snapshot, self.strategy, (self.sentence, 1)
             )
         )
-        self.sentence.setText((rival.chosen and rival.chosen.text) or "")
-        rival.session.touched.connect(self._follow)
+        self.sentence.setText((comparer.chosen and comparer.chosen.text) or "")
+        comparer.session.touched.connect(self._follow)
 
     def refresh(self, scene: Scene) -> None:
-        request, held = self._rival.request(scene), self._rival.checkpoint
-        self.checkpoint.say(wording.checkpoint_name(split_stage(request.checkpoint)[0], request.weights), 36)
+        request, held = self._comparer.request(scene), self._comparer.checkpoint
+        self.checkpoint.say(wording.checkpoint_name(split_snapshot(request.checkpoint)[0], request.weights), 36)
         self.strategy.choose(request.options.get("strategy", "greedy"))
-        step = split_stage(request.checkpoint)[1]
-        self.snapshot.setVisible(bool(held and held.timeline.stages))
+        step = split_snapshot(request.checkpoint)[1]
+        self.snapshot.setVisible(bool(held and held.timeline.snapshots))
         self.snapshot.say(tr("final") if step is None else tr("after {steps} training steps").format(steps=f"{step:,}"))
 
     def _fill_checkpoints(self, menu: QMenu) -> None:
-        if scene := self.stage.scene:
-            self._documents.checkpoints.fill(menu, self._rival.request(scene), self._rival.choose)
+        if scene := self.feed.scene:
+            self._documents.checkpoints.fill(menu, self._comparer.request(scene), self._comparer.choose)
 
-    def _fill_stages(self, menu: QMenu) -> None:
-        if held := self._rival.checkpoint:
+    def _fill_snapshots(self, menu: QMenu) -> None:
+        if held := self._comparer.checkpoint:
             choices = [
                 (each.name, tr("after {steps} training steps").format(steps=f"{each.step:,}"))
-                for each in held.timeline.stages
+                for each in held.timeline.snapshots
             ]
-            add_choices(menu, choices, held.name, lambda name: self._rival.change(checkpoint=name, weights=None))
+            add_choices(menu, choices, held.name, lambda name: self._comparer.change(checkpoint=name, weights=None))

@@ -5,21 +5,22 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from ...model.language import tr
-from ...model.network import Kind
-from .. import wording
-from ..card import Card, Follower, HeadPicker
-from ..plots.beams import BeamsView
-from ..plots.cache import CacheView
-from ..plots.grid import ARRANGEMENTS, GridView
-from ..plots.heatmap import HeatmapView
-from ..plots.next_token import NextTokenView
-from ..plots.overview import OverviewView
-from ..plots.ribbon import RibbonView
-from ..plots.timeline import TimelineView
-from ..session import Session
-from ..state import Scene
-from ..widgets import Caption, Picker, Slider, add_choices, button, column, label, panel, row, wide
+from ...model.checkpoint.network import Kind
+from ...model.support.language import tr
+from ..control.session import Session
+from ..state.scene import Scene
+from ..style import wording
+from ..views.decode.beams import BeamsView
+from ..views.decode.cache import CacheView
+from ..views.decode.grid import ARRANGEMENTS, GridView
+from ..views.decode.heatmap import HeatmapView
+from ..views.decode.next_token import NextTokenView
+from ..views.decode.overview import OverviewView
+from ..views.decode.ribbon import RibbonView
+from ..views.decode.timeline import TimelineView
+from ..widgets.controls import Caption, Picker, Slider, add_choices, button, label
+from ..widgets.layouts import column, panel, row, wide
+from .card import Card, Follower, HeadPicker
 from .page import Page
 
 KINDS: tuple[Kind, ...] = ("self", "cross", "encoder")
@@ -46,8 +47,8 @@ class DecodePage(Page):
         cache, cache_beside = (self.add(name, Card(CacheView(session))) for name in ("cache", "cache beside"))
         view = TimelineView(session)
         self.timeline = self.add("timeline", Card(view))
-        self.stages = _StageControls(session)
-        self._timeline_row = row(self.stages, (self.timeline, 1))
+        self.snapshots = _SnapshotControls(session)
+        self._timeline_row = row(self.snapshots, (self.timeline, 1))
 
         self._upper = row(
             *((each, 4) for each in (maps[0], maps[1], maps[2], grid)), (column((next_token, 11), (cache_beside, 9)), 3)
@@ -104,11 +105,11 @@ class DecodePage(Page):
     def _shows_timeline(self) -> bool:
         timeline = self.session.scene and self.session.scene.run.checkpoint.timeline
         return bool(
-            timeline and timeline.stages and (self.timeline_wanted or timeline.current < len(timeline.stages) - 1)
+            timeline and timeline.snapshots and (self.timeline_wanted or timeline.current < len(timeline.snapshots) - 1)
         )
 
     def arrange(self) -> None:
-        self.stages.setVisible(self.enlarged == "timeline" if self.enlarged else self._shows_timeline())
+        self.snapshots.setVisible(self.enlarged == "timeline" if self.enlarged else self._shows_timeline())
         super().arrange()
         for layout in (self._upper, self._lower):  # a map that stands alone takes the other's room too
             layout.setStretch(0, 9 if self.cards["cross"].isHidden() else 4)
@@ -132,7 +133,7 @@ class DecodePage(Page):
             self.arrange()
 
 
-class _StageControls(Follower):
+class _SnapshotControls(Follower):
     """The slider from untrained to final."""
 
     def __init__(self, session: Session) -> None:
@@ -157,12 +158,12 @@ class _StageControls(Follower):
 
     def _slide(self, index: int) -> None:
         if scene := self._session.scene:
-            self._session.set_stage(scene.run.checkpoint.timeline.stages[index].name, self._gesture)
+            self._session.set_snapshot(scene.run.checkpoint.timeline.snapshots[index].name, self._gesture)
 
     def refresh(self, scene: Scene) -> None:
-        if stages := (timeline := scene.run.checkpoint.timeline).stages:
-            self.slider.show_value(timeline.current, len(stages) - 1)
-            self.words.say(tr("after {steps} training steps").format(steps=f"{stages[timeline.current].step:,}"))
+        if snapshots := (timeline := scene.run.checkpoint.timeline).snapshots:
+            self.slider.show_value(timeline.current, len(snapshots) - 1)
+            self.words.say(tr("after {steps} training steps").format(steps=f"{snapshots[timeline.current].step:,}"))
 
 
 class _GridControls(Follower):
@@ -187,12 +188,12 @@ class _GridControls(Follower):
         add_choices(menu, choices, session.display.grid, lambda grid: session.set_display(grid=grid))
 
     def _fill_kinds(self, menu: QMenu) -> None:
-        if scene := self.stage.scene:
+        if scene := self.feed.scene:
             choices = [(kind, tr(wording.KINDS[kind])) for kind in KINDS if kind in scene.heads]
             add_choices(menu, choices, scene.display.grid_kind, lambda kind: self._session.set_display(grid_kind=kind))
 
     def _toggle_pin(self) -> None:
-        if scene := self.stage.scene:
+        if scene := self.feed.scene:
             base, pinned = self._grid.base(scene), scene.display.pinned
             pinned = tuple(each for each in pinned if each != base) if base in pinned else (*pinned, base)
             self._session.set_display(grid="pinned", pinned=pinned)

@@ -6,15 +6,16 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar
 
-from ...model.analysis.survey import MEASURES
-from ...model.language import tr
-from ..card import Card
-from ..documents import Documents
-from ..inspection import Inspection
-from ..plots.health import FindingsView, GlanceView, WorstView
-from ..plots.survey import HeadMapView, HeadTableView, ShowcaseView
-from ..session import Session
-from ..widgets import Picker, Segments, add_choices, button, column, label, row, wide
+from ...model.analysis.inspection.survey import MEASURES
+from ...model.support.language import tr
+from ..control.inspection import Inspection
+from ..control.session import Session
+from ..shell.documents import Documents
+from ..views.heads.health import FindingsView, GlanceView, WorstView
+from ..views.heads.survey import HeadMapView, HeadTableView, ShowcaseView
+from ..widgets.controls import Picker, Segments, add_choices, button, label
+from ..widgets.layouts import column, row, wide
+from .card import Card
 from .page import Page
 
 TOPICS = {"survey": ["map", "showcase", "table"], "health": ["findings", "worst", "glance"]}

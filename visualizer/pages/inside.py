@@ -6,24 +6,25 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
-from ...model.analysis.inside import engine_of
-from ...model.analysis.maps import Head
-from ...model.errors import AttnscopeError
-from ...model.language import mark, tr
-from ...model.transformer import Transformer
-from .. import wording
-from ..card import AttentionPicker, Card, Follower, HeadPicker, TargetField
-from ..plots.arithmetic import ArithmeticView, attention_shown
-from ..plots.effect import EffectView
-from ..plots.forcing import ForcingView, MasksView, second_source
-from ..plots.heatmap import HeatmapView
-from ..plots.step_tables import LensView, StepTableView
-from ..plots.walk import WalkView
-from ..plots.work import CachedMatricesView, WorkView
-from ..session import Session
-from ..state import Scene
-from ..walk import Operation, operations
-from ..widgets import Picker, Segments, add_choices, button, column, field, label, row
+from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.inside.operations import Operation, operations
+from ...model.analysis.inside.trace import engine_of
+from ...model.support.errors import AttnscopeError
+from ...model.support.language import mark, tr
+from ...model.transformer.transformer import Transformer
+from ..control.session import Session
+from ..state.scene import Scene
+from ..style import wording
+from ..views.decode.heatmap import HeatmapView
+from ..views.inside.arithmetic import ArithmeticView, attention_shown
+from ..views.inside.effect import EffectView
+from ..views.inside.forcing import ForcingView, MasksView, second_source
+from ..views.inside.step_tables import LensView, StepTableView
+from ..views.inside.walk import WalkView
+from ..views.inside.work import CachedMatricesView, WorkView
+from ..widgets.controls import Picker, Segments, add_choices, button, field, label
+from ..widgets.layouts import column, row
+from .card import AttentionPicker, Card, Follower, HeadPicker, TargetField
 from .page import Page
 from .what_if_controls import WhatIfControls
 
@@ -139,7 +140,7 @@ class _WalkControls(Follower):
             self._layer.say(wording.layer_name(last if operation.part == "output" else operation.layer))
 
     def _fill_layers(self, menu: QMenu) -> None:
-        if (scene := self.stage.scene) and (now := self._operation(scene)):
+        if (scene := self.feed.scene) and (now := self._operation(scene)):
             box, part = ("self", "self") if now.part in ("input", "output") else (now.box, now.part)
             choices = [
                 (layer, wording.layer_name(layer)) for layer in range(scene.run.checkpoint.traits.heads["self"][0])

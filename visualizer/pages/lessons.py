@@ -4,16 +4,17 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from ...model.language import tr
-from ..documents import Documents
-from ..lesson_player import LessonPlayer
-from ..lessons import bundled_lessons, in_language
-from ..plots.canvas import Canvas
-from ..plots.view import View
-from ..session import Session
-from ..state import Scene
-from ..translation import current_language
-from ..widgets import button, column, label, panel, row
+from ...model.support.language import tr
+from ..control.session import Session
+from ..drawing.canvas import Canvas
+from ..lessons.lesson import bundled_lessons, in_language
+from ..lessons.player import LessonPlayer
+from ..shell.documents import Documents
+from ..state.scene import Scene
+from ..style.translation import current_language
+from ..views.view import View
+from ..widgets.controls import button, label
+from ..widgets.layouts import column, panel, row
 from .page import Page
 
 

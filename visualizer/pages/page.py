@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ..card import Card
-from ..plots.view import View
-from ..session import Session
-from ..widgets import collapse_empty, show_only
+from ..control.session import Session
+from ..views.view import View
+from ..widgets.layouts import collapse_empty, show_only
+from .card import Card
 
 
 class Page(QWidget):

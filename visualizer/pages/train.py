@@ -5,15 +5,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QProgressBar
 
-from ...model.errors import AttnscopeError
-from ...model.language import mark, tr
-from ...model.settings import MISTAKES
-from ..card import Card, HeadPicker
-from ..documents import Documents
-from ..live_training import LiveTraining
-from ..plots.training import LossView, SamplesView, TrainingMapView
-from ..session import Session
-from ..widgets import NumberBox, Picker, Segments, add_choices, button, column, field, label, panel, row, wide
+from ...model.checkpoint.settings import MISTAKES
+from ...model.support.errors import AttnscopeError
+from ...model.support.language import mark, tr
+from ..control.live_training import LiveTraining
+from ..control.session import Session
+from ..shell.documents import Documents
+from ..views.training import LossView, SamplesView, TrainingMapView
+from ..widgets.controls import NumberBox, Picker, Segments, add_choices, button, field, label
+from ..widgets.layouts import column, panel, row, wide
+from .card import Card, HeadPicker
 from .page import Page
 
 TASK_NAMES = {"dates": mark("Dates to ISO form"), "reverse": mark("Reverse a string")}
@@ -58,10 +59,10 @@ class TrainPage(Page):
         charts = [self.add("loss", Card(LossView(live))), self.add("samples", Card(SamplesView(live)))]
         maps = []
         for kind in ("self", "cross"):
-            picker = HeadPicker(live.stage, lambda scene, kind=kind: scene.heads.get(kind))
+            picker = HeadPicker(live.feed, lambda scene, kind=kind: scene.heads.get(kind))
             for each in picker.pickers.values():
                 each.menu().triggered.connect(lambda: setattr(live, "head_chosen", True))
-            maps.append(self.add(f"training {kind}", Card(TrainingMapView(live.stage, kind), picker, subtitle=False)))
+            maps.append(self.add(f"training {kind}", Card(TrainingMapView(live.feed, kind), picker, subtitle=False)))
         cards = column((row((charts[0], 2), (charts[1], 3)), 2), (row(*((each, 1) for each in maps)), 3))
         self.setLayout(row(wide(panel(controls, "card"), 292), (cards, 1)))
         live.changed.connect(self.refresh)
@@ -85,7 +86,7 @@ class TrainPage(Page):
         self.twins.choose(str(max(0, live.shown)))
         for each in (self.save, self.open):
             each.setEnabled(bool(live.previews))
-        live.stage.touched.emit()
+        live.feed.touched.emit()
 
     def _fill_tasks(self, menu: QMenu) -> None:
         choices = [

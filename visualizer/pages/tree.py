@@ -1,10 +1,11 @@
 """The Search tree page."""
 
-from ..card import Card
-from ..plots.next_token import NextTokenView
-from ..plots.tree import EndingsView, TreeView
-from ..session import Session
-from ..widgets import column, row
+from ..control.session import Session
+from ..views.decode.endings import EndingsView
+from ..views.decode.next_token import NextTokenView
+from ..views.decode.tree import TreeView
+from ..widgets.layouts import column, row
+from .card import Card
 from .page import Page
 
 

@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
-from ...model.analysis.maps import Head
-from ...model.errors import AttnscopeError
-from ...model.language import tr
-from ...model.settings import MISTAKES
-from ...model.what_if import inapplicable
-from .. import wording
-from ..card import Follower
-from ..session import Session
-from ..state import Scene
-from ..widgets import Picker, column, escaped, field, label, panel, row, wide
+from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.settings import MISTAKES
+from ...model.decoding.what_if import inapplicable
+from ...model.support.errors import AttnscopeError
+from ...model.support.language import tr
+from ..control.session import Session
+from ..state.scene import Scene
+from ..style import wording
+from ..widgets.controls import Picker, escaped, field, label
+from ..widgets.layouts import column, panel, row, wide
+from .card import Follower
 
 
 class WhatIfControls(Follower):
@@ -61,7 +62,7 @@ class WhatIfControls(Follower):
         self.token.setEnabled(checkpoint.has_weights)
 
     def _fill_heads(self, menu: QMenu) -> None:
-        if not (scene := self.stage.scene):
+        if not (scene := self.feed.scene):
             return
         for kind, (layers, heads) in scene.run.checkpoint.traits.heads.items():
             of_kind = menu.addMenu(tr(wording.KINDS[kind]))
@@ -77,7 +78,7 @@ class WhatIfControls(Follower):
                     )
 
     def _fill_tokens(self, menu: QMenu) -> None:
-        if scene := self.stage.scene:
+        if scene := self.feed.scene:
             for position, token in enumerate(scene.run.source.labels):
                 _add_switch(
                     menu,
@@ -87,7 +88,7 @@ class WhatIfControls(Follower):
                 )
 
     def _take(self, text: str) -> None:
-        if not (text and (scene := self.stage.scene)):
+        if not (text and (scene := self.feed.scene)):
             return
         session, vocabulary = self._session, scene.run.checkpoint.vocabulary
 
@@ -111,7 +112,7 @@ class WhatIfControls(Follower):
             if session.scene and session.scene.run is scene.run:
                 session.take(token, scene.step)
 
-        self.stage.worker.submit("token", find, take, self.stage.failed.emit)
+        self.feed.worker.submit("token", find, take, self.feed.failed.emit)
 
 
 def _add_switch(menu: QMenu, text: str, on: bool, toggle: partial[None]) -> None:

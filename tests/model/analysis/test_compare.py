@@ -3,9 +3,9 @@ import pytest
 
 from attnscope.model import decode, load
 from attnscope.model.analysis.compare import compare_runs, first_divergence
-from attnscope.model.analysis.jobs import finish
-from attnscope.model.analysis.maps import rows_along, stack
-from attnscope.model.analysis.passes import log_probabilities_at
+from attnscope.model.analysis.hypothesis.maps import rows_along, stack
+from attnscope.model.decoding.passes import log_probabilities_at
+from attnscope.model.support.progress import finish
 
 DATE = "3 March 2021"
 

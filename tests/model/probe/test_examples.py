@@ -9,9 +9,9 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from attnscope.model import decode, load
-from attnscope.model.errors import AdapterError
+from attnscope.model.export.report import as_arrays
 from attnscope.model.probe.starters import starter_for_hub, starter_for_weights
-from attnscope.model.report import as_arrays
+from attnscope.model.support.errors import AdapterError
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 

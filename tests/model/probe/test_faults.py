@@ -9,8 +9,8 @@ import torch
 import torch.nn.functional as F
 
 from attnscope.model import AttnscopeError, decode, load
-from attnscope.model.report import as_arrays
-from attnscope.model.run import Fate
+from attnscope.model.decoding.run import Fate
+from attnscope.model.export.report import as_arrays
 
 TEXT, SOURCE = "a b c d", torch.tensor([[4, 5, 6, 7, 2]])
 

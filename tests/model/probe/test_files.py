@@ -14,7 +14,7 @@ import pytest
 import torch
 
 from attnscope.model import AttnscopeError, decode, load
-from attnscope.model.errors import AdapterError
+from attnscope.model.support.errors import AdapterError
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "from_scratch"
 

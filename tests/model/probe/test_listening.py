@@ -8,10 +8,10 @@ from torch import nn
 from torch.testing import assert_close
 
 from attnscope.model import decode, load
-from attnscope.model.analysis.passes import attention_of, forward
-from attnscope.model.decoding import Decoder
-from attnscope.model.report import as_arrays, as_json
-from attnscope.model.tap import kind_at
+from attnscope.model.decoding.decoder import Decoder
+from attnscope.model.decoding.passes import attention_of, forward
+from attnscope.model.export.report import as_arrays, as_json
+from attnscope.model.transformer.tap import kind_at
 
 TEXT, SOURCE = "a b c d", [4, 5, 6, 7, 2]
 READ = [1, 9, 8, 4, 11]  # as long as the source, so that lengths can't tell the kinds apart

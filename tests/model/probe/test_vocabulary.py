@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from attnscope.model import AttnscopeError, decode, load
-from attnscope.model.errors import AdapterError
+from attnscope.model.support.errors import AdapterError
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Along one path through a run."""

@@ -1,0 +1,153 @@
+"""Attention as it is shown: one labelled map, or every head at once."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...decoding.run import Floats
+from .hypothesis import Hypothesis
+from .maps import Head
+from .words import Word, is_start_or_end, words_of
+
+HIDDEN_LABEL = "?"
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The rows or the columns of a map. Each stands for one position, or for several if words are merged."""
+
+    starts: tuple[int, ...]
+    stops: tuple[int, ...]
+    labels: tuple[str, ...]
+    room: int  # cells to leave room for
+    over_source: bool
+
+    def index(self, position: int | None) -> int | None:
+        if position is None or not self.starts:
+            return None
+        index = int(np.searchsorted(self.starts, position, side="right")) - 1
+        return index if index >= 0 and position < self.stops[index] else None
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    head: Head
+    values: Floats  # (rows so far, columns.room)
+    masked: NDArray[np.bool_]  # the same shape
+    rows: Axis  # labelled with the token predicted; for the encoder, with the token itself
+    reads: tuple[str, ...]  # for each row, the token read; none for the encoder
+    columns: Axis
+    prompt_rows: int  # computed in the prefill, and not by decoding
+    all_labels: tuple[str, ...]  # those that the rows will ever have, so that margins can stay put
+    leaks: bool  # some weight lies on the future
+
+
+def heatmap(
+    hypothesis: Hypothesis,
+    index: int,
+    head: Head,
+    matrix: Floats,
+    *,
+    merge_words: bool = False,
+    hide_special: bool = False,
+    concealed: bool = False,
+) -> Heatmap:
+    """The map of `matrix` (positions, keys) after step `index + 1`. `concealed` hides that step's outcome."""
+    run, encoder = hypothesis.run, head.kind == "encoder"
+    source, over_source = run.source.labels, hypothesis.over_source(head.kind)
+    count = len(source) if encoder else hypothesis.prompt + index + 1
+    capacity = len(source) if encoder else hypothesis.capacity(index, concealed)
+    labels = (*hypothesis.labels[:count], HIDDEN_LABEL) if concealed else hypothesis.labels
+    # Columns are the tokens read so far. Under a given target, a leaking model has read them all.
+    seen = count if run.causal else max(count, matrix.shape[1])
+    keys = source if over_source else (*labels, *[HIDDEN_LABEL] * seen)[:seen]
+    width = len(source) if over_source else max(capacity, seen)
+
+    values: Floats = np.zeros((count, width), np.float32)
+    values[:, : len(keys)] = matrix[:count, : len(keys)]
+    masked = mask_of(hypothesis, head, count, width)
+    leaks = not over_source and not run.causal and bool(np.triu(values, 1).any())
+
+    checkpoint = run.checkpoint
+    letters = (checkpoint.source_vocabulary if over_source else checkpoint.vocabulary).in_letters
+    columns = axis_of(keys, width, over_source, merge_words, hide_special, letters)
+    if encoder:
+        rows, reads = axis_of(source, capacity, True, merge_words, False, letters), ()
+        everything = rows.labels
+    elif merge_words:
+        letters = checkpoint.vocabulary.in_letters
+        rows, reads = _merged_rows(labels[: count + 1], capacity, over_source, letters)
+        everything = axis_of(labels, 0, False, True, False, letters).labels
+    else:
+        rows, reads, everything = axis_of(labels[1 : count + 1], capacity, False), labels[:count], labels
+    if len(columns.starts) < len(keys):  # a word's weight is the sum of its pieces'
+        spare = slice(len(keys), None)
+        merged = np.add.reduceat(values[:, : len(keys)], _edges(columns, len(keys)), axis=1)[
+            :, _kept(columns, len(keys))
+        ]
+        values = np.concatenate([merged, values[:, spare]], axis=1)
+        masked = np.concatenate([masked[:, list(columns.starts)], masked[:, spare]], axis=1) & (values == 0)
+    if len(rows.starts) < count:  # and a word's row is the mean of its pieces' rows
+        sizes = np.subtract(rows.stops, rows.starts, dtype=np.float32)[:, None]
+        values = (np.add.reduceat(values, rows.starts, axis=0) / sizes).astype(np.float32)
+        masked = np.logical_and.reduceat(masked, rows.starts, axis=0)
+    prompt_rows = 0 if encoder else int(np.searchsorted(rows.stops, hypothesis.prompt, side="right"))
+    return Heatmap(head, values, masked, rows, reads, columns, prompt_rows, everything, leaks)
+
+
+@lru_cache(32)
+def _merged_rows(labels: tuple[str, ...], room: int, over_source: bool, letters: bool) -> tuple[Axis, tuple[str, ...]]:
+    """The rows, and the word that each reads. `labels` are the tokens read so far, and the one predicted last.
+
+    Over the source, a row is the positions that write a word. Over the decoder's own tokens it is those that read
+    one, as the columns are: the positions that write a word have read its first pieces, which would look like a leak.
+    """
+    words, count = words_of(labels, letters), len(labels) - 1
+    word_at = [word.label for word in words for _ in range(word.start, word.stop)]
+    if over_source:
+        starts = sorted({max(0, word.start - 1) for word in words if word.stop > 1})
+        stops = [*starts[1:], count]
+        reads, predicts = [word_at[start] for start in starts], [word_at[stop] for stop in stops]
+    else:
+        starts, stops, reads = zip(*words_of(labels[:-1], letters))
+        predicts = [*reads[1:], labels[-1] if words[-1].start < count else words[-1].label]
+    return Axis(tuple(starts), tuple(stops), tuple(predicts), room - count + len(starts), False), tuple(reads)
+
+
+def mask_of(hypothesis: Hypothesis, head: Head, count: int, width: int) -> NDArray[np.bool_]:
+    run = hypothesis.run
+    if hypothesis.over_source(head.kind):
+        masked = np.zeros((count, width), np.bool_)
+        masked[:, list(run.settings.hide) if head.kind == "cross" else []] = True
+        return masked
+    hidden = run.self_mask if head.kind == "self" else "future"
+    if hidden == "future":
+        return ~np.tri(count, width, dtype=np.bool_)
+    return np.tri(count, width, -1, dtype=np.bool_) & (hidden == "past")
+
+
+@lru_cache(32)
+def axis_of(
+    labels: tuple[str, ...],
+    room: int,
+    over_source: bool,
+    merge_words: bool = False,
+    hide_special: bool = False,
+    letters: bool = False,
+) -> Axis:
+    if not (merge_words or hide_special):
+        return Axis(tuple(range(len(labels))), tuple(range(1, len(labels) + 1)), labels, room, over_source)
+    words = words_of(labels, letters) if merge_words else [Word(i, i + 1, label) for i, label in enumerate(labels)]
+    words = [word for word in words if not (hide_special and is_start_or_end(word.label))] or words
+    starts, stops, merged = zip(*words)
+    return Axis(starts, stops, merged, room - len(labels) + len(words), over_source)
+
+
+def _edges(axis: Axis, length: int) -> list[int]:
+    return sorted({*axis.starts, *axis.stops} - {length})
+
+
+def _kept(axis: Axis, length: int) -> NDArray[np.bool_]:
+    return np.isin(_edges(axis, length), axis.starts)

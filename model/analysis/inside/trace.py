@@ -1,0 +1,48 @@
+"""The insides of one step: every value that the forward pass makes for it, taken from one tapped pass."""
+
+from typing import Any
+
+from torch import Tensor
+
+from ...checkpoint.network import NoWeightsError
+from ...decoding.passes import replay
+from ...decoding.run import Floats, Run, Step
+from ...support.errors import AttnscopeError
+from ...support.language import tr
+from ...transformer.tap import Site
+from ...transformer.transformer import Transformer
+
+BY_HEAD = ("queries", "unrotated_queries", "scores", "scaled", "biased", "masked", "weights", "heads")
+
+Key = tuple[str, int, str]  # (part, layer, name), as tapped in the decoder
+
+
+def engine_of(run: Run) -> Transformer:
+    if not run.checkpoint.has_weights:
+        raise NoWeightsError
+    if not isinstance(run.checkpoint.model, Transformer):
+        raise AttnscopeError(tr("An adapter lets attnscope see attention alone, and this needs the rest of the model."))
+    return run.checkpoint.model
+
+
+def as_floats(tensor: Tensor) -> Floats:
+    return tensor.float().cpu().numpy().copy()  # a copy, or a row would keep its whole matrix alive
+
+
+def trace(run: Run, step: Step) -> dict[Key, Floats]:
+    """The decoder's values at the step's position: a vector each, or one for each head; and all keys and values."""
+    config, position, values = engine_of(run).config, run.position(step), {}
+
+    def listen(site: Site, name: str, value: Any) -> Any:
+        if site.stack == "decoder" and name not in ("mask", "unrotated_keys"):
+            if name == "positions":
+                row = value[:, position] if config.positions == "relative" else value[position]
+            elif name in ("keys", "values"):
+                row = value[0]  # (H, keys, d_k)
+            else:
+                row = value[0, :, position] if name in BY_HEAD else value[0, position]
+            values[site.part, site.layer, name] = as_floats(row)
+        return value
+
+    logits = replay(run, step, listen)[position]
+    return values | {("output", 0, "probabilities"): as_floats(logits.softmax(-1))}

@@ -1,0 +1,1 @@
+"""Over a corpus: what the heads do, and what is wrong."""

@@ -1,0 +1,97 @@
+"""A checkpoint at a glance."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from torch import Tensor, nn
+
+from ...checkpoint.checkpoint import Checkpoint
+from ...checkpoint.network import Kind, worded_summary
+from ...checkpoint.packing import Dense
+from ...probe.network import Probe
+from ...support.language import mark
+from ...transformer.tap import Site
+from ...transformer.transformer import Transformer
+from .corpus import Corpus
+
+# The engine's parts, by the first of these that a weight's name holds.
+PARTS = {
+    "norm": mark("norms"),
+    "unembedding": mark("output layer"),
+    "embedding": mark("embeddings"),
+    "positions": mark("positions"),
+    "cross_attention": mark("cross-attention"),
+    "encoder.self_attention": mark("encoder attention"),
+    "self_attention": mark("decoder self-attention"),
+    "encoder.feed_forward": mark("encoder feed-forward"),
+    "feed_forward": mark("decoder feed-forward"),
+}
+
+
+@dataclass(frozen=True)
+class Overview:
+    name: str
+    summary: str
+    architecture: dict[str, Any]  # the engine's whole config; empty for an adapter
+    heads: dict[Kind, tuple[int, int]]
+    parameters: int
+    parameters_by_part: dict[str, int]  # the names go through `tr`; an adapter's parts are its own submodules
+    source_vocabulary: int | None  # None for a decoder-only model
+    vocabulary: int
+    self_cache_bytes: int  # for each token that the decoder reads; for an adapter, what a cache would hold
+    cross_cache_bytes: int  # for each source token
+
+
+def _module(checkpoint: Checkpoint) -> nn.Module:
+    model = checkpoint.model
+    module = model.runner.adapter.module if isinstance(model, Probe) else model
+    return module if isinstance(module, nn.Module) else nn.Module()
+
+
+def named_weights(checkpoint: Checkpoint) -> dict[str, Tensor]:
+    return dict(_module(checkpoint).named_parameters())
+
+
+def overview_of(corpus: Corpus) -> Overview:
+    checkpoint, cached = corpus.checkpoint, Counter[str]()
+    model, traits = checkpoint.model, checkpoint.traits
+    per_token: dict[tuple[Site, str], int] = {}
+
+    def weigh(site: Site, name: str, value: Any) -> Any:
+        if name in ("keys", "values") and site.stack == "decoder":
+            heads = traits.key_value_heads if site.part == "self" else value.shape[1]
+            per_token[site, name] = heads * value.shape[-1] * value.element_size()
+        return value
+
+    corpus.logits(corpus.items[:1], weigh)
+    for (site, _), size in per_token.items():
+        cached[site.part] += size
+    parts = _parameters_by_part(checkpoint)
+    return Overview(
+        f"{checkpoint.name} ({checkpoint.weights})" if checkpoint.weights else checkpoint.name,
+        worded_summary(traits),
+        msgspec.to_builtins(model.config) if isinstance(model, Transformer) else {},
+        dict(traits.heads),
+        sum(parts.values()),
+        parts,
+        None if traits.decoder_only else len(checkpoint.source_vocabulary),
+        len(checkpoint.vocabulary),
+        cached["self"],
+        cached["cross"],
+    )
+
+
+def _parameters_by_part(checkpoint: Checkpoint) -> dict[str, int]:
+    module, parts = _module(checkpoint), Counter[str]()
+    for name, weight in module.named_parameters():
+        path = name.split(".")
+        owner = module.get_submodule(".".join(path[:-1]))
+        # A packed matrix is padded.
+        count = owner.inputs * owner.outputs if isinstance(owner, Dense) and path[-1] == "weight" else weight.numel()
+        part = path[0]
+        if checkpoint.traits.engine:
+            part = next((title for key, title in PARTS.items() if all(word in name for word in key.split("."))), part)
+        parts[part] += count
+    return dict(parts)

@@ -1,0 +1,199 @@
+"""Faults that show in a model's numbers and outputs, with no experiment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from ...checkpoint.tokens import NEWLINE
+from ...decoding.run import Fate, Floats
+from ...support.language import tr
+from ...support.progress import Job
+from ...transformer.tap import Site, chain
+from ..hypothesis.heads import best_head, measure_rows
+from ..hypothesis.maps import Head
+from .corpus import Corpus, Item, Link
+from .findings import Finding
+from .overview import named_weights
+from .scores import output_text
+
+# The share of outputs that makes a finding. Even a good model may stumble on sentences that were made up for it.
+OFTEN, OFTEN_IF_MADE_UP = 0.25, 0.75
+MANY_UNKNOWN = 0.1
+FLAT = 0.15  # sharpness
+LOOP_TOKENS, LONGEST_PERIOD = 10, 24
+
+Maps = Sequence[tuple[Item, dict[str, Floats]]]
+
+
+def not_finite(corpus: Corpus, sample: Sequence[Item]) -> Job[Finding | None]:
+    weights, broken = named_weights(corpus.checkpoint), []
+    for done, (name, weight) in enumerate(weights.items(), 1):
+        if weight.is_floating_point() and not weight.isfinite().all():
+            broken.append(name)
+        yield done, len(weights) + 1
+    failed = [item for item in corpus.items if item.fate is Fate.NOT_FINITE]
+    item, watch = sample[0], _FirstNotFinite()
+    for each in [*failed[:1], *sample]:
+        if watch.site is None:
+            logits = corpus.logits([each], chain(corpus.tap(), watch))
+            watch(Site("decoder", "output"), "logits", logits)
+            item = each if watch.site or each in failed else item
+            yield len(weights), len(weights) + 1
+    link = Link(item.text, None, len(item.output)) if item in failed else item.link(1)
+    if broken:
+        evidence = tr("Tensors that hold NaN or infinity: {count} of {total}. The first is {name}.")
+        return Finding(
+            "not-finite",
+            tr("Some weights are not finite."),
+            evidence.format(count=len(broken), total=len(weights), name=broken[0]),
+            tr("Training diverged. Go back to an earlier save, and lower the learning rate or clip the gradients."),
+            link,
+            "weights",
+        )
+    if watch.site is None and not failed:
+        return None
+    site = watch.site or Site("decoder", "output")
+    evidence = tr("NaN or infinity is first seen in the {stack}, layer {layer}, {part}, in “{name}”.")
+    return Finding(
+        "not-finite",
+        tr("The model computes numbers that are not finite."),
+        evidence.format(name=watch.name, stack=tr(site.stack), layer=site.layer, part=tr(site.part)),
+        tr("A row of attention is masked whole, so that its softmax is 0/0, or a value overflows or is divided by 0."),
+        link,
+        "activations",
+    )
+
+
+class _FirstNotFinite:
+    site: Site | None = None
+    name = "logits"
+
+    def __call__(self, site: Site, name: str, value: Any) -> Any:
+        # −∞ is how masks and banned tokens are written.
+        if self.site is None and isinstance(value, Tensor) and (value.isnan().any() or value.isposinf().any()):
+            self.site, self.name = site, name
+        return value
+
+
+def rows_not_normalised(maps: Maps) -> Finding | None:
+    for item, kinds in maps:
+        for kind, weights in kinds.items():
+            error = np.nan_to_num(np.abs(weights.sum(axis=-1) - 1))  # (layers, heads, queries)
+            if error.max() > 0.02:  # bfloat16 rounds by nearly 0.01
+                layer, head, row = map(int, np.unravel_index(error.argmax(), error.shape))
+                step = 1 if kind == "encoder" else max(1, row + 1 + len(item.tokens) - error.shape[-1])
+                evidence = tr("A row of {kind} attention in layer {layer}, head {head} sums to {total:.3f}.")
+                return Finding(
+                    "rows-not-normalised",
+                    tr("Rows of attention don't sum to 1."),
+                    evidence.format(kind=tr(kind), layer=layer, head=head, total=weights[layer, head, row].sum()),
+                    tr("The weights are masked or scaled after the softmax, or go to padding that the module adds."),
+                    item.link(step, Head(kind, layer, head)),  # pyright: ignore[reportArgumentType]
+                )
+    return None
+
+
+def flat_attention(maps: Maps) -> Finding | None:
+    """Judged by cross-attention if there is any: large embeddings make even an untrained first self layer sharp."""
+    kind: Any = "cross" if "cross" in maps[0][1] else "self"
+    rows = [measure_rows(kind, kinds[kind], (), True)["sharpness"] for _, kinds in maps if kind in kinds]
+    sharpness = np.ma.masked_invalid(np.concatenate(rows, axis=-1) if rows else [[[np.nan]]]).mean(axis=-1)
+    if sharpness.count() < sharpness.size or sharpness.max() >= FLAT:
+        return None
+    evidence = tr("The sharpest {kind} head has a sharpness of {sharpness:.2f}, where 0 is flat and 1 is one token.")
+    item = maps[0][0]
+    return Finding(
+        "flat-attention",
+        tr("Attention is still flat, as in an untrained model."),
+        evidence.format(kind=tr(kind), sharpness=sharpness.max()),
+        tr("The weights were not loaded, training has hardly begun, or the scores are divided by too much."),
+        item.link(len(item.tokens), Head(kind, *best_head(sharpness.data))),
+    )
+
+
+def unknown_tokens(corpus: Corpus) -> Finding | None:
+    for side in ("source", "target"):
+        read = [(item, sentence) for item in corpus.items if (sentence := getattr(item, side))]
+        unknown, total = sum(len(each.unknown) for _, each in read), sum(len(each.ids) for _, each in read)
+        if unknown > MANY_UNKNOWN * total and not corpus.made_up:
+            item, sentence = max(read, key=lambda pair: len(pair[1].unknown))
+            evidence = (
+                tr("{unknown:,} of {total:,} source tokens are unknown, as in “{text}”.")
+                if side == "source"
+                else tr("{unknown:,} of {total:,} target tokens are unknown, as in “{text}”.")
+            )
+            return Finding(
+                "unknown-tokens",
+                tr("Much of the text is not in the vocabulary."),
+                evidence.format(unknown=unknown, total=total, text=sentence.text[:80]),
+                tr("It is another language, the columns are swapped, or it is cased or split unlike in training."),
+                item.link(1),
+                side,
+            )
+    return None
+
+
+def loop_start(tokens: Sequence[int], shortest: int = LOOP_TOKENS) -> int | None:
+    """The step that first repeats, if a phrase comes three times in a row and fills at least `shortest` tokens."""
+    starts = []
+    for period in range(1, min(LONGEST_PERIOD, len(tokens) // 3) + 1):
+        matched = 0
+        for index in range(period, len(tokens)):
+            matched = matched + 1 if tokens[index] == tokens[index - period] else 0
+            if matched + period >= max(3 * period, shortest):
+                starts.append(index - matched + 2)
+                break
+    return min(starts, default=None)
+
+
+def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
+    """Outputs that repeat, end early or never end. The corpus must have been decoded."""
+    checkpoint = corpus.checkpoint
+    shown: dict[str, list[tuple[Item, int]]] = {"repeats": [], "ends-early": [], "never-ends": []}
+    prefix = len(checkpoint.read(corpus.settings.prefix).ids) - 1 if corpus.settings.prefix.strip() else 0
+    for done, item in enumerate(corpus.items, 1):
+        length, model = len(item.output), item.target or item.source
+        shortest = min(LOOP_TOKENS, max(5, length - 1)) if item.fate is Fate.CUT_OFF else LOOP_TOKENS
+        if (step := loop_start(item.output, shortest)) and not loop_start(model.ids, shortest):
+            shown["repeats"].append((item, step))
+        # A prompt says nothing about the length of what follows it, and a source says little.
+        free = checkpoint.traits.decoder_only and not item.target
+        expected = len(model.ids) - (0 if item.target else prefix)
+        short = length - 1 <= 0.4 * (expected - 1) if item.target else length - 1 <= min(3, (expected - 1) / 4)
+        if item.fate is Fate.FINISHED and (length == 1 or (short and not free)):
+            shown["ends-early"].append((item, length))
+        if item.fate is Fate.CUT_OFF and length > expected and not free:
+            shown["never-ends"].append((item, length))
+        if done % 200 == 0:
+            yield done, len(corpus.items)
+
+    texts = {
+        "repeats": (
+            tr("Outputs repeat themselves."),
+            tr("{count:,} of {total:,} outputs loop, as in “{output}”."),
+            tr("Too little training, a leaking mask, or missing positions. Greedy decoding makes it worse."),
+        ),
+        "ends-early": (
+            tr("Outputs end too early."),
+            tr("{count:,} of {total:,} outputs are far too short, as in “{output}” for “{source}”."),
+            tr("Too little training, only short targets in training, or a loss that counts padding as the end token."),
+        ),
+        "never-ends": (
+            tr("Outputs never end."),
+            tr("{count:,} of {total:,} outputs reach the step limit with no end token, as in “{output}”."),
+            tr("Targets had no end token in training, its id is wrong, or the model has not learned it yet."),
+        ),
+    }
+    findings = []
+    for kind, cases in shown.items():
+        if len(cases) >= (OFTEN_IF_MADE_UP if corpus.made_up else OFTEN) * len(corpus.items):
+            (item, step), (message, evidence, cause) = cases[0], texts[kind]
+            output = output_text(corpus, item).replace("\n", NEWLINE) or " ".join(
+                checkpoint.vocabulary.labels(item.output)
+            )
+            quoted = {"output": output[:60] + "…" * (len(output) > 60), "source": item.text[:60]}
+            evidence = evidence.format(count=len(cases), total=len(corpus.items), **quoted)
+            findings.append(Finding(kind, message, evidence, cause, Link(item.text, None, step)))
+    return findings

@@ -1,0 +1,229 @@
+"""Experiments on a model's wiring: change one input, and see what moves. They need no training to work."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ...checkpoint.tokens import is_special
+from ...decoding.passes import forward
+from ...decoding.run import Floats
+from ...support.errors import AttnscopeError
+from ...support.language import mark, tr
+from ...transformer.tap import Tap, chain, untapped
+from ..hypothesis.heads import best_head
+from ..hypothesis.maps import Head
+from .corpus import Corpus, Item, Link, WeightRecorder
+from .findings import Finding
+from .made_up import ordinary_tokens
+
+TRIAL_TOKENS = 7
+ROUNDING = 1e-5  # a log-probability that moves by less has not moved
+
+LEAKS = {
+    "missing": (
+        mark("The decoder sees the future: its causal mask is missing."),
+        mark("No mask reaches self-attention in layers {layers}. Is it passed in eval mode too, and not as 0s and 1s?"),
+    ),
+    "inverted": (
+        mark("The decoder sees the future: its causal mask is inverted."),
+        mark("In layers {layers} the mask hides the past instead. Swap True and False, or triu and tril."),
+    ),
+    "off-by-one": (
+        mark("The decoder sees the future: its causal mask is off by one."),
+        mark("In layers {layers} the mask's edge is one place off. Check the diagonal argument of triu or tril."),
+    ),
+    "zero": (
+        mark("The decoder sees the future: it masks with 0 instead of −∞."),
+        mark("In layers {layers} all later tokens get one and the same weight. Fill masked scores with −∞, not 0."),
+    ),
+    "elsewhere": (
+        mark("The decoder sees the future, though not through its self-attention weights."),
+        mark("Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape."),
+    ),
+}
+
+
+class Trial:
+    """One source, and a short run of varied tokens for the decoder to read after it."""
+
+    def __init__(self, corpus: Corpus, item: Item) -> None:
+        self.corpus, self.item = corpus, item
+        checkpoint = corpus.checkpoint
+        self._ordinary = ordinary_tokens(checkpoint.vocabulary)
+        self._random = random.Random(item.text)
+        self.lead = checkpoint.lead(item.source)
+        count = min(TRIAL_TOKENS, checkpoint.room(item.source) - 1)
+        # A faulty model's own output may be empty, or one token over and over.
+        self.tokens = list(dict.fromkeys(item.tokens[:-1]))[:count]
+        while len(self.tokens) < count:
+            self.tokens.append(self.other_than(*self.tokens[-3:]))
+
+    def other_than(self, *tokens: int) -> int:
+        return self._random.choice([each for each in self._ordinary if each not in tokens] or self._ordinary)
+
+    def run(self, source: Sequence[int] = (), tokens: Sequence[int] = (), tap: Tap = untapped) -> Tensor:
+        """Log-probabilities at each step (steps, V), with another source or other tokens if they are given."""
+        corpus, read = self.corpus, [*self.lead, *(tokens or self.tokens)]
+        logits = forward(corpus.checkpoint, source or self.item.source.ids, read, chain(corpus.tap(), tap))
+        return logits[len(self.lead) - 1 :].float().log_softmax(-1).clamp(min=-1e4).cpu()
+
+    def link(self, step: int, head: Head | None = None) -> Link:
+        """To the trial's own tokens if the model can be made to follow them, and else to its output."""
+        checkpoint = self.corpus.checkpoint
+        try:
+            target = checkpoint.read_target(checkpoint.vocabulary.text(self.tokens), self.item.source)
+        except AttnscopeError:
+            return Link(self.item.text, None, len(self.item.output), head)
+        return Link(self.item.text, target.text, max(1, min(step, len(target.ids))), head)
+
+
+def _moved(a: Tensor, b: Tensor) -> Tensor:
+    """For each step, the largest change of any log-probability."""
+    return (a - b).abs().amax(dim=-1).nan_to_num(0)
+
+
+def _shifted(a: Tensor, b: Tensor) -> Tensor:
+    """For each step, the share of the probability that went to other tokens."""
+    return (a.exp() - b.exp()).abs().sum(dim=-1).nan_to_num(0) / 2
+
+
+def future_leak(trial: Trial) -> Finding | None:
+    before = trial.run(tap=(recorder := WeightRecorder()))
+    noise = float(_moved(before, trial.run()).max())
+    moved, step, changed = 0.0, 1, 0
+    for index, token in enumerate(trial.tokens):  # step n reads token n − 1, counting both from 1
+        tokens = [*trial.tokens[:index], trial.other_than(token), *trial.tokens[index + 1 :]]
+        earlier = _moved(before, trial.run(tokens=tokens))[: index + 1]
+        if earlier.max() > moved:
+            moved, step, changed = float(earlier.max()), int(earlier.argmax()) + 1, index + 1
+
+    own = recorder.stacked().get("self", np.zeros((1, 1, 1, 1, 1), np.float32))[0]
+    ahead = np.triu(np.nan_to_num(own), 1).sum(axis=-1).mean(axis=-1)  # (layers, heads)
+    if moved > ROUNDING + 4 * noise:
+        evidence = tr(
+            "Changing target token {changed} moved a log-probability at step {step} by {moved:.2g}. "
+            "That step has not read it yet, so a correct model moves by exactly 0."
+        ).format(changed=changed, step=step, moved=moved)
+    elif before.isnan().any() and ahead.any():  # a row that is masked whole gives NaN, which hides any movement
+        evidence = tr("One head puts {share:.0%} of its weight on later tokens.").format(share=ahead.max())
+    else:
+        return None
+    layers = np.flatnonzero(ahead.any(axis=1))
+    variant = _mask_fault(own[layers[0]]) if len(layers) else "elsewhere"
+    message, cause = LEAKS[variant]
+    link = trial.link(step, Head("self", *best_head(ahead)) if len(layers) else None)
+    cause = tr(cause).format(layers=", ".join(map(str, layers)))
+    return Finding("future-leak", tr(message), evidence, cause, link, variant)
+
+
+def _mask_fault(weights: Floats) -> str:
+    """Which fault lets one layer's heads (H, T, T) weigh later tokens."""
+    weights = np.nan_to_num(weights)
+    # A row that is masked whole comes out even. A faulty mask may do that to the first row or the last.
+    if not np.tril(weights, -1)[:, :-1].any():
+        return "inverted"
+    if not np.triu(weights, 2)[:, 1:].any():
+        return "off-by-one"
+    later = np.triu(np.ones(weights.shape[1:], bool), 1)
+    even_later = np.allclose(weights[:, later], np.broadcast_to(weights[..., -1:], weights.shape)[:, later], 1e-4, 0)
+    return "zero" if even_later and not np.allclose(weights, weights[..., -1:], 1e-4, 0) else "missing"
+
+
+def ignores_source(trials: Sequence[Trial], untrained: bool) -> Finding | None:
+    corpus = trials[0].corpus
+    if corpus.checkpoint.traits.decoder_only:
+        return None
+    ordinary, generator = ordinary_tokens(corpus.checkpoint.source_vocabulary), random.Random(0)
+    moved, shifted, sure = [], [], []
+    for trial in trials:
+        source = trial.item.source
+        swapped = [
+            token if is_special(label) and "unk" not in label.lower() else generator.choice(ordinary)
+            for token, label in zip(source.ids, source.labels)
+        ]
+        before, after = trial.run(), trial.run(source=swapped)
+        if tuple(swapped) != source.ids and not before.isnan().any():
+            moved.append(float(_moved(before, after).max()))
+            shifted.append(float(_shifted(before, after).max()))
+            sure.append(float(before.max().exp()))
+    if moved and max(moved) <= ROUNDING:
+        variant, evidence = "unwired", tr("Replacing every source token moved no prediction (sentences: {count}).")
+        cause = tr("Cross-attention doesn't read the encoder's output, or its result is never added to the decoder's.")
+    # If unlikely tokens move a lot, the source is read, and something else drowns it out.
+    elif moved and max(shifted) < 0.1 and max(moved) < 4 and np.mean(sure) > 0.5 and not untrained:
+        variant = "unused"
+        evidence = tr("Replacing every source token moved at most {share:.1%} of the probability (sentences: {count}).")
+        cause = tr("Training found no use for the source: it was too short, or sources and targets were out of step.")
+    else:
+        return None
+    head = Head("cross", None, None) if "cross" in corpus.checkpoint.traits.heads else None
+    return Finding(
+        "ignores-source",
+        tr("The output doesn't depend on the source."),
+        evidence.format(count=len(moved), share=max(shifted)),
+        cause,
+        Link(trials[0].item.text, None, 1, head),
+        variant,
+    )
+
+
+def labels_not_shifted(trials: Sequence[Trial]) -> Finding | None:
+    chances = torch.cat([each.run()[range(1, len(each.tokens) + 1), each.tokens].exp() for each in trials])
+    echoes = int((chances > 0.5).sum())
+    if echoes <= 0.6 * len(chances):
+        return None
+    return Finding(
+        "labels-not-shifted",
+        tr("The model predicts the token that it has just read."),
+        tr("It did so at {echoes} of {count} steps.").format(echoes=echoes, count=len(chances)),
+        tr(
+            "The labels were not shifted in training: feed target[:-1] and score against target[1:]. "
+            "An untrained model whose output layer is its embedding can do this too."
+        ),
+        trials[0].link(int(chances[: len(trials[0].tokens)].argmax()) + 2),
+    )
+
+
+def padding_matters(trial: Trial, notes: list[str]) -> Finding | None:
+    """Pads an adapter's source. It is given no mask, so only a module that makes its own can be held to one."""
+    checkpoint, source = trial.corpus.checkpoint, trial.item.source.ids
+    count = min(4, checkpoint.traits.max_source - len(source))
+    if checkpoint.traits.engine or checkpoint.traits.decoder_only:  # the engine's masks are our own
+        return None
+    if count < 1 or (pad_id := checkpoint.source_vocabulary.pad_id) < 0:
+        notes.append(tr("Padding was not checked: the source has no padding token, or no room for one."))
+        return None
+    recorder = WeightRecorder()
+    try:
+        after = trial.run([*source, *[pad_id] * count], tap=recorder)
+    except AttnscopeError:  # the user's module may take no longer source
+        return None
+    moved = _moved(trial.run(), after)
+    on_padding = {  # (layers, heads)
+        kind: weights[0, :, :, : len(source) if kind == "encoder" else None, len(source) :].sum(axis=-1).mean(axis=-1)
+        for kind, weights in recorder.stacked().items()
+        if kind != "self"
+    }
+    # A longer source changes the rounding, which is coarse in half precision. Weight on the padding is surer evidence.
+    if moved.max() < (1e-3 if any(each.any() for each in on_padding.values()) else 0.25):
+        return None
+    evidence = tr("Adding {count} padding tokens to the source moved a log-probability at step {step} by {moved:.2g}.")
+    evidence = evidence.format(count=count, moved=moved.max(), step=(step := int(moved.argmax()) + 1))
+    if all(each.any(axis=1).all() for each in on_padding.values()):
+        note = tr("{evidence} No layer masks padding. That is a fault only if batches are run without a mask too.")
+        notes.append(note.format(evidence=evidence))
+        return None
+    unmasked: Any = next((kind for kind, each in on_padding.items() if each.any()), None)
+    causes = {
+        "cross": tr("Cross-attention weighs the padding. Give it the source's padding mask too."),
+        "encoder": tr("The encoder weighs the padding. Give each of its layers the source's padding mask."),
+        None: tr("Attention masks the padding, but something else reads it, such as a mean or a norm over positions."),
+    }
+    link = trial.link(step, Head(unmasked, *best_head(on_padding[unmasked])) if unmasked else None)
+    return Finding(
+        "padding-matters", tr("Padding changes the result."), evidence, causes[unmasked], link, unmasked or ""
+    )

@@ -1,0 +1,1 @@
+"""A network with its vocabularies and settings, ready to decode."""

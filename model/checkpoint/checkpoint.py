@@ -1,0 +1,193 @@
+"""A model that is ready to decode, with its vocabularies and what is known about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from ..support.errors import AttnscopeError
+from ..support.language import mark, tr
+from ..transformer.transformer import Transformer
+from .network import AbsentNetwork, Network, Traits
+from .packing import PACKING_HELPS, Dense
+from .settings import Settings
+from .timeline import Timeline
+from .tokens import END, Sentence, Vocabulary, count_scripts
+
+MAX_CHARACTERS = 100_000  # checked before tokenizing, so that a pasted book is refused at once
+# Scripts other than these are named as Unicode names them.
+TRANSLATED_SCRIPTS = (mark("Latin"), mark("Chinese"), mark("Cyrillic"), mark("Greek"), mark("Arabic"), mark("Hangul"))
+
+Index = Annotated[int, Meta(ge=0)]
+
+
+class About(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    description: str = ""
+    examples: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()  # the tasks that the window offers
+    scripts: tuple[str, ...] = ()  # the writing systems of the sources that it was trained on
+    self_head: tuple[Index, Index] | None = None  # the (layer, head) to open on
+    cross_head: tuple[Index, Index] | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Checkpoint:
+    name: str
+    model: Network
+    source_vocabulary: Vocabulary
+    vocabulary: Vocabulary  # of the output
+    about: About = field(default_factory=About)
+    timeline: Timeline = field(default_factory=Timeline)
+    defaults: dict[str, Any] = field(default_factory=dict)  # the model's own generation settings, as Settings fields
+    weights: str | None = None  # the file that an adapter was given
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.model, Transformer):
+            return
+        config = self.model.config
+        for vocabulary, rows in [
+            (self.vocabulary, config.vocabulary),
+            (self.source_vocabulary, config.source_vocabulary or config.vocabulary),
+        ]:
+            if max(len(vocabulary) - 1, vocabulary.start_id, *vocabulary.end_ids, vocabulary.pad_id) >= rows:
+                raise AttnscopeError(
+                    tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.").format(
+                        name=self.name, rows=rows
+                    )
+                )
+        for head in filter(None, [self.about.self_head, self.about.cross_head]):
+            if head[0] >= config.decoder_layers or head[1] >= config.heads:
+                raise AttnscopeError(
+                    tr("{name} opens on layer {layer}, head {head}, which it doesn't have.").format(
+                        name=self.name, layer=head[0], head=head[1]
+                    )
+                )
+
+        self.model.requires_grad_(False)
+        if self.device == "cpu" and PACKING_HELPS:
+            for module in self.model.modules():
+                if isinstance(module, Dense) and not module.packed:
+                    module.pack()
+
+    def __repr__(self) -> str:
+        return f"<Checkpoint {self.name}: {self.traits.summary} on {self.device}>"
+
+    @property
+    def device(self) -> str:
+        return self.model.device.type
+
+    @property
+    def traits(self) -> Traits:
+        return self.model.traits
+
+    @property
+    def has_weights(self) -> bool:
+        """False for the stand-in that a saved run has while its checkpoint is absent."""
+        return not isinstance(self.model, AbsentNetwork)
+
+    @property
+    def output_size(self) -> int:
+        """The number of logits, which can be more than there are tokens."""
+        return self.model.config.vocabulary if isinstance(self.model, Transformer) else len(self.vocabulary)
+
+    def own_settings(self) -> list[str]:
+        """The model's own generation settings, as short phrases."""
+        own = self.settings()
+
+        def label(token: int) -> str:
+            return END if token == self.vocabulary.end_id else self.vocabulary.label(token)
+
+        banned = [" ".join(map(label, tokens)) for tokens in own.banned[:3]] + ["…"] * (len(own.banned) > 3)
+        phrases = {
+            "forced_first": own.forced_first is not None
+            and tr("first token forced: {token}").format(token=label(own.forced_first)),
+            "forced_last": own.forced_last is not None
+            and tr("last token forced at the limit: {token}").format(token=label(own.forced_last)),
+            "banned": tr("banned: {list}").format(list=", ".join(banned)),
+            "min_steps": tr("at least {min_steps:,} tokens before the end").format(min_steps=own.min_steps),
+            "max_steps": not own.max_length and tr("at most {max_steps:,} steps").format(max_steps=own.max_steps),
+            "min_length": tr("at least {min_length:,} tokens, with the prompt").format(min_length=own.min_length),
+            "max_length": tr("at most {max_length:,} tokens, with the prompt").format(max_length=own.max_length),
+            "no_repeat_ngram": tr("no {n}-gram twice").format(n=own.no_repeat_ngram),
+            "beams": tr("{beams} beams").format(beams=own.beams),
+            "length_penalty": tr("length penalty {length_penalty:g}").format(length_penalty=own.length_penalty),
+            "early_stopping": tr("beams never stop early") if own.early_stopping == "never" else tr("beams stop early"),
+            "renormalize": tr("beam scores renormalised after bans"),
+            "temperature": tr("temperature {temperature:g}").format(temperature=own.temperature),
+            "top_k": f"top-k {own.top_k}",
+            "top_p": f"top-p {own.top_p:g}",
+        }
+        return [phrase for name, phrase in phrases.items() if phrase and name in self.defaults]
+
+    def settings(self, **options: Any) -> Settings:
+        """The model's own defaults, changed by the user's options. A limit that the user sets beats a default one."""
+        overruled = {f"{end}_length": 0 for end in ("min", "max") if f"{end}_steps" in options}
+        merged: dict[str, Any] = self.defaults | overruled | options
+        if "min_steps" not in options and "min_steps" in merged:
+            merged["min_steps"] = min(merged["min_steps"], merged.get("max_steps", Settings.max_steps))
+        if "max_steps" not in options and isinstance(merged.get("min_steps"), int):
+            merged["max_steps"] = min(1024, max(merged["min_steps"], merged.get("max_steps", Settings.max_steps)))
+        return Settings(**merged)
+
+    def lead(self, source: Sentence) -> tuple[int, ...]:
+        """What the decoder reads before it has chosen anything: the start token, or the prompt."""
+        return source.ids if self.traits.decoder_only else (self.vocabulary.start_id,)
+
+    def room(self, source: Sentence) -> int:
+        """The most steps that the decoder has positions for."""
+        return self.traits.max_positions - len(self.lead(source)) + 1
+
+    def read(self, text: str) -> Sentence:
+        """Tokenize a source, or say why the model can't take it."""
+        sentence = self._checked(mark("sentence"), text, self.source_vocabulary.encode, self.traits.max_source)
+        only_end = sentence.ids == (self.source_vocabulary.end_id,) and not self.traits.decoder_only
+        if not text.strip() or not sentence.ids or only_end:
+            raise AttnscopeError(tr("The sentence is empty. Type something for the model to read."))
+        return sentence
+
+    def read_target(self, text: str, source: Sentence) -> Sentence:
+        """Tokenize a given output: the tokens to predict."""
+        if not text.strip():
+            raise AttnscopeError(tr("The target is empty. Type the output that the model should follow."))
+        continued = partial(self.vocabulary.encode_continuation, source)
+        encode = continued if self.traits.decoder_only else self.vocabulary.encode_target
+        return self._checked(mark("target"), text, encode, self.room(source))
+
+    def _checked(self, role: str, text: str, encode: Callable[[str], Sentence], limit: int) -> Sentence:
+        if len(text) > MAX_CHARACTERS:
+            raise AttnscopeError(
+                tr("The {role} has {count:,} characters; {name} takes {limit:,} tokens at most.").format(
+                    role=tr(role), count=len(text), name=self.name, limit=limit
+                )
+            )
+        if any("\ud800" <= character <= "\udfff" for character in text):
+            raise AttnscopeError(
+                tr("The {role} is not valid Unicode text. Check that your terminal uses UTF-8.").format(role=tr(role))
+            )
+        sentence = encode(text)
+        if len(sentence.ids) > limit:
+            raise AttnscopeError(
+                tr("The {role} has {count:,} tokens; {name} takes {limit:,} at most.").format(
+                    role=tr(role), count=len(sentence.ids), name=self.name, limit=limit
+                )
+            )
+        return sentence
+
+    def hint(self, sentence: Sentence) -> str:
+        """Why the output for this source may be nonsense, or "" if there is no reason to think so."""
+        written, known = count_scripts([sentence.text]), self.about.scripts
+        # One Chinese character says about as much as four letters.
+        written["Chinese"] *= 4
+        main, letters = written.most_common(1)[0]
+        if known and letters and main not in known:
+            return tr(
+                "This model was trained on {known} script, and this text is in {main} script, so the output will "
+                "mean little."
+            ).format(known=tr(" and ").join(map(tr, known)), main=tr(main))
+        if sentence.unknown:
+            pieces = list(dict.fromkeys(piece[:12] for piece in sentence.unknown))
+            listed = " ".join(pieces[:8]) + " …" * (len(pieces) > 8)
+            return tr("Not in this model's vocabulary, and read as the unknown token: {listed}").format(listed=listed)
+        return ""

@@ -1,0 +1,136 @@
+"""Text to token ids and back, and the labels that tokens are shown by."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+WORD_START = "▁"  # how tokenizers spell a space
+SPACE = "␣"
+CONTINUES = "·"
+NEWLINE = "↵"
+NO_TOKEN = -1  # the id of a start, end or padding token that a model lacks
+START, END, UNKNOWN, PADDING = "⟨start⟩", "⟨end⟩", "⟨unk⟩", "⟨pad⟩"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    ids: tuple[int, ...]
+    labels: tuple[str, ...]
+    unknown: tuple[str, ...]  # the pieces of text that became the unknown token
+
+
+class Vocabulary:
+    other_end_ids: tuple[int, ...] = ()  # a chat model may end a turn and a text with different tokens
+
+    def __init__(
+        self, tokenizer: Tokenizer, *, start_id: int, end_id: int, pad_id: int, unknown_id: int | None
+    ) -> None:
+        # A tokenizer file may ask for either, and a sentence must never be cut silently.
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        self.tokenizer = tokenizer
+        self.start_id, self.end_id, self.pad_id, self.unknown_id = start_id, end_id, pad_id, unknown_id
+        self._marks_words = tokenizer.token_to_id(WORD_START) is not None
+        self._special_labels = {pad_id: PADDING, unknown_id: UNKNOWN, start_id: START, end_id: END}
+
+    def __len__(self) -> int:
+        return self.tokenizer.get_vocab_size()
+
+    @property
+    def end_ids(self) -> list[int]:
+        return [token for token in (self.end_id, *self.other_end_ids) if token != NO_TOKEN]
+
+    @property
+    def in_letters(self) -> bool:
+        """Whether a label with no mark on it may be in the middle of a word."""
+        return not self._marks_words
+
+    def as_learned(self, text: str) -> str:
+        """`text` as the model would have been taught to spell it."""
+        return text
+
+    def encode(self, text: str) -> Sentence:
+        return self._sentence(text, self._split(text))
+
+    def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
+        """Each token, and the piece of text that it stands for."""
+        encoding = self.tokenizer.encode(text, add_special_tokens=add_special_tokens)
+        return [(token, text[start:stop]) for token, (start, stop) in zip(encoding.ids, encoding.offsets)]
+
+    def _sentence(self, text: str, tokens: list[tuple[int, str]]) -> Sentence:
+        ids = tuple(token for token, _ in tokens)
+        labels, unknown = self.labels(ids), []
+        for index, (token, piece) in enumerate(tokens):
+            if token == self.unknown_id:
+                unknown.append(piece.strip())
+                labels[index] = f"⟨unk {visible(unknown[-1])}⟩"
+        return Sentence(text, ids, tuple(labels), tuple(unknown))
+
+    def encode_target(self, text: str) -> Sentence:
+        """The tokens that a decoder would have to predict to write `text`."""
+        return self.encode(text)
+
+    def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
+        """The same, for a decoder-only model that has read `prompt`."""
+        return self.encode_target(text)
+
+    def text(self, ids: Sequence[int]) -> str:
+        return self.tokenizer.decode(list(ids), skip_special_tokens=True)
+
+    def labels(self, ids: Sequence[int]) -> list[str]:
+        """The labels of a sequence, in which a token's label may depend on its neighbours."""
+        return [self.label(token) for token in ids]
+
+    def tokens_for(self, text: str) -> list[int]:
+        """The tokens that are shown as `text`, or failing that, those that begin with it."""
+        labels = [self.label(token) for token in range(len(self))]
+        wanted = visible(text.strip() or " ")
+        exact = [token for form in (wanted, CONTINUES + wanted) for token, label in enumerate(labels) if label == form]
+        return exact or [token for token, label in enumerate(labels) if label.startswith(wanted)]
+
+    def label(self, token: int) -> str:
+        if token in self._special_labels:
+            return self._special_labels[token]
+        piece = self.tokenizer.id_to_token(token)
+        if piece is None:  # T5 has more output rows than tokens
+            return f"⟨unused {token}⟩"
+        if piece.startswith(WORD_START):
+            return visible(piece[1:].replace(WORD_START, " ") or " ")
+        return CONTINUES * (self._marks_words and is_word_character(piece[:1])) + visible(piece)
+
+
+def is_word_character(character: str) -> bool:
+    """A letter or digit of a script that puts spaces between its words."""
+    return character.isalnum() and script(character) != "Chinese"
+
+
+def script(character: str) -> str:
+    """The writing system of a letter, such as "Latin" or "Chinese"."""
+    name = unicodedata.name(character, "unnamed").split()[0].split("-")[0]
+    return "Chinese" if name == "CJK" else name.title()
+
+
+def count_scripts(texts: Iterable[str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for character, count in Counter(unicodedata.normalize("NFKC", "".join(texts))).items():
+        if character.isalpha():
+            counts[script(character)] += count
+    return counts
+
+
+def visible(text: str) -> str:
+    shown = text.replace(" ", SPACE).replace("\n", NEWLINE)
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
+
+
+Pair = tuple[str, str]
+
+
+def is_special(label: str) -> bool:
+    """Whether a label is a marker such as ⟨end⟩, </s> or [SEP]. An adapter's labels are all there is to go by."""
+    return bool(re.fullmatch(r"⟨.+⟩|<(?!0x)[^<>\s]+>|\[[A-Za-z_]+\d*\]", label))

@@ -1,0 +1,1 @@
+"""From a checkpoint to a run. Start at decoder.py."""

@@ -1,0 +1,41 @@
+"""Decoding many sources at once, for scores and previews."""
+
+from collections.abc import Iterator, Sequence
+
+from ..checkpoint.checkpoint import Checkpoint
+from ..checkpoint.settings import Settings
+from ..support.errors import AttnscopeError
+from ..support.language import tr
+from .decoder import prepare
+from .rules import Rules
+from .run import Choice
+from .stepper import CachedStepper, make_stepper, uses_cache
+from .strategies import make_strategy
+
+BATCH_TOKENS = 2048  # source tokens times beams that `translate` decodes at once
+
+
+def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) -> Iterator[dict[int, list[Choice]]]:
+    """Decode many sources, batched by length. Yields each batch's winning paths, keyed by the text's index."""
+    prepared = []
+    for number, text in enumerate(texts, 1):
+        try:
+            prepared.append(prepare(checkpoint, text, settings))
+        except AttnscopeError as error:
+            raise AttnscopeError(tr("Sentence {number:,}: {error}").format(number=number, error=error)) from error
+    rows = settings.beams if settings.strategy == "beam" else 1
+    batched = uses_cache(checkpoint, settings) and not checkpoint.traits.decoder_only
+    waiting = sorted(range(len(texts)), key=lambda index: len(prepared[index][0].ids))
+    while waiting:
+        size = BATCH_TOKENS // (rows * max(16, len(prepared[waiting[-1]][0].ids))) if batched else 1
+        batch = [waiting.pop() for _ in range(min(len(waiting), max(1, size)))]
+        stepper = make_stepper(checkpoint, [prepared[index][0] for index in batch], settings)
+        strategies = active = [make_strategy(Rules(checkpoint, *prepared[index])) for index in batch]
+        while active:
+            for strategy, prediction in zip(active, stepper.step([strategy.live for strategy in active])):
+                strategy.advance(*prediction)
+            going_on = [index for index, strategy in enumerate(active) if strategy.live]
+            if isinstance(stepper, CachedStepper) and 0 < len(going_on) < len(active):
+                stepper.keep_sources(going_on)
+            active = [active[index] for index in going_on]
+        yield {index: best.path() for index, strategy in zip(batch, strategies) if (best := strategy.search.best)}

@@ -1,0 +1,137 @@
+"""Strategies choose tokens from the model's log-probabilities. They never touch the model."""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..checkpoint.settings import Settings
+from .ranking import largest
+from .rules import Rules
+from .run import Choice, Fate, Search, Step
+
+
+class Strategy:
+    """Grows one search, a round at a time."""
+
+    def __init__(self, rules: Rules, origin: Choice | None = None) -> None:
+        self.rules, self.settings = rules, rules.settings
+        self.search = Search(origin, best=origin)
+        self.live: list[Choice | None] = [origin]  # what the decoder reads next; None is the start token
+
+    def advance(self, steps: list[Step], log_probabilities: Tensor) -> None:
+        """Choose from the live hypotheses' next tokens: (len(steps), V)."""
+        if any(math.isnan(step.record.top_log_probabilities[0]) for step in steps):
+            # There is nothing to choose by. The step stays, since its attention shows where the NaN began.
+            choices = [Choice(step, int(step.record.top_ids[0]), math.nan, Fate.NOT_FINITE) for step in steps]
+            best = choices[0]
+        else:
+            choices = self.choose(steps, log_probabilities, self.rules.allowed(steps, log_probabilities))
+            best = next((each for each in choices if each.fate is Fate.KEPT), None) or self.winner(choices)
+        for choice in choices:
+            choice.step.choices.append(choice)
+        self.live = [choice for choice in choices if choice.fate is Fate.KEPT]
+        self.search.rounds.append(choices)
+        self.search.best, self.search.done = best, not self.live
+
+    def fail(self) -> None:
+        """End the live hypotheses where they are, since their next step can't be had."""
+        for choice in filter(None, self.live):
+            choice.child, choice.fate = None, Fate.FAILED
+        self.live, self.search.done = [], True
+
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        """`allowed` is `log_probabilities` with −∞ for banned tokens."""
+        raise NotImplementedError
+
+    def winner(self, last_round: list[Choice]) -> Choice:
+        return last_round[0]
+
+    def _choice(self, step: Step, token: int, log_probability: float, allowed: float) -> Choice:
+        forced, counted = token == self.rules.forced(step), None if allowed == log_probability else allowed
+        return Choice(step, token, log_probability, self.rules.fate(step, token), forced=forced, counted=counted)
+
+
+class Greedy(Strategy):
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        token = int(allowed[0].numpy().argmax())
+        return [self._choice(steps[0], token, float(log_probabilities[0, token]), float(allowed[0, token]))]
+
+
+class Sampling(Strategy):
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        (step,) = steps
+        chances = sampling_distribution(allowed[0], self.settings).numpy()
+        # Lay the chances end to end, likeliest first, and throw a dart. Where it lands depends on the seed and
+        # the step alone, so neither branching nor stepping back can change a draw.
+        order = np.argsort(-chances)[: np.count_nonzero(chances)]
+        ends = np.cumsum(chances[order], dtype=np.float64)
+        dart = np.random.default_rng([self.settings.seed, step.number]).random() * ends[-1]
+        token = int(order[np.searchsorted(ends, dart)])
+        step.draw_probabilities = chances[step.record.top_ids]
+        choice = self._choice(step, token, float(log_probabilities[0, token]), float(allowed[0, token]))
+        choice.draw_probability = float(chances[token])
+        return [choice]
+
+
+class BeamSearch(Strategy):
+    """Gives the result that transformers gives."""
+
+    def __init__(self, rules: Rules, origin: Choice | None = None) -> None:
+        super().__init__(rules, origin)
+        self._ended: list[Choice] = []  # the best few, best first
+
+    def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
+        width, penalty = self.settings.beams, self.settings.length_penalty
+        # More than the width, so that enough can go on even if every beam's best tokens are end tokens.
+        wanted = width * max(2, 1 + len(self.rules.end_ids))
+        own, counted = log_probabilities.numpy(), allowed.numpy()
+        tokens = np.stack([step.record.top_ids for step in steps])  # (beams, 100): nearly always enough to pick from
+        if np.isfinite(np.take_along_axis(counted, tokens, 1)).sum(1).min() < wanted:
+            tokens = np.broadcast_to(np.arange(counted.shape[1]), counted.shape)
+        so_far = np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
+        totals = np.take_along_axis(counted, tokens, 1) + so_far
+        best = [divmod(place, totals.shape[1]) for place in largest(totals.ravel(), wanted).tolist()]
+        places = [place for place in best if totals[place] > -np.inf]
+        ranked = len(places)
+        # A beam with no token among those still gets its best one, to show what it was pruned with.
+        left_out = set(range(len(steps))) - {row for row, _ in places}
+        places += sorted(((row, int(totals[row].argmax())) for row in left_out), key=lambda place: -totals[place])
+        picks = [(row, int(tokens[row, column])) for row, column in places]
+        choices = [self._choice(steps[pick[0]], pick[1], float(own[pick]), float(counted[pick])) for pick in picks]
+        going_on = [choice for choice in choices[:ranked] if choice.fate is Fate.KEPT][:width]
+        ending = [choice for choice in choices[: min(width, ranked)] if choice.fate is not Fate.KEPT]
+        self._ended = sorted(self._ended + ending, key=lambda choice: -choice.score(penalty))[:width]
+        if going_on and len(self._ended) == width and not self._has_hope(going_on[0]):
+            going_on = []
+        for choice in choices:
+            if choice not in going_on and choice not in ending:
+                choice.fate = Fate.PRUNED
+        return choices
+
+    def _has_hope(self, leader: Choice) -> bool:
+        """Whether the best live beam is worth following, now that enough beams have ended."""
+        stopping, penalty = self.settings.early_stopping, self.settings.length_penalty
+        length = self.settings.max_steps if stopping == "never" and penalty > 0 else leader.step.number
+        return stopping is not True and leader.total / length**penalty > self._ended[-1].score(penalty)
+
+    def winner(self, last_round: list[Choice]) -> Choice:
+        return self._ended[0]
+
+
+def make_strategy(rules: Rules, origin: Choice | None = None) -> Strategy:
+    kind = {"greedy": Greedy, "beam": BeamSearch, "sample": Sampling}[rules.settings.strategy]
+    return kind(rules, origin)
+
+
+def sampling_distribution(log_probabilities: Tensor, settings: Settings) -> Tensor:
+    """Temperature, then top-k, then top-p: (V) -> probabilities (V)."""
+    scores = log_probabilities / settings.temperature
+    if 0 < settings.top_k < len(scores):
+        scores = scores.masked_fill(scores < scores.topk(settings.top_k).values[-1], -torch.inf)
+    if settings.top_p < 1:
+        ranked, order = scores.softmax(-1).sort(descending=True)
+        mass_before = ranked.cumsum(-1) - ranked
+        scores[order[mass_before >= settings.top_p]] = -torch.inf
+    return scores.softmax(-1)

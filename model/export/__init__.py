@@ -1,0 +1,1 @@
+"""Runs as files: saved runs, JSON, arrays and tables."""

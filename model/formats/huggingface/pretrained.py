@@ -1,0 +1,98 @@
+"""Opening a Hugging Face folder on our engine. Every stored tensor is either used or known to be unused."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import torch
+from msgspec.structs import replace
+from torch import Tensor, nn
+
+from ...checkpoint.checkpoint import About, Checkpoint
+from ...checkpoint.packing import PACKING_HELPS, Dense
+from ...transformer.architecture import Architecture
+from ...transformer.transformer import Transformer
+from ..weights import check_fits_on, check_names, check_shape
+from . import layout
+from .families.family import Family
+from .families.identify import identify
+from .generation import read_generation
+from .stored import Stored
+from .tokenizer_files import read_vocabularies, source_language
+
+OUTPUT = "lm_head.weight"
+
+
+def read(name: str, folder: Path, raw_config: dict[str, Any], device: torch.device) -> Checkpoint:
+    family, config = identify(name, folder, raw_config)
+    check_fits_on(device, name, config)
+    special, defaults = read_generation(name, folder, family, config)
+    stored = Stored(
+        [folder / file for file in layout.weight_files(name, layout.exists_in(folder), folder.joinpath)], family.PREFIX
+    )
+    vocabularies = read_vocabularies(name, folder, family, config, special)
+    config, embeddings = _share_embeddings(family, replace(config, **family.shape_from(stored)), stored)
+
+    model = Transformer(config)  # its weights are empty, so it takes no memory yet
+    table = {ours: embeddings.get(ours) or family.stored_names(ours) for ours in model.state_dict()}
+    used = {theirs for names in table.values() for theirs in names}
+    spare = {each for each in stored if each in (OUTPUT, *family.EMBEDDINGS) or re.fullmatch(family.UNUSED, each)}
+    check_names(name, used, stored.keys() - (spare - used))
+    # Largest first, while there is the most room for a second copy.
+    for ours in sorted(table, key=lambda ours: -model.get_parameter(ours).numel()):
+        _fill(model, ours, _joined(name, family, stored, ours, table[ours], model.get_parameter(ours).shape), device)
+
+    examples = family.examples(source_language(folder))
+    about = About(description=family.TITLE, examples=examples, prefixes=family.prefixes())
+    return Checkpoint(name, model.to(device), *vocabularies, about, defaults=defaults)
+
+
+def _share_embeddings(
+    family: Family, config: Architecture, stored: Stored
+) -> tuple[Architecture, dict[str, list[str]]]:
+    """Find the target's embedding, the source's and the output matrix. Those that are equal are held once.
+
+    A file may keep tied matrices under any one of their names. One that is stored is used, whatever the config says.
+    """
+    tied = config.tied_output
+
+    def first(*names: str) -> str:
+        return next((name for name in names if name in stored), names[0])
+
+    def same(one: str, other: str) -> bool:
+        return one == other or (one in stored and other in stored and _equal(stored[one], stored[other]))
+
+    own, *shared = family.EMBEDDINGS
+    apart = config.source_vocabulary is not None
+    target = first(own, *([] if apart else shared), *[OUTPUT] * tied)
+    source = shared[-1] if apart else first(*shared[::-1], target) if shared else target
+    output = first(OUTPUT, *shared[:1], target) if tied else OUTPUT
+    rows = config.source_vocabulary or (None if same(source, target) else config.vocabulary)
+    names = {"embedding.weight": [target], "source_embedding.weight": [source], "unembedding.weight": [output]}
+    return replace(config, source_vocabulary=rows, tied_output=same(output, target)), names
+
+
+def _equal(one: Tensor, other: Tensor) -> bool:
+    return one.dtype == other.dtype and torch.equal(one, other)
+
+
+def _joined(origin: str, family: Family, stored: Stored, ours: str, names: list[str], shape: torch.Size) -> Tensor:
+    parts = [family.adapt(ours, stored[name]) for name in names]
+    if len(parts) > 1:
+        for name, part in zip(names, parts):
+            check_shape(origin, name, part, (*(part.shape[:1] or shape[:1]), *shape[1:]))
+        parts = [torch.cat([part.float() for part in parts])]
+    check_shape(origin, " + ".join(names), parts[0], shape)
+    return parts[0]
+
+
+def _fill(model: Transformer, ours: str, weight: Tensor, device: torch.device) -> None:
+    """Copy a weight out of its file, straight into the type, layout and device that it will have."""
+    path, _, kind = ours.rpartition(".")
+    module = model.get_submodule(path)
+    if isinstance(module, Dense) and kind == "weight" and device.type == "cpu" and PACKING_HELPS:
+        module.weight = nn.Parameter(weight, requires_grad=False)
+        module.pack()
+    else:
+        copy = weight.to(device, torch.float32, copy=True, memory_format=torch.contiguous_format)
+        setattr(module, kind, nn.Parameter(copy, requires_grad=False))

@@ -1,0 +1,1 @@
+"""The Transformer, written to be read. Start at transformer.py."""

@@ -1,0 +1,112 @@
+"""A model that can't be run exactly is refused, with the reason."""
+
+import json
+import pathlib
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+
+from attnscope.model import AttnscopeError, decode, load
+from attnscope.model.support.errors import NeedsAdapterError
+
+
+def change(path, **options):
+    path.write_text(json.dumps(json.loads(path.read_text()) | options))
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "message"),
+    [
+        ("gpt2", {"scale_attn_by_inverse_layer_idx": True}, "scale_attn_by_inverse_layer_idx"),
+        ("gpt2", {"activation_function": "mish"}, "activation_function to 'mish'"),
+        ("gpt2", {"n_head": 0}, "0 heads"),
+        ("gpt2", {"n_embd": "wide"}, "n_embd"),
+        ("gpt2", {"n_layer": 1}, r"holds the tensor h\.1\."),
+        ("gpt2", {"n_layer": 3}, r"lacks the tensor h\.2\."),
+        ("gpt2", {"n_inner": 7}, r"h\.\d\.mlp\.c_.*calls for"),
+        ("gpt2", {"tie_word_embeddings": False}, "lacks the tensor lm_head.weight"),
+        ("llama", {"rope_scaling": {"rope_type": "yarn", "factor": 2.0}}, "rope_scaling to 'yarn'"),
+        ("llama", {"quantization_config": {"bits": 4}}, "quantization_config"),
+        ("llama", {"num_key_value_heads": 4}, "grouped evenly"),
+        ("llama", {"num_key_value_heads": 2}, "k_proj.*calls for"),
+        (
+            "llama",
+            {"hidden_size": 16_384, "intermediate_size": 10**6, "num_hidden_layers": 99},
+            "needs 19,4.* GB.*only",
+        ),
+        ("bart", {"encoder_attention_heads": 2}, "encoder_attention_heads"),
+        ("bart", {"architectures": ["BartForSequenceClassification"]}, "nothing to decode"),
+        ("t5", {"model_type": "bert"}, "encoder-only.*nothing to decode"),
+        ("t5", {"model_type": None}, "no model_type"),
+    ],
+)
+def test_config(tiny, family, options, message):
+    change((folder := tiny(family)) / "config.json", **options)
+    with pytest.raises(AttnscopeError, match=message):
+        load(folder, "cpu")
+
+
+@pytest.mark.parametrize(
+    ("generation", "message"),
+    [
+        ({"repetition_penalty": 1.2}, "repetition_penalty"),
+        ({"num_beams": 500}, "generation_config.json: beams"),
+        ({"forced_bos_token_id": 50}, "no token 50"),
+        ({"max_length": 2}, "stop at 2"),
+    ],
+)
+def test_generation_settings(tiny, generation, message):
+    with pytest.raises(AttnscopeError, match=message):
+        decode(load(tiny("gpt2", generation), "cpu"), "the cat sat")
+
+
+@pytest.mark.parametrize("file", ["model.safetensors", "tokenizer.json", "config.json"])
+def test_cut_short_or_missing(tiny, file):
+    path = tiny("llama") / file
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(AttnscopeError, match=f"Can't read .*{file}"):
+        load(path.parent, "cpu")
+    path.unlink()
+    with pytest.raises(AttnscopeError, match=file):
+        load(path.parent, "cpu")
+
+
+def test_whole_numbers_are_not_weights(tiny):
+    path = tiny("gpt2") / "model.safetensors"
+    save_file({name: weight.to(torch.int8) for name, weight in load_file(path).items()}, path.with_name("new"))
+    path.with_name("new").replace(path)
+    with pytest.raises(AttnscopeError, match="int8"):
+        load(path, "cpu")
+
+
+def test_a_missing_shard(tiny):
+    (path := tiny("gpt2") / "model.safetensors").unlink()
+    path.with_name("model.safetensors.index.json").write_text('{"weight_map": {"wte.weight": "part-2.safetensors"}}')
+    with pytest.raises(AttnscopeError, match="lacks part-2"):
+        load(path.parent, "cpu")
+
+
+def test_a_pickle_runs_no_code(tiny, tmp_path):
+    class Toucher:
+        def __reduce__(self):
+            return pathlib.Path.touch, (tmp_path / "touched",)
+
+    (path := tiny("gpt2") / "model.safetensors").unlink()
+    torch.save({"wte.weight": Toucher()}, path.with_name("pytorch_model.bin"))
+    with pytest.raises(AttnscopeError, match="more than tensors"):
+        load(path.parent, "cpu")
+    assert not (tmp_path / "touched").exists()
+
+
+def test_what_an_adapter_can_open(tiny, tmp_path):
+    change((folder := tiny("gpt2")) / "config.json", model_type="opt")
+    with pytest.raises(NeedsAdapterError, match="“opt”") as family:
+        load(folder, "cpu")
+    assert family.value.hub_model == str(folder)
+    (bare := tmp_path / "best.pth").touch()
+    with pytest.raises(NeedsAdapterError, match="adapter") as weights:
+        load(bare, "cpu")
+    assert weights.value.weights == str(bare)
+    with pytest.raises(AttnscopeError, match="--weights goes with an adapter"):
+        load(folder, "cpu", weights=str(bare))

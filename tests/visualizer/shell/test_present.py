@@ -1,0 +1,118 @@
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from attnscope.visualizer.drawing import canvas
+from attnscope.visualizer.drawing.text import text_width
+from attnscope.visualizer.shell.present import LAYOUTS
+from attnscope.visualizer.style.theme import PROJECTED, contrast
+from attnscope.visualizer.views.view import View
+
+BOOK = "I have read the book that you gave me."
+
+
+@pytest.fixture
+def teacher(user):
+    user.open(text=BOOK, step=4)
+    user.window.present()
+    user.window.presentation.showNormal()
+    user.window.presentation.resize(1280, 720)
+    user.window.presentation.transitions = False
+    return user.settle()
+
+
+def everything_drawn(user):
+    return [text for view in user.surface.findChildren(View) if view.isVisible() for text in user.texts(view)]
+
+
+def test_a_clicker_is_enough(teacher):
+    teacher.press("PageDown", "PageDown", "PageUp")
+    assert teacher.scene.step.number == 5
+    teacher.press(".")
+    assert teacher.surface.grab().toImage().pixelColor(300, 300).name() == "#000000"
+    teacher.press("PageDown")  # only lifts the blind
+    assert teacher.scene.step.number == 5
+    teacher.press("7", "PageDown")
+    assert (teacher.scene.step.number, teacher.session.display.operation) == (5, 1)
+    teacher.press("Escape")
+    assert teacher.window.presentation is None
+
+
+def test_typing_a_sentence_fires_no_key(teacher):
+    teacher.press("t", *"big 2.", "PageDown", "Return")
+    assert (teacher.scene.run.typed, teacher.scene.index, teacher.surface.shown) == ("big 2.", 0, ("ribbon", "next"))
+    assert not (teacher.surface.blind.isVisible() or teacher.session.display.guess)
+    teacher.press("PageDown")
+    assert teacher.scene.index == 1
+
+
+def test_guessing_hides_the_answer_and_the_length_everywhere(teacher):
+    teacher.press("g")
+    ahead = {"Buch", "gelesen", "gegeben"}
+    assert ahead <= set(teacher.scene.hypothesis.labels[4:])
+    for name in teacher.surface.views:
+        teacher.surface.show_views((name,))
+        assert not [text for text in everything_drawn(teacher.settle()) if any(word in text for word in ahead)], name
+    assert teacher.window.transport.count.words == "Step 4"
+    teacher.surface.show_views(("ribbon", "next"))
+    teacher.press("PageDown")
+    assert teacher.scene.step.number == 4
+    assert "Buch" in everything_drawn(teacher)
+    teacher.press("PageDown")
+    assert teacher.scene.concealed
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080), (3840, 2160)])
+def test_token_labels_can_be_read_from_the_back_row(teacher, size):
+    teacher.surface.resize(*size)
+    teacher.press("End")
+    words = {label for label in (*teacher.scene.hypothesis.labels, *teacher.scene.run.source.labels) if label.isalpha()}
+    for key in LAYOUTS:
+        teacher.press(key)
+        for view in (each for each in teacher.surface.views.values() if each.isVisible()):
+            heights = [units * view.look.scale for text, *_, units in view.texts if text in words]
+            assert min(heights, default=size[1]) >= size[1] / 36 - 0.01, view.title()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_text_has_a_contrast_of_seven(user, theme, monkeypatch):
+    """Each text's ink against the pixel that lies behind it, read from a painting with no text."""
+    assert contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)  # WCAG's own example
+    user.window.set_theme(theme)
+    user.open(text=BOOK, step=7, strategy="beam")
+    user.window.present()
+    user.surface.showNormal()
+    user.surface.resize(1280, 720)
+    assert user.settle().surface.look.palette in PROJECTED.values()
+    drawn, faults = [], set()
+
+    def note(self, x, baseline, text, size, bold, angle):
+        middle = self.painter.transform().map(x + text_width(text, size, bold) / 2, baseline - size * 0.36)
+        drawn.append((text, self.painter.pen().color().name(), *map(int, middle)))
+
+    monkeypatch.setattr(canvas.Canvas, "_draw_text", note)
+    for key in LAYOUTS:
+        user.press(key)
+        for view in (each for each in user.surface.findChildren(View) if each.isVisible()):
+            drawn.clear()
+            image = view.grab().toImage()
+            faults |= {
+                (view.title(), text)
+                for text, ink, x, y in drawn
+                if text and contrast(ink, image.pixelColor(x, y).name()) < 7
+            }
+    assert not faults
+
+
+def test_a_transition_never_delays_a_key(teacher):
+    teacher.surface.transitions = True
+    teacher.session.advance()
+    assert (teacher.scene.step.number, teacher.session.motion) == (5, 0)
+    assert teacher.scene.predicted in teacher.texts(teacher.window.page.ribbon)  # the laptop's own screen doesn't wait
+    teacher.session.back()
+    assert (teacher.scene.step.number, teacher.session.motion) == (4, 1)
+
+
+def test_unplugging_the_projector_brings_the_window_back(teacher):
+    QGuiApplication.instance().screenRemoved.emit(teacher.surface.screen())
+    assert teacher.settle().window.presentation is None
+    assert teacher.window.isVisible()

@@ -1,0 +1,281 @@
+"""A seeded random walk over the real window. After every action, what is drawn equals a fresh computation.
+
+ATTNSCOPE_WALK=20000 pytest tests/visualizer/test_random_walk.py   is the long walk; ATTNSCOPE_SEED changes its course.
+"""
+
+import os
+import random
+from collections import deque
+
+import numpy as np
+from PySide6.QtCore import QEvent, QSize
+
+from attnscope.model import AttnscopeError
+from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
+from attnscope.model.analysis.hypothesis.maps import Head
+from attnscope.model.checkpoint.settings import MISTAKES
+from attnscope.model.decoding.passes import attention_at, log_probabilities_at
+from attnscope.model.export.saved_run import open_run
+from attnscope.visualizer.shell.window import PAGES
+from attnscope.visualizer.views.decode.heatmap import HeatmapView
+from attnscope.visualizer.views.registry import VIEWS
+from attnscope.visualizer.views.view import View
+
+CHECKPOINTS = [
+    "en-de",
+    "zh-en",
+    "dates",
+    "dates",
+    "dates@100",
+    "dates@0",
+    "textbook",
+    "textbook:positions=relative,gated=true",
+    "no/such/folder",
+]
+TEXTS = [
+    *("3 March 2021", "The cat sat", "我爱你", "a", "", "  ", "🙂👍🏽", "שלום עולם", "two\nlines\x07", "x" * 70),
+    *("</s> <s> ⟨end⟩", "<b>&amp;</b> =1+1", "no " * 2000, "Tom and Mary don't want to go to the zoo today."),
+]
+OPTIONS = {
+    "strategy": ["greedy", "beam", "sample"],
+    "beams": [1, 2, 5, 0],
+    "temperature": [0.5, 2.0],
+    "top_k": [0, 3],
+    "top_p": [0.5, 1.0],
+    "seed": [0, 1],
+    "max_steps": [1, 6, 20],
+    "min_steps": [0, 0, 4],
+    "no_repeat_ngram": [0, 2],
+    "no_cache": [False, True],
+    "target": [None, None, "2021-03-03", "Die Katze"],
+    "mistake": [None, None, None, *MISTAKES],
+}
+KEYS = "Right Right Right Left Home End Up Down PageDown PageDown PageUp Escape ] [ } g".split()  # noqa: SIM905
+
+
+class Walker:
+    def __init__(self, user, generator, folder):
+        self.user, self.session, self.window, self.random, self.folder = (
+            user,
+            user.session,
+            user.window,
+            generator,
+            folder,
+        )
+
+    def key(self):
+        key = self.random.choice(KEYS)
+        self.user.press(key)
+        return key
+
+    def scrub(self):
+        self.window.transport.scrubber.setValue(self.random.randrange(20))
+
+    def text(self):
+        self.user.type(self.window.header.sentence, text := self.random.choice(TEXTS))
+        return text[:20]
+
+    def option(self):
+        name = self.random.choice(list(OPTIONS))
+        self.session.set_options(**{name: (value := self.random.choice(OPTIONS[name]))})
+        return name, value
+
+    def checkpoint(self):
+        self.session.set_checkpoint(name := self.random.choice(CHECKPOINTS))
+        return name
+
+    def in_mid_decode(self):
+        done = [self.random.choice([self.option, self.checkpoint, self.undo, self.branch])() for _ in range(3)]
+        self.user.app.processEvents()
+        return done, self.random.choice([self.option, self.session.finish, self.session.reload, self.cancel])()
+
+    def cancel(self):
+        self.session.cancel()
+
+    def branch(self):
+        self.session.take(int(self.random.choice(self.user.scene.step.record.top_ids[:30])))
+
+    def what_if(self):
+        self.random.choice(
+            [
+                lambda: self.session.toggle_head(
+                    Head(self.random.choice(["self", "cross", "encoder"]), 1, self.random.choice([0, None]))
+                ),
+                lambda: self.session.toggle_hidden(self.random.randrange(3)),
+                self.window.what_if.undo.click,
+            ]
+        )()
+
+    def head(self):
+        kind = self.random.choice(list(self.user.scene.heads))
+        self.session.set_head(Head(kind, self.random.choice([0, 2, None]), self.random.choice([1, 3, None])))
+
+    def display(self):
+        name = self.random.choice(["merge_words", "hide_special", "stretch"])
+        self.session.set_display(**{name: self.random.random() < 0.3}, top_k=self.random.choice([3, 6, 100]))
+        self.session.set_display(attention=self.random.choice(["self", "cross"]), operation=self.random.randrange(90))
+
+    def view(self):
+        name = self.random.choice([*VIEWS, *[page for page in PAGES if page != "heads"], "decode", "decode"])
+        self.window.show_view(name)
+        return name
+
+    def click(self):
+        views = [
+            view
+            for view in self.user.surface.findChildren(View)
+            if view.isVisible() and view.title() not in ("Lessons", "课程")
+        ]
+        view = self.random.choice(views) if views else None
+        if view and (spots := [spot for spot in view.spots if spot.click or spot.closer]):
+            self.user.click(view, self.random.choice(spots).rect)
+
+    def zoom(self):
+        for view in self.window.views_in_sight():
+            if isinstance(view, HeatmapView):
+                view.zoom(self.random.choice([0.5, 2, 3]))
+
+    def undo(self):
+        self.random.choice([self.session.undo, self.session.undo, self.session.redo])()
+
+    def dress(self):
+        self.random.choice(
+            [
+                lambda: self.window.set_theme(self.random.choice(["light", "dark"])),
+                lambda: self.window.set_language(self.random.choice(["en", "zh_CN"])),
+                lambda: self.window.resize(self.random.randrange(1000, 2000), self.random.randrange(640, 1100)),
+            ]
+        )()
+
+    def present(self):
+        if self.window.presentation:
+            self.user.press(self.random.choice("1234567890+-"))
+        elif self.random.random() < 0.3:
+            self.window.present()
+
+    def export(self):
+        if views := self.window.views_in_sight():
+            path = self.folder / ("figure" + self.random.choice([".png", ".svg", ".pdf", ".csv", ".npz"]))
+            self.window.documents.export(self.random.choice(views), path, QSize(500, 400))
+            if self.random.random() < 0.3:
+                self.window.outbox.cancel()
+            return path.suffix
+        return None
+
+    def save_and_open(self):
+        self.window.documents.save_run(path := self.folder / "run.attnrun")
+        self.user.settle()
+        self.window.documents.open_run(path)
+
+    def cancel_in_mid_step(self):
+        """A long run is on screen, and a thread is inside one of its steps when the next request is cancelled."""
+        with self.user.slow_steps() as gate:
+            self.session.set_options(min_steps=12, max_steps=20, target=None, seed=self.random.randrange(2, 10**6))
+            self.user.until(lambda: not self.session.awaiting)
+            self.random.choice([self.branch, lambda: None])()
+            gate.hold()
+            self.random.choice([self.option, self.undo, self.checkpoint])()
+            self.cancel()
+
+    def close_in_mid_save(self):
+        saved, figure = self.folder / "closing.attnrun", self.folder / "closing.pdf"
+        for path in (saved, figure):
+            path.unlink(missing_ok=True)
+        self.branch()
+        labels = self.user.scene.hypothesis.labels
+        self.window.documents.save_run(saved)
+        self.window.documents.export(self.window, figure, QSize(500, 400))
+        self.window.close()
+        self.user.until(self.window.isHidden)
+        opened = open_run(saved)
+        assert (Hypothesis(opened.run, opened.tip).labels, figure.exists()) == (labels, True)
+        self.window.show()
+
+    def change_language_in_mid_work(self):
+        def train():
+            self.window.training.change(steps=3)
+            self.window.training.start()
+
+        work = self.random.choice(
+            [self.option, self.branch, self.export, train, lambda: self.window.show_page("heads")]
+        )
+        work()
+        self.user.app.processEvents()
+        self.window.show_page(self.random.choice(["decode", "train", "compare"]))
+        self.window.set_language(self.random.choice(["en", "zh_CN"]))
+        self.user.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.user.app.processEvents()
+        if self.user.scene.run.checkpoint.name != "dates":  # a larger model's survey takes long
+            self.window.inspection.cancel()
+
+    def inspect(self):
+        self.window.show_page("heads")
+        self.user.app.processEvents()
+        self.window.page.inspection.cancel()
+        self.window.show_page("decode")
+
+
+WEIGHTS = {
+    "key": 30, "view": 12, "option": 8, "click": 8, "text": 4, "branch": 4, "head": 4, "display": 4, "what_if": 3,
+    "scrub": 3, "undo": 3, "present": 3, "checkpoint": 2, "in_mid_decode": 2, "zoom": 2, "dress": 1.5, "export": 1.5,
+    "save_and_open": 0.7, "inspect": 0.3, "cancel_in_mid_step": 1.5, "close_in_mid_save": 1.2,
+    "change_language_in_mid_work": 1.5,
+}  # fmt: skip
+
+
+def check(user):
+    scene, session = user.scene, user.session
+    run = scene.run
+    assert session.request == session.shown
+    assert run.typed == session.shown.text
+    assert run.settings.strategy == session.shown.options.get("strategy", "greedy")
+    assert run.done and not scene.hypothesis.growing
+    assert "…" not in user.window.transport.count.words
+    fresh = log_probabilities_at(run, scene.step)
+    record = scene.step.record
+    np.testing.assert_allclose(np.exp(record.top_log_probabilities), np.exp(fresh[record.top_ids]), atol=1e-3)
+
+    views = [view for view in user.surface.findChildren(View) if view.isVisible() and view.feed is session]
+    plain = not (scene.display.merge_words or scene.display.hide_special)
+    maps = [view for view in views if isinstance(view, HeatmapView) and view.placed]
+    attention = attention_at(run, scene.step) if maps and plain else {}
+    for view in maps if plain else ():
+        shown = view.placed.map
+        expected = scene.heads[view.kind].pick(attention[view.kind])
+        expected = expected if view.kind == "encoder" else expected[: scene.position + 1]
+        assert shown.head == scene.heads[view.kind]
+        keys = min(expected.shape[1], shown.values.shape[1])
+        np.testing.assert_allclose(shown.values[:, :keys], expected[:, :keys], atol=1e-3)
+        assert not expected[:, keys:].any()
+        assert not shown.values[shown.masked].any()
+    for view in maps:
+        if view.kind == "self" and run.causal and not scene.display.hide_special:
+            assert not np.triu(view.placed.map.values, 1).any()
+    for view in views:  # a view that missed its repaint would draw something else now
+        stale, pending = list(view.texts), view.pending
+        view.repaint()
+        assert view.texts == stale, view.title()
+        assert pending not in ("Computing…", "计算中…")
+
+
+def test_random_walk(user, tmp_path):
+    generator = random.Random(int(os.environ.get("ATTNSCOPE_SEED", 0)))
+    walker, recent = Walker(user, generator, tmp_path), deque(maxlen=8)
+    user.open("dates", max_steps=20)
+    for count in range(int(os.environ.get("ATTNSCOPE_WALK", 300))):
+        (name,) = generator.choices(list(WEIGHTS), list(WEIGHTS.values()))
+        recent.append([count, name])
+        try:
+            recent[-1].append(getattr(walker, name)())
+            user.settle()
+            user.window.notice.dismiss()
+            user.until(lambda: user.session.motion == 1)
+            user.settle()
+            check(user)
+            for error in user.errors:
+                if not isinstance(error, AttnscopeError):
+                    raise error
+            user.errors.clear()
+        except BaseException as error:
+            error.add_note(f"after {list(recent)}\nwith {user.session.shown}")
+            raise

@@ -1,0 +1,62 @@
+"""What more than one subcommand does with its arguments."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from ...model.analysis.hypothesis.caveats import caveats
+from ...model.analysis.inspection.fitting import lacks_task, task_hint
+from ...model.checkpoint.checkpoint import Checkpoint
+from ...model.checkpoint.settings import MOST_STEPS, OF_STRATEGY, RANGES
+from ...model.checkpoint.tokens import Pair
+from ...model.decoding.decoder import decode
+from ...model.decoding.run import Run
+from ...model.loading import load
+from ...model.training.pairs.reader import read_pairs
+from ...model.training.tasks import TASKS
+from .arguments import given_settings
+from .messages import say
+
+
+def checkpoint_of(arguments: Namespace) -> Checkpoint:
+    return load("en-de" if arguments.checkpoint is None else arguments.checkpoint, arguments.device, arguments.weights)
+
+
+def run_of(arguments: Namespace) -> Run:
+    run = decode(checkpoint_of(arguments), arguments.text, **given_settings(arguments))
+    for caveat in [*caveats(run), *idle_options(arguments)]:
+        say(caveat)
+    if not run.settings.prefix and lacks_task(run.checkpoint, run.typed) and arguments.prefix is None:
+        say(task_hint(run.checkpoint))
+    if run.hit_limit:
+        advice = limit_advice(len(run.lead) - 1 + run.settings.max_steps, run.checkpoint)
+        say(f"Stopped at the limit of {run.settings.max_steps} steps, before the model had ended. {advice}")
+    return run
+
+
+def limit_advice(positions: int, checkpoint: Checkpoint) -> str:
+    full = positions >= min(MOST_STEPS, checkpoint.traits.max_positions)
+    return "There is no room for more." if full else "--max-steps raises it."
+
+
+def idle_options(arguments: Namespace) -> list[str]:
+    """Says which of the given options can have no effect."""
+    given, strategy = given_settings(arguments), arguments.strategy or "greedy"
+    if "target" in given:
+        idle, why = [name for name in given if name == "strategy" or name in RANGES], "with --target"
+    else:
+        idle = [name for other, names in OF_STRATEGY.items() if other != strategy for name in names if name in given]
+        why = f"with the {strategy} strategy"
+    return [f"--{name.replace('_', '-')} has no effect {why}." for name in idle]
+
+
+def pairs_of(arguments: Namespace, *, unseen: bool) -> list[Pair]:
+    if arguments.pairs in TASKS and not Path(arguments.pairs).is_file():
+        return TASKS[arguments.pairs].pairs(2000, unseen=True) if unseen else TASKS[arguments.pairs].pairs()
+    return pairs_in(Path(arguments.pairs), arguments.targets, arguments.columns)
+
+
+def pairs_in(path: Path, targets: Path | None = None, columns: list[str] | None = None) -> list[Pair]:
+    file = read_pairs(path, targets, columns)
+    for note in file.notes:
+        say(note)
+    return file.pairs

@@ -1,0 +1,1 @@
+"""Every use of the worker: runs, computations, downloads, inspection and training."""

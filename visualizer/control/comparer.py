@@ -1,0 +1,94 @@
+"""The other side of a comparison: the user's run, with a few things changed."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from ...model.analysis.compare import Comparison, compare_runs
+from ...model.analysis.hypothesis.hypothesis import Hypothesis
+from ...model.checkpoint.catalog import split_snapshot
+from ...model.checkpoint.checkpoint import Checkpoint
+from ...model.decoding.decoder import Decoder
+from ...model.decoding.run import Run, Search
+from ..state.readiness import whole_output
+from ..state.scene import CHECKPOINT_OPTIONS, Request, Scene
+from .downloads import Downloads
+from .growth import decoded
+from .session import Session
+
+
+@dataclass(frozen=True)
+class Changes:
+    """None leaves a thing as it is in the user's own run."""
+
+    checkpoint: str | None = None
+    weights: str | None = None
+    strategy: str | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Compared:
+    comparison: Comparison
+    lines: tuple[Hypothesis, Hypothesis]  # each side's own output
+
+
+class Comparer(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.downloads = Downloads(self)  # its own, so that neither side's choice cancels the other's
+        self.chosen: Changes | None = None
+        self.checkpoint: Checkpoint | None = None  # held, so that each new sentence needn't load it again
+
+    def change(self, **changes: Any) -> None:
+        # The first change starts from the user's own run, and not from the suggested comparison.
+        self.chosen = replace(self.chosen or Changes(), **changes)
+        self.session.touched.emit()
+
+    def choose(self, name: str, weights: str | None) -> None:
+        def arrived() -> None:
+            self.session.checkpoints.forget(Request(name, weights=weights))
+            self.session.forget_answers()  # it may have failed before, and been put right since
+            self.change(checkpoint=name, weights=weights)
+
+        self.downloads.ensure(name, arrived, self.session.failed.emit)
+
+    def changes(self, scene: Scene) -> Changes:
+        """Until the user chooses: their run without its what-ifs, or the snapshot before, or another strategy."""
+        timeline, settings = scene.run.checkpoint.timeline, scene.run.settings
+        if self.chosen or settings.what_ifs:
+            return self.chosen or Changes()
+        if len(timeline.snapshots) > 1:
+            return Changes(checkpoint=timeline.snapshots[timeline.current - 1].name)
+        return Changes(strategy="greedy" if settings.strategy == "beam" else "beam")
+
+    def request(self, scene: Scene) -> Request:
+        own, changes = self.session.shown or self.session.request, self.changes(scene)
+        same_training = split_snapshot(changes.checkpoint or own.checkpoint)[0] == split_snapshot(own.checkpoint)[0]
+        request = own.without(*(name for name in CHECKPOINT_OPTIONS if name != "prefix" or not same_training))
+        if changes.checkpoint:
+            request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights)
+        request = replace(request, text=changes.text or own.text)
+        return request.with_options(strategy=changes.strategy) if changes.strategy else request
+
+    def compared(self, scene: Scene) -> Compared:
+        whole_output(scene)
+        request, hypothesis = self.request(scene), scene.hypothesis
+        return self.session.fetch(
+            "compare", (hypothesis.tip, self.changes(scene)), lambda: self._compare(hypothesis, request), slow=True
+        )
+
+    def _compare(self, hypothesis: Hypothesis, request: Request) -> Generator[object, None, Compared]:
+        checkpoints, run = self.session.checkpoints, hypothesis.run
+        self.checkpoint = checkpoint = checkpoints.get(request)
+        if checkpoint.about.prefixes and "prefix" not in request.options and not run.checkpoint.about.prefixes:
+            request = request.with_options(prefix=checkpoint.about.prefixes[0])
+        second: Run = yield from decoded(checkpoints.start(request)[1])
+        first, target = replace(run, searches=[Search(None, best=hypothesis.tip, done=True)]), run.settings.target
+        if target is not None:  # its own output is then not on screen, and has to be decoded
+            first = yield from decoded(Decoder.start(run.checkpoint, run.typed, replace(run.settings, target=None)))
+        comparison = yield from compare_runs(first, second, target)
+        return Compared(comparison, (Hypothesis(first, first.path[-1]), Hypothesis(second, second.path[-1])))

@@ -1,0 +1,320 @@
+"""Drawing one attention map with all its labels."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from ...model.analysis.hypothesis.heatmaps import Heatmap
+from ...model.support.language import tr
+from ..control.feed import SceneFeed
+from ..state.scene import Hover, Scene
+from ..style import wording
+from ..views.view import Table
+from .canvas import Canvas, Spot
+from .text import text_width, typical_width, widest
+
+LEGEND_HEIGHT = 24
+MAX_CELL = 120, 84  # a three-token sentence shouldn't fill a wall
+MIN_LABEL, MAX_LABEL = 11, 17
+
+
+@dataclass
+class Viewport:
+    """The part of a map that is in sight."""
+
+    legible: bool = False  # show only as much as can be labelled, and follow the newest row
+    zoom: float = 1.0
+    row: float = 0.0
+    column: float = 0.0
+    followed: object = None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Where a map's cells were drawn."""
+
+    map: Heatmap
+    frame: QRectF
+    rows: range
+    columns: range
+
+    @property
+    def cell(self) -> tuple[float, float]:
+        return self.frame.width() / len(self.columns), self.frame.height() / len(self.rows)
+
+    @property
+    def cropped(self) -> bool:
+        return (len(self.rows), len(self.columns)) != (self.map.rows.room, self.map.columns.room)
+
+    @property
+    def out_of_sight(self) -> float:
+        """The newest row's weight on the columns that were cropped."""
+        row = self.map.values[-1]
+        return float(row.sum() - row[self.columns.start : self.columns.stop].sum())
+
+    def rect(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
+        width, height = self.cell
+        x, y = (column - self.columns.start) * width, (row - self.rows.start) * height
+        return QRectF(self.frame.left() + x, self.frame.top() + y, columns * width, rows * height)
+
+    def spot_at(self, point: QPointF, feed: SceneFeed) -> Spot | None:
+        shown, (width, height) = self.map, self.cell
+        row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
+        column = self.columns.start + math.floor((point.x() - self.frame.left()) / width)
+        if row not in self.rows or column not in self.columns or row >= len(shown.values):
+            return None
+        known = column < len(shown.columns.labels)
+        key = shown.columns.starts[column] if known else None
+        query = shown.rows.stops[row] - 1
+        hover = Hover(source=key) if shown.columns.over_source else Hover(key=key)
+        who = f"{shown.reads[row]} → {shown.rows.labels[row]}" if shown.reads else shown.rows.labels[row]
+        if shown.masked[row, column]:
+            tip = tr("Masked: “{row}” can't look here, so the weight is exactly 0").format(row=who)
+        elif known:
+            values = {"row": who, "column": shown.columns.labels[column], "weight": f"{shown.values[row, column]:.4g}"}
+            tip = tr("“{row}” puts {weight} on “{column}”").format(**values)
+        else:
+            return None
+        if not (shown.reads and feed.scene and query >= feed.scene.hypothesis.prompt):
+            return Spot(self.rect(row, column), tip, hover)
+        index = query - feed.scene.hypothesis.prompt
+        return Spot(self.rect(row, column), tip, hover._replace(query=query), lambda: feed.go(index))
+
+
+def draw_map(
+    canvas: Canvas,
+    area: QRectF,
+    shown: Heatmap,
+    hover: Hover,
+    top: float,
+    viewport: Viewport | None = None,
+    *,
+    signed: bool = False,
+    margin: float | None = None,
+) -> Placed:
+    """Labels and cells. `top` is the weight that gets the full colour."""
+    placed, size, angle = _place(canvas, area, shown, viewport or Viewport(), margin)
+    _draw_cells(canvas, placed, top, signed)
+    lit_column = shown.columns.index(hover.source if shown.columns.over_source else hover.key)
+    lit_row = shown.rows.index(hover.source if shown.rows.over_source else hover.query)
+    if hover.query is None and not shown.rows.over_source:
+        lit_row = shown.rows.index(hover.key)
+    _draw_row_labels(canvas, area, placed, size, lit_row)
+    _draw_column_labels(canvas, area, placed, size, angle, lit_column)
+
+    rows, columns, ink = placed.rows, placed.columns, canvas.colors.ink
+    filled = min(rows.stop, len(shown.values)) - rows.start
+    if lit_column in columns and filled > 0:
+        canvas.box(placed.rect(rows.start, lit_column or 0, filled), None, canvas.colors.muted, 2)
+    if lit_row in rows:
+        canvas.box(placed.rect(lit_row or 0, columns.start, 1, len(columns)), None, canvas.colors.muted, 2)
+    if shown.prompt_rows in rows[1:]:
+        y = placed.rect(shown.prompt_rows, 0).top()
+        canvas.line(
+            area.left() if placed.cell[1] >= size else placed.frame.left(),
+            y,
+            placed.frame.right(),
+            y,
+            canvas.colors.muted,
+        )
+    if shown.reads and (newest := len(shown.values) - 1) in rows:
+        canvas.box(
+            placed.rect(newest, columns.start, 1, len(columns)).adjusted(-1.5, -1.5, 1.5, 1.5), None, ink, 3, 1.5
+        )
+    return placed
+
+
+def _place(
+    canvas: Canvas, area: QRectF, shown: Heatmap, viewport: Viewport, margin: float | None
+) -> tuple[Placed, int, float]:
+    """Lay the map out from the room that it will need, not from the rows so far, so that nothing moves."""
+    legible, rows, columns = viewport.legible or canvas.look.presenting, shown.rows.room, shown.columns.room
+    roomy = min(
+        area.height() * 0.62 * viewport.zoom / rows, area.width() * 0.34 / (2.6 + widest(shown.all_labels, 10) / 5)
+    )
+    size = canvas.label_size(int(max(MIN_LABEL, min(MAX_LABEL, roomy))))
+    keys = shown.columns.labels if shown.columns.over_source else shown.all_labels
+    word, key_word = widest(shown.all_labels, size) + 3, widest(keys, size) + 2
+    left = max(2 * word + size + 16, 92) if shown.reads else word + 8
+    left = margin or min(left, area.width() * 0.42)
+    width = min(area.width() - left - 3, columns * MAX_CELL[0])
+    cell = max(width * viewport.zoom / columns, (size + 1) * legible)
+    if key_word + 2 < cell:
+        angle, above = 0, size + 9
+    else:  # single characters stay level, and then the few longer labels among them stand upright
+        angle = -45 if cell > size * 1.4 and typical_width(keys, size) + 2 > cell else -90
+        above = (key_word + size * 0.6) * 0.71 + 5 if angle == -45 else key_word + 5
+        above = max(size + 9, min(area.height() * 0.24, above))
+        if angle == -45:  # the last labels lean out to the right
+            last = enumerate(reversed(keys[:columns][-3:]))
+            lean = max((text_width(key, size) + size * 0.5) * 0.71 - (back + 0.5) * cell * 0.9 for back, key in last)
+            width = min(width, area.width() - left - max(3, min(above, lean)))
+    height = min(area.height() - above - 3, rows * MAX_CELL[1])
+    frame = QRectF(
+        area.left() + left + (area.width() - left - width) / 2 * (width == columns * MAX_CELL[0]),
+        area.top() + above,
+        width,
+        height,
+    )
+
+    across, down = (max(1, math.ceil(count / viewport.zoom)) for count in (columns, rows))
+    if legible:
+        pitch = size * (1.1 if canvas.look.presenting else 1.45)
+        across, down = (
+            count if count * (size + 0.5) <= room else max(1, int(room / pitch))
+            for count, room in [(across, width), (down, height)]
+        )
+    newest = len(shown.values) - 1
+    if shown.reads and (viewport.followed != (newest, viewport.legible and (down, across)) or canvas.look.presenting):
+        viewport.followed = newest, viewport.legible and (down, across)
+        peak = int(np.argmax(shown.values[newest, : max(1, columns - 1)])) if shown.columns.over_source else newest
+        viewport.row = min(max(viewport.row, newest - down + 1), newest)
+        viewport.column = min(max(viewport.column, peak - across + 3), max(0, peak - 2))
+    viewport.row, viewport.column = (
+        max(0, min(viewport.row, rows - down)),
+        max(0, min(viewport.column, columns - across)),
+    )
+    row, column = round(viewport.row), round(viewport.column)
+    return Placed(shown, frame, range(row, row + down), range(column, column + across)), size, angle
+
+
+def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> None:
+    shown, rows, columns, colors = placed.map, placed.rows, placed.columns, canvas.colors
+    canvas.box(placed.frame.adjusted(-1, -1, 1, 1), None, colors.border, 0)
+    part = np.s_[rows.start : rows.stop, columns.start : columns.stop]
+    values, masked, tone = shown.values[part], shown.masked[part], colors.of(shown.head.kind)
+    if not values.size:
+        return
+    filled = placed.rect(rows.start, columns.start, *values.shape)
+    if masked.any():
+        canvas.hatch(filled)
+    if signed:
+        fills = canvas.signed(filled, np.where(masked, -np.inf, values), top, (colors.negative, colors.positive))
+    else:
+        fills = canvas.heat(filled, values if top == 1 else values / top, tone, masked)
+    canvas.grid(filled, values.shape)
+
+    width, height = placed.cell
+    size = int(min(15, max(height * 0.62, min(10, height - 2.5)), width / (2.4 if signed else 1.8)))
+    if size < (12 if canvas.look.presenting else 9):
+        return
+    least = 0.005 if size >= 13 and len(rows) * len(columns) <= 100 else 0.1
+    cells = np.argwhere(~(np.abs(values) < least * top)).tolist()
+    canvas.figures(
+        filled,
+        fills,
+        {(row, column): wording.weight(values.item(row, column)) for row, column in cells},
+        size,
+        None if signed else tone,
+    )
+
+
+def _labelled(shown: range, count: int, cell: float, size: int, musts: list[int | None]) -> list[int]:
+    """The indices whose labels fit: those that must show, and every nth of the others."""
+    every = math.ceil((size + 0.5) / cell)
+    every = every if every <= 2 else math.ceil(2 * size / cell)  # a few out of many are only landmarks
+    kept: list[int] = []
+    for index in musts:
+        if index is not None and index in shown and all(abs(index - other) >= every for other in kept):
+            kept.append(index)
+    first = -(-shown.start // every) * every
+    others = range(first, min(shown.stop, count), every)
+    return kept + [index for index in others if all(abs(index - other) >= every for other in kept)]
+
+
+def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, lit: int | None) -> None:
+    shown, colors, frame = placed.map, canvas.colors, placed.frame
+    newest, right = len(shown.values) - 1, frame.left() - 7
+    word = min(widest(shown.all_labels, size) + 3, (right - area.left() - size - 8) / 2)
+    arrow = right - word - size / 2 - 4
+    if shown.reads and right - area.left() >= text_width(tr("reads → predicts"), 11) - 4:
+        canvas.text(right, frame.top() - 12, tr("reads → predicts"), colors.muted, 11, align="right")
+    for row in _labelled(placed.rows, newest + 1, placed.cell[1], size, [lit, newest if shown.reads else None]):
+        y, label = placed.rect(row, 0).center().y(), shown.rows.labels[row]
+        if not shown.reads:
+            canvas.text(right, y, label, None, size, bold=row == lit, align="right", fit=right - area.left())
+            continue
+        fit = arrow - size / 2 - 3 - area.left()
+        ink = colors.ink if row == lit else colors.muted
+        canvas.text(arrow - size / 2 - 3, y, shown.reads[row], ink, size, align="right", fit=fit)
+        if row >= shown.prompt_rows:  # a prompt's rows predict nothing that is used
+            canvas.text(arrow, y, "→", None, size, align="center")
+            ink = colors.predict if row == newest else colors.ink
+            bold = row in (newest, lit) and text_width(label, size, True) <= word + 4
+            canvas.text(arrow + size / 2 + 4, y, label, ink, size, bold=bold, fit=word + 4)
+        elif row == placed.rows.start:
+            canvas.text(arrow, y, tr("prompt"), colors.muted, MIN_LABEL, fit=right - arrow)
+
+
+def _draw_column_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, angle: float, lit: int | None) -> None:
+    labels, y = placed.map.columns.labels, placed.frame.top() - 5
+    level = angle == 0 or typical_width(labels, size) + 2 <= placed.cell[0]
+    for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit]):
+        x, bold = placed.rect(0, column).center().x(), column == lit
+        if angle == -45 or (angle and not (level and text_width(labels[column], size) < placed.cell[0])):
+            reach = y - area.top()
+            fit = reach if angle == -90 else min(reach, area.right() - x + 2) / 0.71 - size * 0.4
+            canvas.text(
+                x - (2 if angle == -45 else 0), y, labels[column], None, size, bold=bold, angle=angle, fit=fit + 2
+            )
+        else:
+            canvas.text(x, y - size / 2 + 1, labels[column], None, size, bold=bold, align="center", fit=placed.cell[0])
+
+
+def draw_scale(canvas: Canvas, x: float, y: float, kind: str, top: float) -> float:
+    """Returns where it ends."""
+    x += canvas.text(x, y, "0", canvas.colors.muted, 11) + 6
+    canvas.heat(QRectF(x, y - 4, 72, 8), np.linspace(0, 1, 64)[None], canvas.colors.of(kind))
+    return x + 78 + canvas.text(x + 78, y, f"{top:.2g}", canvas.colors.muted, 11)
+
+
+def draw_legend(canvas: Canvas, area: QRectF, scene: Scene, shown: Heatmap, top: float, notes: list[str]) -> None:
+    colors, y, x = canvas.colors, area.center().y() + 2, area.left()
+    x = draw_scale(canvas, x, y, shown.head.kind, top) + 16
+    if shown.masked.any() or (not shown.columns.over_source and scene.run.self_mask == "future"):
+        canvas.hatch(QRectF(x, y - 5, 18, 11))
+        what = tr("masked")
+        if not shown.columns.over_source:
+            what = tr("past: masked") if scene.run.self_mask == "past" else tr("future: masked")
+        x += 23 + canvas.text(x + 23, y, what, colors.muted, 11) + 14
+    alarms = [tr("attends to the future")] * shown.leaks
+    alarms += [tr("switched off")] * shown.head.is_among(*scene.run.settings.ablate)
+    if alarms:
+        x += canvas.text(x, y, " · ".join(alarms), colors.what_if, 11, bold=True, fit=area.right() - x) + 14
+    display = scene.display
+    chosen = [
+        (display.stretch, tr("scale stretched")),
+        (display.merge_words, tr("words merged")),
+        (display.hide_special, tr("special tokens hidden, rows sum to less than 1")),
+    ]
+    notes = [text for on, text in chosen if on] + notes
+    canvas.text(x, y, " · ".join(notes), colors.muted, 11, fit=max(0, area.right() - x))
+
+
+def full_colour(scene: Scene, *maps: Heatmap) -> float:
+    largest = max(float(each.values.max()) for each in maps) if scene.display.stretch else 1.0
+    return largest if largest > 0 else 1.0
+
+
+def maps_table(names: list[str], maps: list[tuple[list[object], Heatmap]]) -> Table:
+    """Several under one header, each told by its values for `names`. Columns that differ go by their positions."""
+    labels = {shown.columns.labels for _, shown in maps}
+    width = max(map(len, labels))
+    rows: Table = [[*names, "reads", "predicts", *(labels.pop() if len(labels) == 1 else range(width))]]
+    for values, shown in maps:
+        for row in map_table(shown)[1:]:
+            cells = [*values, *(row if shown.reads else [row[0], None, *row[1:]])]
+            rows.append(cells + [None] * (len(rows[0]) - len(cells)))
+    return rows
+
+
+def map_table(shown: Heatmap) -> Table:
+    count = len(shown.columns.labels)
+    heads = ["reads", "predicts"] if shown.reads else ["token"]
+    labels = zip(shown.reads, shown.rows.labels) if shown.reads else zip(shown.rows.labels)
+    return [
+        [*heads, *shown.columns.labels],
+        *([*names, *row[:count].tolist()] for names, row in zip(labels, shown.values)),
+    ]

@@ -1,0 +1,72 @@
+"""Rows of tokens with their probabilities, one above another, for comparing outputs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from PySide6.QtCore import QRectF
+
+from ...model.analysis.hypothesis.hypothesis import Hypothesis
+from ..style import wording
+from .canvas import Canvas
+from .text import text_width
+
+ROW_HEIGHT = 54
+
+
+@dataclass(frozen=True)
+class TokenRow:
+    name: str
+    labels: Sequence[str]
+    probabilities: Sequence[float]
+    marked: int | None = None  # where it leaves the other rows
+
+    @classmethod
+    def of(cls, name: str, hypothesis: Hypothesis, marked: int | None = None) -> "TokenRow":
+        return cls(
+            name, hypothesis.labels[hypothesis.prompt + 1 :], [choice.probability for choice in hypothesis.path], marked
+        )
+
+
+def draw_token_rows(
+    canvas: Canvas,
+    area: QRectF,
+    rows: Sequence[TokenRow],
+    *,
+    selected: int | None = None,
+    click: Callable[[int], object] | None = None,
+    margin: float = 110,
+) -> float:
+    """Columns line up by step, and wrap. The selected step, or else the divergence, is in sight. Returns the height."""
+    colors, count = canvas.colors, max(len(row.labels) for row in rows)
+
+    @cache
+    def width_of(index: int) -> float:
+        return (
+            min(150, max(44, *(text_width(row.labels[index], 15) + 16 for row in rows if index < len(row.labels)))) + 5
+        )
+
+    room, wanted = area.width() - margin - 16, min(count - 1, (rows[0].marked or 0) if selected is None else selected)
+    band = len(rows) * ROW_HEIGHT + 8
+    bands: list[list[int]] = [[]]  # the columns of each hypothesis
+    for index in range(count):
+        if bands[-1] and sum(map(width_of, bands[-1])) + width_of(index) > room:
+            bands.append([])
+        bands[-1].append(index)
+    in_sight = max(1, int((area.height() + 8) / band))
+    first = max(0, next(number for number, each in enumerate(bands) if wanted in each) - in_sight + 1)
+    for place, columns in enumerate(bands[first : first + in_sight]):
+        for number, row in enumerate(rows):
+            x, y = area.left() + margin, area.top() + place * band + number * ROW_HEIGHT
+            canvas.paragraph(QRectF(area.left() + 2, y, margin - 22, 46), row.name, colors.muted, 12, middle=True)
+            canvas.text(x - 15, y + 15, "…" * (columns[0] > 0), colors.muted, 14)
+            for index in columns[: max(0, len(row.labels) - columns[0])]:
+                rect, p = QRectF(x, y + 1, width_of(index) - 5, 29), row.probabilities[index]
+                stroke = colors.what_if if index == row.marked else colors.ink if index == selected else colors.border
+                fill = canvas.tint(colors.predict, 0.3 * p)
+                canvas.chip(rect, row.labels[index], fill, stroke, 15, width=1 + (stroke != colors.border))
+                canvas.text(rect.center().x(), y + 40, wording.probability(p, 2), colors.muted, 11, align="center")
+                canvas.spot(rect, f"{row.labels[index]}: {p:.4g}", click=click and partial(click, index))
+                x = rect.right() + 5
+            canvas.text(x, y + 15, "…" * (columns[-1] + 1 < len(row.labels)), colors.muted, 14)
+    return min(in_sight, len(bands)) * band - 8

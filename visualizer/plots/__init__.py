@@ -1,1 +1,0 @@
-"""Views. Each draws what it is given, and emits what the user asked for."""

@@ -1,0 +1,1 @@
+"""The window, its bars and menu, and presenting."""

@@ -1,0 +1,102 @@
+"""Opening the window, and closing it cleanly."""
+
+import gc
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from ...model.decoding.run import Run
+from ...model.support.devices import why_not
+from ..control.session import Session
+from ..control.trust import opens_unasked
+from ..state.preferences import Preferences, read_preferences, write_preferences
+from ..state.scene import Moment, Request
+from ..style.translation import use_language
+from .application import application
+from .signals import on_stop_signals
+from .window import Window
+
+
+def open_window(request: Request | None = None, run: Run | None = None, device: str | None = None) -> bool:
+    """Returns when the window is closed: False if a thread is still stuck in its work."""
+    app, preferences = application(), read_preferences()
+    use_language(preferences.language)
+    if device is None:  # the remembered one may be gone
+        device = preferences.device if preferences.device == "auto" or not why_not(preferences.device) else "auto"
+    session = Session(device)
+    session.set_display(top_k=preferences.top_k)
+    if run is None:
+        _begin(session, request, preferences)  # first, so that the model loads while the window is being made
+    window = Window(session, preferences)
+    if not window.restoreGeometry(preferences.geometry):
+        room = window.screen().availableGeometry().size()
+        window.resize(room * 0.9)
+        window.move(window.screen().availableGeometry().center() - window.rect().center())
+        if room.height() < 900:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
+    if run is not None:
+        session.open_run(run)
+    window.show()
+    if device == "auto":
+        window.tell_of_idle_card()
+    window.tell_of_kept(preferences.kept)
+    preferences.kept = []
+    with _safeguards(window) as interrupted:
+        app.exec()
+        window.close()
+        while window.outbox.busy:  # the event loop was ended from outside, as on logging out
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    write_preferences(preferences)
+    idle = session.close()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
+    return idle
+
+
+def _begin(session: Session, request: Request | None, preferences: Preferences) -> None:
+    """What the command line asks for, or else what was open last time. If neither opens, the bundled model."""
+    moment = (
+        preferences.moment() if not request and opens_unasked(preferences.checkpoint) else Moment(request or Request())
+    )
+
+    def fall_back(error: Exception) -> None:
+        session.failed.disconnect(fall_back)
+        if session.scene is None and moment.request != Request():
+            # Its arcomparer clears the message, so the message is given again.
+            session.ask(Moment(Request()), then=lambda: session.report_refusal(error, moment))
+
+    session.failed.connect(fall_back)
+    session.ask(moment)
+
+
+@contextmanager
+def _safeguards(window: Window) -> Iterator[threading.Event]:
+    interrupted, hook, collecting = threading.Event(), sys.excepthook, gc.isenabled()
+
+    def interrupt() -> None:
+        interrupted.set()
+        QTimer.singleShot(0, window, window.close)  # which waits for any save, however often it is asked
+
+    # Python collects garbage in whichever thread is running, and a widget must not die in the worker.
+    collector = GarbageCollector()
+    gc.freeze()  # torch's and Qt's million objects stay for good, so collections needn't visit them
+    pulse = QTimer(window, interval=200)  # Python handles signals only while it runs
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    sys.excepthook = lambda _kind, error, _traceback: window.report(error)
+    try:
+        with on_stop_signals(interrupt):
+            yield interrupted
+    finally:
+        sys.excepthook = hook
+        collector.timer.stop()
+        gc.unfreeze()
+        if collecting:
+            gc.enable()

@@ -1,0 +1,1 @@
+"""Colours, fonts, translation and wording."""

@@ -1,0 +1,1 @@
+"""The views of the Decode and Search tree pages."""

@@ -1,0 +1,52 @@
+"""The hypotheses that are alive at the selected step."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from ....model.decoding.run import Fate
+from ....model.support.language import tr
+from ...control.session import Session
+from ...drawing.canvas import Canvas
+from ...drawing.text import elide, text_width
+from ...state.scene import Scene
+from ...style import wording
+from ..view import View
+
+LEAST_WIDTH = 190
+
+
+class BeamsView(View):
+    fixed_height = 30
+
+    feed: Session
+
+    def title(self) -> str:
+        return tr("Live hypotheses")
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        colors, y = canvas.colors, area.center().y()
+        peers = [] if scene.concealed else self.feed.alternatives()
+        name = tr("Beams ↑↓") if scene.run.settings.strategy == "beam" else tr("Paths ↑↓")
+        left = area.left() + canvas.text(area.left() + 2, y, name, colors.muted, 12) + 14
+        fit = max(1, int((area.right() - left) / LEAST_WIDTH))
+        first = peers.index(scene.choice) // fit * fit if peers else 0
+        shown = peers[first : first + fit]
+        more = f"{first + 1}–{first + len(shown)} / {len(peers)}" if len(peers) > fit else ""
+        right = area.right() - canvas.text(area.right(), y, more, colors.muted, 12, align="right") - 8 * bool(more)
+        width = min(520.0, (right - left + 6) / max(1, len(shown)))
+        for index, choice in enumerate(shown):
+            rect, selected = (
+                QRectF(left + index * width, area.top() + 1, width - 6, area.height() - 2),
+                choice is scene.choice,
+            )
+            canvas.box(rect, colors.card if selected else colors.well, colors.ink if selected else None, 6, 1.5)
+            note = wording.number(choice.total)
+            if choice.fate is not Fate.KEPT or choice.by_user:
+                note = f"{wording.fate(choice)}  {note}"
+            room = rect.width() - 26 - text_width(note, 12)
+            text = " ".join(scene.run.text_of(choice.path())[-200:].split()) or scene.run.label(choice.token)
+            canvas.text(rect.left() + 9, y, elide(text, 14, False, int(room), keep_end=True), None, 14)
+            canvas.text(rect.right() - 8, y, note, colors.muted, 12, align="right")
+            tip = text + "\n" + tr("Total log-probability {total}").format(total=wording.number(choice.total, 3))
+            canvas.spot(rect, tip, click=partial(self.feed.select, choice))

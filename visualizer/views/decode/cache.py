@@ -1,0 +1,137 @@
+"""The KV cache: positions by layer and, where there is room, its growth."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from ....model.analysis.hypothesis.cache_sizes import CacheSizes, cache_sizes
+from ....model.support.language import tr
+from ...drawing.canvas import Canvas, Spot
+from ...drawing.chart import Series, draw_chart
+from ...state.scene import Hover, Scene
+from ...style import wording
+from ...style.theme import mix
+from ..view import Table, View
+
+
+class CacheView(View):
+    def title(self) -> str:
+        return tr("KV cache")
+
+    def subtitle(self, scene: Scene) -> str:
+        sizes = cache_sizes(scene.hypothesis, scene.index)
+        values = {"total": wording.size(sizes.total), "step": wording.size(sizes.a_position * sizes.beams[-1])}
+        if scene.run.cached:
+            return tr("{total} · +{step} a step").format(**values)
+        return tr("not in use; it would hold {total}").format(**values)
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        sizes, traits = cache_sizes(scene.hypothesis, scene.index), scene.run.checkpoint.traits
+        roomy = area.height() > 300
+        if roomy:
+            chart = QRectF(area.left(), area.top() + area.height() * 0.56, area.width(), area.height() * 0.44)
+            notes = canvas.paragraph(
+                QRectF(chart.left(), chart.top(), chart.width(), 44), _explanation(scene, sizes), size=14
+            )
+            self._draw_curve(canvas, chart.adjusted(0, notes + 6, 0, 0), scene, sizes)
+            area = QRectF(area.left(), area.top(), area.width(), area.height() * 0.56 - 8)
+        crossed = "cross" in traits.heads and scene.hypothesis.over_source("cross")
+        grouped = traits.heads["self"][1] // traits.key_value_heads
+        height = area.height() / 2 if crossed else area.height() - 18 * (grouped > 1 and not roomy)
+        room = max(scene.hypothesis.capacity(scene.index, scene.concealed), len(scene.run.source.ids) * crossed)
+
+        values = {"count": scene.position + 1, "size": wording.size(sizes.own[-1]), "beams": sizes.beams[-1]}
+        caption = tr("Self: {count} positions, {size}, growing")
+        if sizes.beams[-1] > 1:
+            caption = tr("Self: {count} positions, {size} × {beams} beams")
+        elif scene.position == 0:
+            caption = tr("Self: 1 position, {size}, growing")
+        self._draw_part(
+            canvas, QRectF(area.left(), area.top(), area.width(), height), scene, "self", caption.format(**values), room
+        )
+        if crossed:
+            caption = tr("Cross: {count} positions, {size}, computed once")
+            caption = caption.format(count=len(scene.run.source.ids), size=wording.size(sizes.cross))
+            self._draw_part(
+                canvas, QRectF(area.left(), area.top() + height, area.width(), height), scene, "cross", caption, room
+            )
+        elif grouped > 1 and not roomy:
+            note = tr("Grouped queries: {size} without them").format(size=wording.size(sizes.total * grouped))
+            canvas.text(area.left() + 2, area.bottom() - 8, note, canvas.colors.muted, 12, fit=area.width())
+
+    def _draw_part(self, canvas: Canvas, area: QRectF, scene: Scene, kind: str, caption: str, room: int) -> None:
+        colors, own = canvas.colors, kind == "self"
+        tone, layers = colors.of(kind), scene.run.checkpoint.traits.heads["self" if own else "cross"][0]
+        labels = scene.hypothesis.labels[: scene.position + 1] if own else scene.run.source.labels
+        named = area.height() > 110 and (area.width() - 26) / room > 30
+        canvas.text(
+            area.left() + 2, area.top() + 8, caption, tone, 14 if area.height() > 110 else 12, fit=area.width() - 2
+        )
+        frame = area.adjusted(26, 22 if named else 18, 0, -22 if named else -3)
+        width = frame.width() / room
+        held = QRectF(frame.left(), frame.top(), width * len(labels), frame.height())
+        canvas.fill(held, mix(colors.card, tone, 0.38 if scene.run.cached else 0.14))
+        if own:
+            newest = QRectF(held.right() - max(2, width), held.top(), max(2, width), held.height())
+            canvas.fill(newest, colors.card)
+            canvas.fill(newest.adjusted(0, 0, 0, -newest.height() * (1 - self.motion)), tone)
+        canvas.grid(held, (layers, len(labels)))
+        every = 1 if frame.height() / layers >= 13 else max(1, layers - 1)
+        for layer in range(0, layers if frame.height() > 22 else 1, every):
+            y = frame.top() + max(5, min(frame.height() - 5, (layer + 0.5) * frame.height() / layers))
+            canvas.text(area.left() + 2, y, f"L{layer}", colors.muted, 11)
+
+        def column(position: int) -> QRectF:
+            return QRectF(frame.left() + position * width, frame.top(), width, frame.height())
+
+        for position, label in enumerate(labels if named else ()):
+            canvas.text(
+                column(position).center().x(),
+                frame.bottom() + 10,
+                label,
+                None,
+                canvas.label_size(12),
+                align="center",
+                fit=width - 2,
+            )
+        lit = self.feed.hover.key if own else self.feed.hover.source
+        if lit is not None and lit < len(labels):
+            canvas.box(column(lit), None, colors.ink, 2, 1.5)
+        tip = tr("The keys and values of “{token}”, in each layer")
+        canvas.lazy_spots.append(
+            Spot(column(position), tip.format(token=label), Hover(key=position) if own else Hover(source=position))
+            for position, label in enumerate(labels)
+        )
+
+    def _draw_curve(self, canvas: Canvas, area: QRectF, scene: Scene, sizes: CacheSizes) -> None:
+        colors, steps = canvas.colors, np.arange(1, scene.index + 2)
+        series = [Series(tr("self, one hypothesis"), steps, sizes.own, colors.self_)]
+        if max(sizes.beams) > 1:
+            series.append(Series(tr("self, all beams"), steps, sizes.own * sizes.beams, colors.ink))
+        if sizes.cross:
+            series.append(Series(tr("cross"), steps, np.full(len(steps), sizes.cross), colors.cross))
+        capacity = scene.hypothesis.capacity(scene.index, scene.concealed)
+        beams = scene.run.settings.beams if scene.run.settings.strategy == "beam" else 1
+        top = max(sizes.cross, sizes.a_position * capacity * beams)
+        draw_chart(
+            canvas, area, series, tr("step"), x_end=capacity - scene.hypothesis.prompt, y_end=top, y_text=wording.size
+        )
+
+    def table(self, scene: Scene) -> Table:
+        sizes = cache_sizes(scene.hypothesis, scene.index)
+        rows = [
+            [step, int(own), int(beams), sizes.cross]
+            for step, (own, beams) in enumerate(zip(sizes.own, sizes.beams), 1)
+        ]
+        return [["step", "self bytes of one hypothesis", "hypotheses", "cross bytes"], *rows]
+
+
+def _explanation(scene: Scene, sizes: CacheSizes) -> str:
+    traits = scene.run.checkpoint.traits
+    (layers, heads), shared = traits.heads["self"], traits.key_value_heads
+    text = tr("Each position adds a key and a value in each of {layers} layers and {shared} heads: {size}.")
+    if shared < heads:
+        text += " " + tr("The {heads} query heads share them in groups; with a set each, this cache would be {full}.")
+    if max(sizes.beams) > 1:
+        text += " " + tr("Every beam has its own past, so its own self part; they all share the cross part.")
+    full = wording.size(sizes.total * heads / shared)
+    return text.format(layers=layers, shared=shared, heads=heads, size=wording.size(sizes.a_position), full=full)

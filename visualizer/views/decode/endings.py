@@ -1,0 +1,56 @@
+"""The hypotheses that a search ended with."""
+
+from functools import partial
+
+from ....model.support.language import tr
+from ...control.session import Session
+from ...state.scene import Scene
+from ...style import wording
+from ..table import Cell, Column, Row, TableView
+from ..view import Table
+from .tree import TreeLayouts
+
+
+class EndingsView(TableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session, self._layouts = session, TreeLayouts()
+        session.settled.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._layouts = TreeLayouts()
+
+    def title(self) -> str:
+        return tr("How the hypotheses ended")
+
+    def subtitle(self, scene: Scene) -> str:
+        return tr("score = Σ ÷ length^{penalty}").format(penalty=f"{scene.run.settings.length_penalty:g}")
+
+    def columns(self, scene: Scene) -> list[Column]:
+        numbers = [Column(name, 90, "right") for name in (tr("length"), "Σ", tr("score"))]
+        return [Column(tr("output"), 0), Column("", 130), *numbers]
+
+    def count(self, scene: Scene) -> int:
+        return 0 if scene.display.guess else len(self._layouts.get(scene).ended)
+
+    def row(self, scene: Scene, index: int) -> Row:
+        choice, run = self._layouts.get(scene).ended[index], scene.run
+        path = choice.path()
+        fate = tr("winner") if choice is run.searches[0].best else wording.fate(choice)
+        fate = tr("your branch") if any(each.by_user for each in path) else fate
+        cells = [
+            Cell(run.text_of(path), keep_end=True),
+            fate,
+            len(path),
+            choice.total,
+            choice.score(run.settings.length_penalty),
+        ]
+        return Row(cells, selected=choice is scene.hypothesis.tip, click=partial(self.session.select, choice))
+
+    def table(self, scene: Scene) -> Table:
+        run, rows = scene.run, [["output", "fate", "winner", "branch", "length", "total", "score"]]
+        for each in self._layouts.get(scene).ended[: self.count(scene)]:
+            marks = int(each is run.searches[0].best), int(any(choice.by_user for choice in each.path()))
+            scores = each.step.number, each.total, each.score(run.settings.length_penalty)
+            rows.append([run.text_of(each.path()), each.fate.value, *marks, *scores])  # pyright: ignore[reportArgumentType]
+        return rows

@@ -1,0 +1,114 @@
+"""The view of one attention map."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+from ....model.analysis.hypothesis.heatmaps import Heatmap
+from ....model.checkpoint.network import Kind
+from ....model.support.language import tr
+from ...control.feed import SceneFeed
+from ...drawing.canvas import Canvas, Spot
+from ...drawing.labelled_map import (
+    LEGEND_HEIGHT,
+    MIN_LABEL,
+    Placed,
+    Viewport,
+    draw_legend,
+    draw_map,
+    full_colour,
+    map_table,
+)
+from ...state.readiness import require_kind
+from ...state.scene import Scene
+from ...style import wording
+from ..view import Table, View
+
+
+class HeatmapView(View):
+    """The wheel or + and − zoom, dragging pans, and a double click goes between all of it and a legible part."""
+
+    starts_whole = False
+    choices = "_viewport", "_run_id"
+
+    def __init__(self, feed: SceneFeed, kind: Kind) -> None:
+        super().__init__(feed)
+        self.kind: Kind = kind
+        self.placed: Placed | None = None
+        self._viewport, self._run_id = Viewport(), 0
+
+    def title(self) -> str:
+        return tr(wording.KINDS[self.kind])
+
+    def tone(self) -> str:
+        return self.kind
+
+    def subtitle(self, scene: Scene) -> str:
+        return wording.place(scene.heads[self.kind]) if self.kind in scene.heads else ""
+
+    def shown(self, scene: Scene) -> Heatmap:
+        require_kind(scene, self.kind)
+        return self.feed.heatmap(scene, scene.heads[self.kind])
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        self.placed = None
+        if self._run_id != id(scene.run.source):  # which an export's copy of the run shares
+            self._viewport, self._run_id = Viewport(not self.starts_whole), id(scene.run.source)
+        shown = self.shown(scene)
+        top = full_colour(scene, shown)
+        self.placed = placed = draw_map(
+            canvas,
+            area.adjusted(0, 0, 0, -LEGEND_HEIGHT),
+            shown,
+            self.feed.hover,
+            top,
+            Viewport() if self.exporting else self._viewport,
+        )
+        notes = []
+        if placed.cropped and shown.reads and placed.out_of_sight > 0.1:
+            notes = [tr("{share} of this row is out of sight").format(share=wording.percent(placed.out_of_sight))]
+        elif placed.cropped:
+            notes = [tr("part of the map") if canvas.look.presenting else tr("double-click for all")]
+        elif min(placed.cell) < MIN_LABEL and not self.exporting:
+            notes = [tr("scroll to zoom")]
+        left = placed.frame.left() if area.right() - placed.frame.left() > 480 else area.left() + 2
+        legend = QRectF(left, placed.frame.bottom() + 3, area.right() - left, LEGEND_HEIGHT)
+        draw_legend(canvas, legend, scene, shown, top, notes)
+
+    def table(self, scene: Scene) -> Table:
+        return map_table(self.shown(scene))
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        return self.placed and self.placed.spot_at(point, self.feed)
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        if not (placed := self.placed):
+            return
+        viewport, frame, rows, columns = self._viewport, placed.frame, placed.map.rows.room, placed.map.columns.room
+        if viewport.legible:
+            viewport.legible, viewport.zoom = False, max(rows / len(placed.rows), columns / len(placed.columns))
+        zoom = max(1.0, min(viewport.zoom * factor, max(rows, columns) / 4))
+        around = frame.center() if around is None else around
+        lost = 1 / viewport.zoom - 1 / zoom  # the share of the map that leaves the frame
+        viewport.row += rows * lost * (around.y() - frame.top()) / frame.height()
+        viewport.column += columns * lost * (around.x() - frame.left()) / frame.width()
+        viewport.zoom = zoom
+        self.update()
+
+    def pan(self, by: QPointF) -> None:
+        if self.placed:
+            self._viewport.column += by.x() / self.placed.cell[0]
+            self._viewport.row += by.y() / self.placed.cell[1]
+            self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.002 ** event.angleDelta().y(), event.position() / self.look.scale)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._viewport = Viewport(legible=not (self.placed and self.placed.cropped))
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() in ("+", "=", "-") and not self.look.presenting:
+            self.zoom(1 / 1.5 if event.text() == "-" else 1.5)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,97 @@
+"""The likeliest next tokens."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from ....model.analysis.hypothesis.candidates import Candidate, candidates
+from ....model.support.language import tr
+from ...control.session import Session
+from ...drawing.canvas import Canvas
+from ...drawing.text import text_width
+from ...state.readiness import require_revealed
+from ...state.scene import Scene
+from ...style import wording
+from ...style.theme import mix
+from ..view import Table, View
+
+MIN_ROW, MAX_ROW, MIN_COLUMN = 19, 44, 300
+
+
+class NextTokenView(View):
+    feed: Session
+
+    def title(self) -> str:
+        return tr("Next token")
+
+    def tone(self) -> str:
+        return "predict"
+
+    def subtitle(self, scene: Scene) -> str:
+        return tr("step {n}").format(n=scene.step.number) if not self.in_card else tr("click one to take it")
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        require_revealed(scene)
+        sampled = scene.step.draw_probabilities is not None
+        body = area.adjusted(0, 18 if sampled else 2, 0, 0)
+        # What doesn't fit counts towards "all others", so the list always adds up to 1.
+        most_rows, most_columns = max(3, int(body.height() / MIN_ROW)), max(1, int(area.width() / MIN_COLUMN))
+        listed = candidates(scene.run, scene.choice, min(scene.display.top_k, most_rows * most_columns - 1))
+        columns = -(-len(listed) // most_rows)
+        rows = -(-len(listed) // columns)
+        width = (area.width() - 24 * (columns - 1)) / columns
+        height = min(MAX_ROW * max(1, width / 500), body.height() / rows)
+        size = canvas.label_size(int(max(12, min(15 + 5 * (width > 600), height * 0.6))))
+        names = max(text_width(tr("all others"), 12), *(text_width(each.label, size, True) for each in listed))
+        names = min(max(names, min(width * 0.22, 110)), width * 0.36) + 12
+        for index, candidate in enumerate(listed):
+            x, y = body.left() + index // rows * (width + 24), body.top() + index % rows * height
+            self._draw_row(canvas, QRectF(x, y, width, height), names, size, scene, candidate)
+            if sampled and index % rows == 0:
+                half = (width - names) / 2
+                for place, heading in enumerate([tr("the model"), tr("drawn from")]):
+                    canvas.text(
+                        x + names + place * half, area.top() + 8, heading, canvas.colors.muted, 11, fit=half - 4
+                    )
+
+    def _draw_row(
+        self, canvas: Canvas, row: QRectF, names: float, size: int, scene: Scene, candidate: Candidate
+    ) -> None:
+        colors, y, token = canvas.colors, row.center().y(), candidate.token
+        chosen, right = token == scene.choice.token, row.left() + names - 12
+        if token is None:
+            canvas.text(right, y, tr("all others"), colors.muted, 12, align="right", fit=names - 10)
+        else:
+            canvas.text(right, y, candidate.label, None, size, bold=chosen, align="right", fit=names - 11)
+            tip = tr("“{token}” (id {id}): probability {p}").format(
+                token=candidate.label, id=token, p=f"{candidate.probability:.4g}"
+            )
+            canvas.spot(row, tip, click=partial(self.feed.take, token))
+        values: list[float | None] = [candidate.probability]
+        if scene.step.draw_probabilities is not None:
+            values.append(candidate.draw_probability)
+        width, digits = (
+            (row.width() - names) / len(values),
+            min(size - 1, 12 if len(values) > 1 and row.width() < 500 else 99),
+        )
+        figure, thickness = text_width("<0.000", digits, True) + 8, min(row.height() * 0.68, row.height() - 5)
+        tone = colors.predict if chosen else colors.hatch if token is None else mix(colors.card, colors.predict, 0.5)
+        for place, value in enumerate(values):
+            if value is not None:
+                x, gap = row.left() + names + place * width, 8 * (place < len(values) - 1)
+                canvas.bar(QRectF(x, y - thickness / 2, width - figure - gap, thickness), value, tone)
+                text = tr("cut") if place and value == 0 else wording.probability(value)
+                canvas.text(
+                    x + width - gap - 1,
+                    y,
+                    text,
+                    colors.ink if value else colors.muted,
+                    digits,
+                    bold=chosen,
+                    align="right",
+                )
+
+    def table(self, scene: Scene) -> Table:
+        listed = candidates(scene.run, scene.choice, scene.display.top_k)
+        rows = [[each.label or "all others", each.token, each.probability, each.draw_probability] for each in listed]
+        return [["token", "id", "probability", "after temperature and cut-offs"], *rows]

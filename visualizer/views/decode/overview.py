@@ -1,0 +1,107 @@
+"""Every layer and head of one kind, as thumbnails."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QRectF, Signal
+
+from ....model.analysis.hypothesis.maps import Head
+from ....model.analysis.hypothesis.thumbnails import Thumbnails
+from ....model.checkpoint.network import Kind
+from ....model.support.language import mark, tr
+from ...control.session import Session
+from ...drawing.canvas import Canvas, Spot
+from ...state.scene import Scene
+from ...style import wording
+from ..view import Table, View
+
+TITLES = {
+    "self": mark("All self-attention heads"),
+    "cross": mark("All cross-attention heads"),
+    "encoder": mark("All encoder heads"),
+}
+
+
+class OverviewView(View):
+    picked = Signal(str)  # the kind
+
+    def __init__(self, session: Session, kind: Kind) -> None:
+        super().__init__(session)
+        self.session = session
+        self.kind: Kind = kind
+        self._thumbnails = Thumbnails()
+
+    def title(self) -> str:
+        return tr(TITLES[self.kind])
+
+    def tone(self) -> str:
+        return self.kind
+
+    def subtitle(self, scene: Scene) -> str:
+        return "" if not self.in_card else tr("click one to enlarge it")
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        rows, colors = self.feed.rows(scene, self.kind), canvas.colors
+        layers, heads, keys = rows[-1].shape
+        capacity = len(rows) if self.kind == "encoder" else scene.hypothesis.capacity(scene.index, scene.concealed)
+        room = capacity, keys if scene.hypothesis.over_source(self.kind) else max(keys, capacity)
+        frame = area.adjusted(28, 16, 0, 0)
+        width, height = frame.width() / heads, frame.height() / layers
+        gap_x, gap_y = min(5.0, width / 10), min(5.0, max(1.0, height / 10))
+
+        def tile(layer: int, head: int, down: int = 1, across: int = 1) -> QRectF:
+            x, y = frame.left() + head * width, frame.top() + layer * height
+            return QRectF(x, y, across * width - gap_x, down * height - gap_y)
+
+        tiles = self._thumbnails.of(rows, room, canvas.pixels_in(tile(0, 0)))  # (L, H, height, width)
+        if scene.display.stretch:
+            tiles = tiles / np.maximum(tiles.max(axis=(2, 3), keepdims=True), 1e-9)
+        canvas.mosaic(frame, tiles, (gap_x, gap_y), colors.of(self.kind))
+
+        for head in range(0, heads, math.ceil(26 / width)):
+            canvas.text(tile(0, head).center().x(), area.top() + 7, f"H{head}", colors.muted, 11, align="center")
+        for layer in range(0, layers, math.ceil(12 / height)):
+            canvas.text(area.left() + 1, tile(layer, 0).center().y(), f"L{layer}", colors.muted, 11)
+        for layer, head in np.ndindex(layers, heads) if scene.run.settings.ablate else ():
+            if Head(self.kind, layer, head).is_among(*scene.run.settings.ablate):
+                off = tile(layer, head)
+                canvas.line(off.left(), off.bottom(), off.right(), off.top(), colors.what_if, 1.5)
+                canvas.box(off, None, colors.what_if, 0, 1.5)
+        chosen = scene.heads[self.kind]
+        span = layers if chosen.layer is None else 1, heads if chosen.head is None else 1
+        canvas.box(tile(chosen.layer or 0, chosen.head or 0, *span).adjusted(-2, -2, 2, 2), None, colors.ink, 3, 1.5)
+        canvas.lazy_spots.append(
+            self._spot(tile(*place), Head(self.kind, *place)) for place in np.ndindex(layers, heads)
+        )
+
+    def _spot(self, rect: QRectF, head: Head) -> Spot:
+        def pick() -> None:
+            self.feed.set_head(head)
+            self.picked.emit(self.kind)
+
+        tip = wording.place(head) + "\n" + tr("Right-click to switch it off")
+        return Spot(rect, tip, click=pick, menu=lambda: head_menu(self.session, head))
+
+    def table(self, scene: Scene) -> Table:
+        row = self.feed.rows(scene, self.kind)[-1]
+        keys = (
+            scene.run.source.labels
+            if scene.hypothesis.over_source(self.kind)
+            else scene.hypothesis.labels[: row.shape[-1]]
+        )
+        return [["layer", "head", *keys], *([*place, *row[place].tolist()] for place in np.ndindex(row.shape[:2]))]
+
+
+def head_menu(session: Session, head: Head) -> list[tuple[str, Callable[[], object]]]:
+    off, layer = session.request.options.get("ablate", ()), Head(head.kind, head.layer, None)
+    return [
+        (
+            tr("Switch this head on") if head.is_among(*off) else tr("Switch this head off"),
+            lambda: session.toggle_head(head),
+        ),
+        (
+            tr("Switch this layer's heads on") if layer.is_among(*off) else tr("Switch this layer's heads off"),
+            lambda: session.toggle_head(layer),
+        ),
+    ]

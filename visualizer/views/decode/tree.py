@@ -1,0 +1,209 @@
+"""The search tree, and the hypotheses that it ended with."""
+
+from functools import cache, partial
+
+from PySide6.QtCore import QPointF, QRectF
+
+from ....model.analysis.hypothesis.candidates import candidates
+from ....model.analysis.hypothesis.tree import Tree, lay_out, size_of
+from ....model.decoding.run import Choice, Fate
+from ....model.support.language import tr
+from ...control.session import Session
+from ...drawing.canvas import Canvas, Spot
+from ...state.readiness import require_revealed
+from ...state.scene import Scene
+from ...style import wording
+from ...style.theme import Palette, ink_on, mix
+from ..view import Table, View
+
+NODE, PITCH, HEADING, KEY = (104, 38), (138, 44), 20, 24
+
+
+class TreeLayouts:
+    """The latest layout, which stays good until the run grows."""
+
+    def __init__(self) -> None:
+        self._of: object = None
+        self._tree: Tree | None = None
+
+    def get(self, scene: Scene) -> Tree:
+        require_revealed(scene)
+        now = scene.run, size_of(scene.run), scene.run.searches[0].best, scene.run.done
+        if self._tree is None or now != self._of:
+            self._of, self._tree = now, lay_out(scene.run)
+        return self._tree
+
+
+class TreeView(View):
+    scrolls_sideways = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session, self._layouts = session, TreeLayouts()
+        session.settled.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._layouts = TreeLayouts()  # a hidden page must not keep an old model alive
+
+    def title(self) -> str:
+        return tr("Search tree")
+
+    def subtitle(self, scene: Scene) -> str:
+        return tr("each token with its log-probability and the total Σ so far")
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        tree = self._layouts.get(scene)
+        return max(760, 30 + PITCH[0] * min(32, len(tree.columns))), 130 + PITCH[1] * min(40, tree.rows)
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        tree, colors = self._layouts.get(scene), canvas.colors
+        columns = tree.columns[: scene.index + 1] if scene.display.guess else tree.columns
+        body = area.adjusted(0, HEADING, 0, -KEY)
+        # Whole columns and rows scroll by, so that no node is ever cut.
+        across, down = max(1, int(body.width() / PITCH[0])), max(1, int((body.height() - 6) / PITCH[1]))
+        pitch_x = body.width() / across if len(columns) >= across else min(190, body.width() / len(columns))
+        pitch_y = min(84.0, (body.height() - 6) / min(down, tree.rows))
+        column, row = tree.places.get(scene.choice, (scene.index, 0))
+        follow = QRectF((column - (across > 2)) * pitch_x, row * pitch_y, (1 + 2 * (across > 2)) * pitch_x, pitch_y)
+        sight = QRectF(0, 0, across * pitch_x, down * pitch_y)
+        offset = self.scroll_within(sight, len(columns) * pitch_x, tree.rows * pitch_y, follow, id(scene.choice))
+        left, top = round(offset.x() / pitch_x), round(offset.y() / pitch_y)
+
+        @cache
+        def node(column: int, row: int) -> QRectF:
+            x, y = body.left() + (column - left) * pitch_x, body.top() + (row - top) * pitch_y
+            return QRectF(x + 17, y + 3, pitch_x - (PITCH[0] - NODE[0]), min(NODE[1] + 6, pitch_y - 6))
+
+        visible = [(i, choice) for i in range(left, min(len(columns), left + across)) for choice in columns[i]]
+        visible = [
+            (choice, node(*tree.places[choice])) for _, choice in visible if top <= tree.places[choice][1] < top + down
+        ]
+        followed = set(scene.hypothesis.path)
+        for choice, rect in sorted(visible, key=lambda each: each[0] in followed):
+            if choice.step.parent in tree.places:
+                parent = node(*tree.places[choice.step.parent])
+                ink = colors.ink if choice in followed else colors.hatch if choice.fate is Fate.PRUNED else colors.muted
+                start = max(body.left(), parent.right()), min(max(body.top(), parent.center().y()), body.bottom())
+                ends = QPointF(*start), QPointF(rect.left(), rect.center().y())
+                canvas.link(*ends, ink, 2.2 if choice in followed else 1, sideways=True)
+        for choice, rect in visible:
+            self._draw_node(canvas, rect, scene, tree, choice)
+        canvas.lazy_spots.append(self._spot(scene, *each) for each in visible)
+        for index in range(left, min(len(columns), left + across)):
+            heading, now = tr("step {n}").format(n=index + 1), index == scene.index
+            canvas.text(
+                node(index, 0).center().x(),
+                area.top() + 9,
+                heading,
+                colors.ink if now else colors.muted,
+                12,
+                bold=now,
+                align="center",
+            )
+            if index < len(scene.hypothesis):
+                first = tree.rows - tree.spare_rows
+                rects = {row - first: node(index, row) for row in range(max(first, top), min(tree.rows, top + down))}
+                self._draw_passed_over(canvas, rects, scene, scene.hypothesis.path[index], tree.spare_rows)
+        self.draw_scroll_marks(canvas, body, len(columns) * pitch_x - 1, tree.rows * pitch_y)
+        self._draw_key(canvas, QRectF(area.left(), body.bottom(), area.width(), KEY), tree)
+
+    def _draw_node(self, canvas: Canvas, rect: QRectF, scene: Scene, tree: Tree, choice: Choice) -> None:
+        kind = "user" if choice.by_user else "winning" if choice in tree.winners else choice.fate.value
+        ended = choice.fate not in (Fate.KEPT, Fate.PRUNED)
+        fill, stroke, ink = _style(canvas.colors, "won" if kind == "winning" and ended else kind)
+        canvas.fill(rect, fill) if kind == "pruned" else canvas.box(rect, fill, stroke, 6)
+        if choice is scene.choice:
+            canvas.box(rect.adjusted(-3, -3, 3, 3), None, canvas.colors.ink, 8, 2)
+        x, y, label = rect.center().x(), rect.center().y(), scene.run.label(choice.token)
+        canvas.text(x, y - 7, label, ink, 14, bold=kind == "winning", align="center", fit=rect.width() - 6)
+        scores = f"{wording.number(choice.log_probability)}  Σ {wording.number(choice.total)}"
+        canvas.text(
+            x,
+            y + 9,
+            scores,
+            canvas.colors.muted if ink == canvas.colors.ink else ink,
+            11,
+            align="center",
+            fit=rect.width() - 2,
+        )
+
+    def _spot(self, scene: Scene, choice: Choice, rect: QRectF) -> Spot:
+        facts = {"token": scene.run.label(choice.token), "p": f"{choice.probability:.4g}", "fate": wording.fate(choice)}
+        tip = tr("“{token}”: probability {p}, {fate}").format(**facts)
+        return Spot(rect, tip, click=partial(self.session.select, choice))
+
+    def _draw_passed_over(
+        self, canvas: Canvas, rects: dict[int, QRectF], scene: Scene, choice: Choice, count: int
+    ) -> None:
+        taken = {each.token for each in choice.step.choices}
+        others = [
+            each for each in candidates(scene.run, choice, count + len(taken), False)[:-1] if each.token not in taken
+        ]
+        for row, rect in rects.items():
+            if row < len(others) and (token := others[row].token) is not None:
+                x, y, other = rect.center().x(), rect.center().y(), others[row]
+                canvas.text(
+                    x, y - 7, other.label, canvas.colors.muted, canvas.label_size(13), align="center", fit=rect.width()
+                )
+                canvas.text(
+                    x, y + 9, f"p {wording.probability(other.probability)}", canvas.colors.muted, 11, align="center"
+                )
+                canvas.spot(
+                    rect,
+                    tr("Take “{token}” instead").format(token=other.label),
+                    click=partial(self.session.take, token, choice.step),
+                )
+
+    def _draw_key(self, canvas: Canvas, area: QRectF, tree: Tree) -> None:
+        x, y = area.left() + 2, area.center().y() + 3
+        names = {
+            "winning": tr("winning"),
+            "kept": tr("kept"),
+            "pruned": tr("pruned"),
+            "finished": tr("finished"),
+            "user": tr("your choice"),
+        }
+        for kind, name in names.items():
+            fill, stroke, _ = _style(canvas.colors, kind)
+            canvas.box(QRectF(x, y - 6, 20, 12), fill, stroke, 3)
+            x += 42 + canvas.text(x + 25, y, name, canvas.colors.muted, 12)
+        if tree.spare_rows and not self.exporting:
+            canvas.text(
+                x,
+                y,
+                tr("Click an unboxed token to branch."),
+                canvas.colors.muted,
+                12,
+                fit=area.right() - x,
+            )
+
+    def table(self, scene: Scene) -> Table:
+        shown = scene.index + 1 if scene.display.guess else None
+        places = [each for column in self._layouts.get(scene).columns[:shown] for each in column]
+        ids: dict[Choice | None, int] = {choice: index for index, choice in enumerate(places)}
+        rows = [
+            [
+                ids[each],
+                ids.get(each.step.parent),
+                each.step.number,
+                scene.run.label(each.token),
+                each.log_probability,
+                each.total,
+                each.fate.value,
+            ]
+            for each in places
+        ]
+        return [["node", "parent", "step", "token", "log-probability", "total", "fate"], *rows]
+
+
+@cache
+def _style(colors: Palette, kind: str) -> tuple[str, str | None, str]:
+    """Fill, outline and ink."""
+    styles = {
+        "won": (colors.predict, None, ink_on(colors.predict)),
+        "winning": (mix(colors.card, colors.predict, 0.14), colors.predict, colors.ink),
+        "user": (mix(colors.card, colors.what_if, 0.12), colors.what_if, colors.ink),
+        "kept": (colors.card, colors.muted, colors.ink),
+        "pruned": (colors.well, None, colors.muted),
+    }
+    return styles.get(kind, (colors.muted, None, ink_on(colors.muted)))

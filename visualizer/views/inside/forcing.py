@@ -1,0 +1,129 @@
+"""Training against inference: the target shifted right with each token's loss, and the masks of a padded batch."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from ....model.analysis.inside.forcing import Forcing, force
+from ....model.analysis.inside.padded_batch import PaddedBatch, padded_batch
+from ....model.support.language import tr
+from ...drawing.canvas import Canvas
+from ...drawing.text import widest
+from ...drawing.values import label_columns, label_rows
+from ...state.readiness import whole_output
+from ...state.scene import Scene
+from ...style import wording
+from ..table import Cell, Column, Row, TableView
+from ..view import Table, View
+
+
+class ForcingView(TableView):
+    row_heights = 24, 36
+
+    def title(self) -> str:
+        return tr("All positions at once")
+
+    def subtitle(self, scene: Scene) -> str:
+        return tr("the target is the model's own output") if scene.run.settings.target is None else ""
+
+    def forced(self, scene: Scene) -> Forcing:
+        return self.feed.fetch("forcing", scene.hypothesis.tip, partial(force, scene.run, whole_output(scene)))
+
+    def columns(self, scene: Scene) -> list[Column]:
+        rest = [Column(name, 0) for name in (tr("should predict"), tr("probability"))]
+        return [
+            Column(tr("reads (shifted right)"), 150),
+            *rest,
+            Column(tr("loss"), 76),
+            Column(tr("would rather say"), 0),
+        ]
+
+    def count(self, scene: Scene) -> int:
+        return len(self.forced(scene).losses)
+
+    def followed(self, scene: Scene) -> int:
+        return scene.index
+
+    def row(self, scene: Scene, index: int) -> Row:
+        forced, hypothesis = self.forced(scene), scene.hypothesis
+        p, own = forced.probabilities[index], forced.preferred[index]
+        rather = Cell(
+            scene.run.label(own), "what_if", note=wording.probability(forced.preferred_probabilities[index], 2)
+        )
+        read, predicted = hypothesis.labels[hypothesis.prompt + index : hypothesis.prompt + index + 2]
+        cells = [read, Cell(predicted, "predict"), Cell(wording.probability(p), "predict", p), forced.losses[index]]
+        return Row(
+            [*cells, None if own == hypothesis.path[index].token else rather],
+            index == scene.index,
+            partial(self.feed.go, index),
+        )
+
+    def table(self, scene: Scene) -> Table:
+        forced, labels = self.forced(scene), scene.hypothesis.labels[scene.hypothesis.prompt :]
+        likeliest = map(scene.run.label, forced.preferred), forced.preferred_probabilities
+        rows = zip(labels, labels[1:], forced.probabilities, forced.losses, *likeliest)
+        return [["reads", "predicts", "probability", "loss", "likeliest", "its probability"], *map(list, rows)]
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        forced = self.forced(scene)
+        text = tr(
+            "The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities, to "
+            "within {difference}."
+        )
+        if not scene.run.causal:
+            text = tr(
+                "The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}, because "
+                "the pass sees the future."
+            )
+        text = text.format(
+            loss=wording.number(forced.mean_loss, 3), count=len(forced.losses), difference=f"{forced.difference:.2g}"
+        )
+        used = canvas.paragraph(QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text)
+        super().draw(canvas, area.adjusted(0, used + 6, 0, 0), scene)
+
+
+def second_source(scene: Scene) -> str:
+    others = [text for text in scene.run.checkpoint.about.examples if text != scene.run.typed]
+    return scene.display.second_pair[0] or min(
+        others, key=len, default=scene.run.typed[: len(scene.run.typed) // 2 + 1]
+    )
+
+
+class MasksView(View):
+    def title(self) -> str:
+        return tr("A padded batch")
+
+    def batch(self, scene: Scene) -> PaddedBatch:
+        pair = second_source(scene), scene.display.second_pair[1]
+        return self.feed.fetch(
+            "batch", (scene.hypothesis.tip, pair), partial(padded_batch, scene.run, whole_output(scene), *pair)
+        )
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        batch, colors = self.batch(scene), canvas.colors
+        text = tr(
+            "The shorter pair is padded to fit. Hatched cells are hidden, so its probabilities match those that it "
+            "gets alone, to within {difference}."
+        )
+        used = canvas.paragraph(
+            QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text.format(difference=f"{batch.difference:.2g}")
+        )
+        masks = [
+            (tr("Causal mask"), batch.causal, batch.read, "self"),
+            (tr("Target padding"), batch.target_padding, batch.read, "self"),
+            (tr("Both together: self-attention"), batch.combined, batch.read, "self"),
+            (tr("Source padding: cross-attention"), batch.source_padding, batch.source, "cross"),
+        ]
+        width, height = area.width() / 2, (area.height() - used - 6) / 2
+        margin = min(70, widest(batch.read, 13) + 10)
+        for index, (name, mask, keys, kind) in enumerate(masks):
+            x, y = area.left() + index % 2 * width, area.top() + used + 6 + index // 2 * height
+            canvas.text(x + 2, y + 10, name, colors.of(kind), 13, bold=True, fit=width - 8)
+            above = min(50, widest(keys, 13) + 6)
+            rect = QRectF(x + margin, y + 22 + above, width - margin - 14, height - 30 - above)
+            canvas.hatch(rect)
+            canvas.heat(rect, np.full(mask.shape, 0.4), colors.of(kind), mask)
+            canvas.grid(rect, mask.shape)
+            label_rows(canvas, rect, batch.read, margin)
+            label_columns(canvas, rect, keys, above)

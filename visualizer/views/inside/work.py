@@ -1,0 +1,140 @@
+"""The cache, on and off: the work that it saves, and the matrices that it holds."""
+
+from functools import partial
+from itertools import accumulate
+
+from PySide6.QtCore import QRectF
+
+from ....model.analysis.hypothesis.maps import reach
+from ....model.analysis.inside.work import Work, cached_matrices, measure_work
+from ....model.decoding.run import Floats
+from ....model.support.language import tr
+from ...drawing.canvas import Canvas
+from ...drawing.chart import Series, draw_chart
+from ...drawing.text import widest
+from ...drawing.values import draw_sign_key, draw_values, label_rows
+from ...state.readiness import whole_output
+from ...state.scene import Scene
+from ...style import wording
+from ..view import Table, View
+from .arithmetic import attention_shown
+
+
+class WorkView(View):
+    def title(self) -> str:
+        return tr("The work, with and without")
+
+    def work(self, scene: Scene) -> Work:
+        return self.feed.fetch(
+            "work", scene.hypothesis.tip, partial(measure_work, scene.run, whole_output(scene)), slow=True
+        )
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        work, colors = self.work(scene), canvas.colors
+        counts, times = (
+            work.multiplications,
+            {key: [1000 * each for each in value] for key, value in work.seconds.items()},
+        )
+        text = tr(
+            "In all: {off} multiplications and {off_time} ms without the cache, {on} and {on_time} ms with it. "
+            "The two ways' probabilities differ by at most {difference}."
+        ).format(
+            off=wording.amount(sum(counts[False])),
+            on=wording.amount(sum(counts[True])),
+            off_time=wording.number(sum(times[False]), 1),
+            on_time=wording.number(sum(times[True]), 1),
+            difference=f"{max(work.differences):.2g}",
+        )
+        used = canvas.paragraph(QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text) + 6
+        charts = [
+            (tr("Multiplications in each step"), counts, list),
+            (tr("Multiplications in total"), counts, accumulate),
+            (tr("Milliseconds in each step"), times, list),
+            (tr("Milliseconds in total"), times, accumulate),
+        ]
+        width, height, steps = area.width() / 2, (area.height() - used) / 2, range(1, len(work.differences) + 1)
+        for index, (name, values, summed) in enumerate(charts):
+            cell = QRectF(
+                area.left() + index % 2 * width, area.top() + used + index // 2 * height, width - 10, height - 4
+            )
+            canvas.text(cell.left() + 2, cell.top() + 10, name, None, 13, bold=True, fit=cell.width())
+            series = [
+                Series(tr("no cache"), steps, list(summed(values[False])), colors.what_if),
+                Series(tr("cache"), steps, list(summed(values[True])), colors.self_),
+            ]
+            draw_chart(canvas, cell.adjusted(0, 20, 0, 0), series, tr("step"), marker=scene.index + 1)
+
+    def table(self, scene: Scene) -> Table:
+        work = self.work(scene)
+        columns = [*work.multiplications.values(), *work.seconds.values(), work.differences]
+        names = [
+            "multiplications, cache",
+            "multiplications, no cache",
+            "seconds, cache",
+            "seconds, no cache",
+            "difference",
+        ]
+        return [["step", *names], *([step, *row] for step, row in enumerate(zip(*columns), 1))]
+
+
+class CachedMatricesView(View):
+    def title(self) -> str:
+        return tr("Cached K and V")
+
+    def subtitle(self, scene: Scene) -> str:
+        head = attention_shown(scene)
+        return f"{tr(wording.KINDS[head.kind])} · {wording.layer_name(head.layer)}" if not self.in_card else ""
+
+    def matrices(self, scene: Scene) -> tuple[Floats, tuple[str, ...]]:
+        """For the whole line, and the labels of the rows so far."""
+        head, run = attention_shown(scene), scene.run
+        path = scene.hypothesis.path if run.causal else scene.hypothesis.path[: scene.index + 1]
+        both = self.feed.fetch(
+            "matrices",
+            (path[-1], head.kind, head.layer),
+            partial(cached_matrices, run, path, head.kind, head.layer or 0),
+        )
+        return both, run.source.labels if scene.hypothesis.over_source(head.kind) else scene.hypothesis.labels[
+            : scene.position + 1
+        ]
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        (both, labels), colors = self.matrices(scene), canvas.colors
+        growing = not scene.hypothesis.over_source(attention_shown(scene).kind)
+        room = scene.hypothesis.capacity(scene.index, scene.concealed) if growing else len(labels)
+        text = (
+            tr("Each step adds one row. The rows above it never change.")
+            if growing
+            else tr("A row for each source token, computed once.")
+        )
+        if not scene.run.cached:
+            text = tr("No cache is in use. This is what one would hold.")
+        canvas.text(area.left() + 2, area.top() + 9, text, None, 14, fit=area.width() - 4)
+        margin = min(90, widest(scene.hypothesis.labels if growing and not scene.concealed else labels, 13) + 12)
+        height = (area.height() - 22) / 2
+        for index, (name, values) in enumerate(zip("KV", both)):
+            top, extent = area.top() + 22 + index * height, reach(values)
+            frame = QRectF(area.left() + margin, top + 22, area.width() - margin - 2, min(height - 26, 34 * room))
+            x = frame.left() + canvas.text(frame.left(), top + 11, name, None, 14, bold=True) + 8
+            canvas.text(
+                x, top + 12, f"({len(labels)}, {values.shape[1]})   ±{wording.number(extent)}", colors.muted, 12
+            )
+            canvas.box(frame.adjusted(-1, -1, 1, 1), None, colors.border, 0)
+            pitch = frame.height() / room
+            filled = QRectF(frame.left(), frame.top(), frame.width(), pitch * len(labels))
+            draw_values(canvas, filled, values[: len(labels)], rows=labels, extent=extent)
+            label_rows(canvas, filled, labels, margin, len(labels) - 1 if growing else None)
+            if growing:
+                canvas.box(
+                    QRectF(frame.left() - 1, filled.bottom() - pitch, frame.width() + 2, pitch + 1),
+                    None,
+                    colors.ink,
+                    2,
+                    1.5,
+                )
+        draw_sign_key(canvas, area.right() - 2, area.top() + 33)
+
+    def table(self, scene: Scene) -> Table:
+        both, labels = self.matrices(scene)
+        rows = [[name, label, *row.tolist()] for name, values in zip("KV", both) for label, row in zip(labels, values)]
+        return [["matrix", "token", *range(both.shape[2])], *rows]

@@ -1,0 +1,260 @@
+"""The base of every view: it paints through a Canvas, and turns the pointer and keys into the spots' actions."""
+
+import html
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
+
+from ...model.support.errors import AttnscopeError
+from ..control.feed import SceneFeed
+from ..drawing.canvas import Canvas, Spot
+from ..state.scene import Hover, Scene
+from ..style import wording
+from ..style.theme import Look, color
+
+TITLE_HEIGHT = 30
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+Table = list[list[Any]]
+
+
+class View(QWidget):
+    fixed_height: float | None = None  # in units
+    scrolls_sideways = False  # what a plain wheel does
+    needs_scene = True
+    choices: tuple[str, ...] = ("offset", "_followed")  # the attributes that the user sets, by scrolling or clicking
+
+    def __init__(self, feed: SceneFeed) -> None:
+        super().__init__()
+        self.feed, self.look = feed, Look()
+        self.titled = False  # in a card, the card shows the title
+        self.exporting = False  # a file has no pointer, so it gets all of the view and no hints
+        self.offset = QPointF()  # scrolled by, in units
+        self._spots: list[Spot] = []
+        self._lazy_spots: list[Iterable[Spot]] = []
+        self.texts: list[tuple[str, float, float, float, int]] = []
+        self.pending = ""  # why the last paint drew no picture
+        self._followed: object = None
+        self._pressed: QPointF | None = None
+        self._dragged = False
+        self._cursor: int | None = None  # the clickable spot that the keyboard is on
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        feed.changed.connect(self._outdate)
+        feed.touched.connect(self.update)
+
+    def _outdate(self) -> None:
+        self._spots, self._lazy_spots = [], []  # they would act on the old scene, and keep its model alive
+        self.update()
+
+    # What a view provides
+
+    def title(self) -> str:
+        return ""
+
+    def subtitle(self, scene: Scene) -> str:
+        return ""
+
+    def tone(self) -> str:
+        """The palette colour of the title."""
+        return "ink"
+
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        """In units. A smaller figure is drawn at this size and scaled down."""
+        return 520, 330
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def table(self, scene: Scene) -> Table:
+        """The numbers behind the picture, with a header row, or [] if there are none to export."""
+        return []
+
+    @property
+    def spots(self) -> list[Spot]:
+        while self._lazy_spots:
+            self._spots += self._lazy_spots.pop()
+        return self._spots
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        spot = next((spot for spot in reversed(self.spots) if spot.rect.contains(point)), None)
+        return spot.closer(point) if spot and spot.closer else spot
+
+    # Painting
+
+    @property
+    def in_card(self) -> bool:
+        """There the heading holds controls and hints; anywhere else it must say what they would."""
+        return not (self.titled or self.exporting)
+
+    @property
+    def motion(self) -> float:
+        """How far the transition into this step has come. Only the projector plays them."""
+        return self.feed.motion if self.look.presenting else 1.0
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.setAccessibleName(self.title())
+        if self.fixed_height:
+            self.setFixedHeight(look.pixels(self.fixed_height))
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.update()
+
+    def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
+        painter.fillRect(0, 0, size.width(), size.height(), color(look.palette.card))
+        canvas, scene = Canvas(painter, look), self.feed.scene
+        area = QRectF(0, 0, size.width() / look.scale, size.height() / look.scale)
+        if self.titled or self.exporting:
+            area.adjust(12, 6, -12, -8)
+            if self.title() and self.fixed_height is None:
+                self._draw_title(canvas, area, scene)
+                area.setTop(area.top() + TITLE_HEIGHT)
+            if self.exporting and scene and (text := wording.changes_line(scene)):
+                canvas.text(area.left(), area.top() + 4, text, look.palette.what_if, 13, bold=True, fit=area.width())
+                area.setTop(area.top() + 18)
+        try:
+            if (scene or not self.needs_scene) and min(area.width(), area.height()) > 20:
+                self.draw(canvas, area, scene)  # pyright: ignore[reportArgumentType]
+            self.pending = ""
+        except AttnscopeError as reason:
+            self.pending, area = str(reason), getattr(reason, "area", None) or area
+            canvas.fill(area, look.palette.card)
+            inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
+            canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)
+        return canvas
+
+    def _draw_title(self, canvas: Canvas, area: QRectF, scene: Scene | None) -> None:
+        y, colors = area.top() + 12, canvas.colors
+        tone = colors.of(self.tone())
+        x = area.left() + canvas.text(area.left(), y, self.title(), tone, 16, bold=True, fit=area.width()) + 10
+        if scene and x < area.right() - 40:
+            canvas.text(x, y + 1, self.subtitle(scene), colors.muted, 13, fit=area.right() - x)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            try:
+                canvas = self.paint(painter, self.size(), self.look)
+            except Exception as error:
+                # Half a picture would be a wrong one. Told once, and later, since the message makes this paint again.
+                painter.resetTransform()
+                painter.fillRect(self.rect(), color(self.look.palette.card))
+                if self.pending != (reason := repr(error)):
+                    QTimer.singleShot(0, self, partial(self.feed.failed.emit, error))
+                self.pending = reason
+                return
+            self._spots, self._lazy_spots, self.texts = canvas.spots, canvas.lazy_spots, canvas.texts
+            if spot := self._cursor_spot():
+                canvas.box(spot.rect, None, self.look.palette.self_, 4, 2)
+
+    # Scrolling
+
+    def scroll_within(
+        self, area: QRectF, width: float, height: float, follow: QRectF | None = None, of: object = None
+    ) -> QPointF:
+        """Keep the offset inside content of this size, and bring `follow` into sight whenever `of` changes."""
+        x, y = self.offset.x(), self.offset.y()
+        if follow is not None and (of, area.size()) != self._followed:
+            self._followed = of, area.size()
+            x = min(max(x, follow.right() - area.width()), follow.left())
+            y = min(max(y, follow.bottom() - area.height()), follow.top())
+        self.offset = QPointF(max(0, min(x, width - area.width())), max(0, min(y, height - area.height())))
+        return self.offset
+
+    def draw_scroll_marks(self, canvas: Canvas, area: QRectF, width: float, height: float) -> None:
+        if width > area.width() + 1:
+            share, x = area.width() / width, area.left() + area.width() * self.offset.x() / width
+            canvas.box(QRectF(x, area.bottom() - 4, max(8, area.width() * share), 4), canvas.colors.hatch, radius=2)
+        if height > area.height() + 1:
+            share, y = area.height() / height, area.top() + area.height() * self.offset.y() / height
+            canvas.box(QRectF(area.right() - 4, y, 4, max(8, area.height() * share)), canvas.colors.hatch, radius=2)
+
+    def pan(self, by: QPointF) -> None:
+        self.offset = self.offset + by
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        by = QPointF(event.angleDelta()) * -0.6
+        sideways = self.scrolls_sideways != bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self.pan(QPointF(by.x() + by.y(), 0) if sideways else by)
+
+    # The pointer
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._cursor = None
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed, self._dragged = event.position() / self.look.scale, False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position() / self.look.scale
+        if self._pressed is not None and (self._dragged or (point - self._pressed).manhattanLength() > 6):
+            self.pan(self._pressed - point)
+            self._pressed, self._dragged = point, True
+            return
+        spot = self.spot_at(point)
+        self.feed.point_at((spot and spot.hover) or Hover())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if spot and spot.click else Qt.CursorShape.ArrowCursor)
+        self._show_tip(spot, event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked, self._pressed = self._pressed is not None and not self._dragged, None
+        if clicked and (spot := self.spot_at(event.position() / self.look.scale)) and spot.click:
+            QToolTip.hideText()
+            spot.click()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.feed.point_at(Hover())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        spot = self._cursor_spot() or self.spot_at(QPointF(event.pos()) / self.look.scale)
+        if not (spot and spot.menu):
+            event.ignore()  # the card has a menu of its own
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, action in spot.menu():
+            menu.addAction(text.replace("&", "&&"), action)
+        menu.popup(event.globalPos())
+
+    def _show_tip(self, spot: Spot | None, position: QPointF) -> None:
+        tip = f"<p style='white-space:pre'>{html.escape(spot.tip)}</p>" if spot and spot.tip else ""
+        QToolTip.showText(self.mapToGlobal(position.toPoint()), tip, self)
+
+    # The keyboard: after Tab, the arrows go from spot to spot, and Enter clicks. With Shift they scroll
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._cursor = 0
+            self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self._cursor is not None and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._cursor = None
+            self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, spot = event.key(), self._cursor_spot()
+        across, down = ARROWS.get(Qt.Key(key), (0, 0))
+        if (across or down) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.pan(QPointF(across, down) * 80)
+        elif spot and (across or down) and self._cursor is not None:
+            self._cursor += across + down
+            spot = self._cursor_spot() or spot
+            self.setAccessibleDescription(spot.tip)
+            self.feed.point_at(spot.hover or Hover())
+            self._show_tip(spot, spot.rect.center() * self.look.scale)
+            self.update()
+        elif spot and spot.click and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            spot.click()
+        else:
+            event.ignore()
+
+    def _cursor_spot(self) -> Spot | None:
+        if self._cursor is None:
+            return None
+        reachable = [spot for spot in self.spots if spot.click or spot.menu]
+        return reachable[self._cursor % len(reachable)] if reachable else None
