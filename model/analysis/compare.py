@@ -9,19 +9,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..checkpoint.network import Kind
 from ..checkpoint.tokens import Vocabulary
 from ..decoding.passes import forward
+from ..decoding.recording import AttentionRecorder
 from ..decoding.run import Floats, Run
 from ..decoding.what_if import what_if_tap
 from ..support.errors import AttnscopeError
-from ..support.language import tr
 from ..support.progress import Job
-from ..transformer.tap import chain
+from ..support.remark import Remark, remark
+from ..transformer.tap import Kind, chain
 from .hypothesis.heatmaps import Heatmap, axis_of, mask_of
 from .hypothesis.hypothesis import Hypothesis
 from .hypothesis.maps import Head
-from .inspection.corpus import WeightRecorder
 
 TOP_TOKENS = 10
 
@@ -50,9 +49,9 @@ class Comparison:
     second: Side
     target: str
     divergence: Floats | None  # Jensen–Shannon, in bits, at each step: 0 for equal distributions, 1 for disjoint ones
-    no_divergence: str  # why it is None
+    no_divergence: Remark | None  # why it is None
     differences: dict[Kind, Floats]  # second minus first: (layers, heads, queries, keys)
-    no_difference: dict[Kind, str]  # why a kind that either has is not in `differences`
+    no_difference: dict[Kind, Remark]  # why a kind that either has is not in `differences`
 
 
 def same_tokens(a: Vocabulary, b: Vocabulary) -> bool:
@@ -82,7 +81,7 @@ def compare_runs(first: Run, second: Run, target: str | None = None) -> Job[Comp
     """Compare two finished runs, each with its own what-ifs, along `target` or else the first's output."""
     runs = first, second
     shared = same_tokens(first.checkpoint.vocabulary, second.checkpoint.vocabulary)
-    why = "" if shared else tr("The two models have different output vocabularies, so their steps don't match.")
+    why = None if shared else remark("other output vocabulary")
     own = [[choice.token for choice in run.path] for run in runs]
     text = first.text if target is None else target
     tokens = [own[0] if target is None else first.checkpoint.read_target(target, first.source).ids] * 2
@@ -93,8 +92,7 @@ def compare_runs(first: Run, second: Run, target: str | None = None) -> Job[Comp
             tokens[1] = second.checkpoint.read_target(text, second.source).ids
         except AttnscopeError as error:
             tokens[1] = own[1]
-            why = tr("The second model can't follow this target, so it follows its own output. {reason}")
-            why = why.format(reason=error)
+            why = remark("cannot follow", reason=str(error))
     yield 1, 4
     passes = []
     for run, followed in zip(runs, tokens):
@@ -111,7 +109,7 @@ def compare_runs(first: Run, second: Run, target: str | None = None) -> Job[Comp
         _side(second, steps[1], tokens[1], q, p if shared else None, second_maps),
     )
     kinds = first.checkpoint.traits.heads | second.checkpoint.traits.heads
-    reasons: dict[Kind, str] = {kind: why or _mismatch(kind, runs, first_maps, second_maps) for kind in kinds}
+    reasons: dict[Kind, Remark | None] = {kind: why or _mismatch(kind, runs, first_maps, second_maps) for kind in kinds}
     return Comparison(
         *sides,
         text,
@@ -124,7 +122,7 @@ def compare_runs(first: Run, second: Run, target: str | None = None) -> Job[Comp
 
 def _force(run: Run, tokens: Sequence[int]) -> tuple[Tensor, dict[str, Floats]]:
     """Probabilities (steps, V), and all attention."""
-    tap = chain(what_if_tap(run.checkpoint.model, run.settings), recorder := WeightRecorder())
+    tap = chain(what_if_tap(run.checkpoint.model, run.settings), recorder := AttentionRecorder())
     logits = forward(run.checkpoint, run.source.ids, [*run.lead, *tokens[:-1]], tap)[-len(tokens) :]
     return logits.float().softmax(-1).cpu(), {kind: each[0] for kind, each in recorder.stacked().items()}
 
@@ -156,20 +154,16 @@ def _jensen_shannon(p: Tensor, q: Tensor) -> Floats:
     return np.clip(nats.numpy() / math.log(2), 0, 1)
 
 
-def _mismatch(kind: Kind, runs: tuple[Run, Run], first: dict[str, Floats], second: dict[str, Floats]) -> str:
-    """Why one map can't be subtracted from the other, or "" if it can."""
+def _mismatch(kind: Kind, runs: tuple[Run, Run], first: dict[str, Floats], second: dict[str, Floats]) -> Remark | None:
+    """Why one map can't be subtracted from the other, if it can't."""
     if kind not in first or kind not in second:
-        return tr("Only one of the two models has this kind of attention.")
+        return remark("other kinds")
     a, b = first[kind].shape, second[kind].shape
     if a[:2] != b[:2]:
-        reason = tr("The models differ in shape: {first} against {second} layers × heads.")
-        return reason.format(first=f"{a[0]} × {a[1]}", second=f"{b[0]} × {b[1]}")
+        return remark("other shape", first=f"{a[0]} × {a[1]}", second=f"{b[0]} × {b[1]}")
     if kind != "self" and not same_tokens(*(run.checkpoint.source_vocabulary for run in runs)):
-        return tr("The two models have different source vocabularies, so their columns don't match.")
-    if a != b:
-        reason = tr("The maps differ in length: {first} against {second} tokens.")
-        return reason.format(first=a[-1], second=b[-1])
-    return ""
+        return remark("other source vocabulary")
+    return remark("other length", first=a[-1], second=b[-1]) if a != b else None
 
 
 def forced_heatmap(hypothesis: Hypothesis, side: Side, index: int, head: Head, matrix: Floats) -> Heatmap:

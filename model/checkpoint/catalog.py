@@ -4,17 +4,8 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-from ..support.language import mark
-
-BUNDLED = {
-    "en-de": mark("English to German"),
-    "zh-en": mark("Chinese to English"),
-    "dates": mark("dates to ISO form, textbook size"),
-}
-PRESETS = {
-    "paper-base": mark("untrained, the original paper's size"),
-    "textbook": mark("untrained, Chinese characters to English letters"),
-}
+BUNDLED = ("en-de", "zh-en", "dates")
+PRESETS = ("paper-base", "textbook")  # untrained
 
 
 def bundled_folder(name: str) -> Path:

@@ -1,24 +1,23 @@
 """A model that is ready to decode, with its vocabularies and what is known about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from ..support.errors import AttnscopeError
 from ..support.language import mark, tr
+from ..support.remark import Remark, remark
 from ..transformer.transformer import Transformer
-from .network import AbsentNetwork, Network, Traits
-from .packing import PACKING_HELPS, Dense
+from .network import AbsentNetwork, Network, Traits, traits_of
 from .settings import Settings
+from .speed import speed_up
 from .timeline import Timeline
-from .tokens import END, Sentence, Vocabulary, count_scripts
+from .tokens import Sentence, Vocabulary, count_scripts
 
 MAX_CHARACTERS = 100_000  # checked before tokenizing, so that a pasted book is refused at once
-# Scripts other than these are named as Unicode names them.
-TRANSLATED_SCRIPTS = (mark("Latin"), mark("Chinese"), mark("Cyrillic"), mark("Greek"), mark("Arabic"), mark("Hangul"))
 
 Index = Annotated[int, Meta(ge=0)]
 
@@ -65,22 +64,18 @@ class Checkpoint:
                     )
                 )
 
-        self.model.requires_grad_(False)
-        if self.device == "cpu" and PACKING_HELPS:
-            for module in self.model.modules():
-                if isinstance(module, Dense) and not module.packed:
-                    module.pack()
+        speed_up(self.model)
 
     def __repr__(self) -> str:
-        return f"<Checkpoint {self.name}: {self.traits.summary} on {self.device}>"
+        return f"<Checkpoint {self.name} on {self.device}>"
 
     @property
     def device(self) -> str:
         return self.model.device.type
 
-    @property
+    @cached_property
     def traits(self) -> Traits:
-        return self.model.traits
+        return traits_of(self.model)
 
     @property
     def has_weights(self) -> bool:
@@ -92,34 +87,10 @@ class Checkpoint:
         """The number of logits, which can be more than there are tokens."""
         return self.model.config.vocabulary if isinstance(self.model, Transformer) else len(self.vocabulary)
 
-    def own_settings(self) -> list[str]:
-        """The model's own generation settings, as short phrases."""
-        own = self.settings()
-
-        def label(token: int) -> str:
-            return END if token == self.vocabulary.end_id else self.vocabulary.label(token)
-
-        banned = [" ".join(map(label, tokens)) for tokens in own.banned[:3]] + ["…"] * (len(own.banned) > 3)
-        phrases = {
-            "forced_first": own.forced_first is not None
-            and tr("first token forced: {token}").format(token=label(own.forced_first)),
-            "forced_last": own.forced_last is not None
-            and tr("last token forced at the limit: {token}").format(token=label(own.forced_last)),
-            "banned": tr("banned: {list}").format(list=", ".join(banned)),
-            "min_steps": tr("at least {min_steps:,} tokens before the end").format(min_steps=own.min_steps),
-            "max_steps": not own.max_length and tr("at most {max_steps:,} steps").format(max_steps=own.max_steps),
-            "min_length": tr("at least {min_length:,} tokens, with the prompt").format(min_length=own.min_length),
-            "max_length": tr("at most {max_length:,} tokens, with the prompt").format(max_length=own.max_length),
-            "no_repeat_ngram": tr("no {n}-gram twice").format(n=own.no_repeat_ngram),
-            "beams": tr("{beams} beams").format(beams=own.beams),
-            "length_penalty": tr("length penalty {length_penalty:g}").format(length_penalty=own.length_penalty),
-            "early_stopping": tr("beams never stop early") if own.early_stopping == "never" else tr("beams stop early"),
-            "renormalize": tr("beam scores renormalised after bans"),
-            "temperature": tr("temperature {temperature:g}").format(temperature=own.temperature),
-            "top_k": f"top-k {own.top_k}",
-            "top_p": f"top-p {own.top_p:g}",
-        }
-        return [phrase for name, phrase in phrases.items() if phrase and name in self.defaults]
+    def options_in(self, settings: Settings) -> dict[str, Any]:
+        """The options that `settings` would have to be given, to come from this model's defaults."""
+        usual = asdict(self.settings())
+        return {name: value for name, value in asdict(settings).items() if value != usual[name]}
 
     def settings(self, **options: Any) -> Settings:
         """The model's own defaults, changed by the user's options. A limit that the user sets beats a default one."""
@@ -175,19 +146,12 @@ class Checkpoint:
             )
         return sentence
 
-    def hint(self, sentence: Sentence) -> str:
-        """Why the output for this source may be nonsense, or "" if there is no reason to think so."""
+    def misfit(self, sentence: Sentence) -> Remark | None:
+        """Why the output for this source may be nonsense, if there is reason to think so."""
         written, known = count_scripts([sentence.text]), self.about.scripts
         # One Chinese character says about as much as four letters.
         written["Chinese"] *= 4
         main, letters = written.most_common(1)[0]
         if known and letters and main not in known:
-            return tr(
-                "This model was trained on {known} script, and this text is in {main} script, so the output will "
-                "mean little."
-            ).format(known=tr(" and ").join(map(tr, known)), main=tr(main))
-        if sentence.unknown:
-            pieces = list(dict.fromkeys(piece[:12] for piece in sentence.unknown))
-            listed = " ".join(pieces[:8]) + " …" * (len(pieces) > 8)
-            return tr("Not in this model's vocabulary, and read as the unknown token: {listed}").format(listed=listed)
-        return ""
+            return remark("other script", scripts=known, script=main)
+        return remark("unknown pieces", pieces=sentence.unknown) if sentence.unknown else None

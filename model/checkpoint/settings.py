@@ -1,58 +1,85 @@
-"""How a run chooses its tokens. A run's settings never change: a new setting is a new run."""
+"""How a run chooses its tokens. A run's settings never change: a new setting is a new run.
+
+The fields that `_option` makes are the one table of options. The command line, the settings bar, lessons, preferences
+and the reader of generation configs all come from it.
+"""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 from ..support.errors import AttnscopeError
 from ..support.language import mark, tr
-from .network import Hidden
 
 StrategyName = Literal["greedy", "beam", "sample"]
 STRATEGIES: tuple[StrategyName, ...] = get_args(StrategyName)
-OF_STRATEGY = {"greedy": (), "beam": ("beams", "length_penalty"), "sample": ("temperature", "top_k", "top_p", "seed")}
-
+Hidden = Literal["future", "past", "nothing"]  # what a self-attention mask hides
 MOST_STEPS = 1024
-# Lowest and highest values. Whole-number bounds mean a whole-number setting.
-RANGES: dict[str, tuple[float, float]] = {
-    "beams": (1, 64),
-    "length_penalty": (-10.0, 10.0),
-    "temperature": (0.01, 100.0),
-    "top_k": (0, 1_000_000),
-    "top_p": (0.001, 1.0),
-    "seed": (0, 2**32 - 1),
-    "min_steps": (0, MOST_STEPS),
-    "max_steps": (1, MOST_STEPS),
-    "no_repeat_ngram": (0, 64),
-}
 
-MISTAKES = {
-    "no-mask": mark("No causal mask"),
-    "upside-down-mask": mark("The mask upside down"),
-    "zero-mask": mark("Masking with 0 instead of −∞"),
-    "no-scale": mark("No division by √d_k"),
-    "no-positions": mark("No positions"),
-    "early-encoder": mark("Cross-attention reads the encoder's first layer"),
-    "cross-to-decoder": mark("Cross-attention reads the decoder itself"),
-}
+MISTAKES = ("no-mask", "upside-down-mask", "zero-mask", "no-scale", "no-positions", "early-encoder", "cross-to-decoder")
 # The mistakes that let a position see later ones, and what is still hidden under each.
 MASK_MISTAKES: dict[str | None, Hidden] = {"no-mask": "nothing", "zero-mask": "nothing", "upside-down-mask": "past"}
 WHAT_IFS: dict[str, Any] = {"ablate": (), "hide": (), "mistake": None}  # each with its value when off
 
 
+@dataclass(frozen=True)
+class Option:
+    default: float  # a whole number makes it a whole-number option
+    lowest: float
+    highest: float
+    label: str
+    help: str
+    strategy: StrategyName | None = None  # None: it holds for all of them
+    theirs: str | None = None  # its name in transformers, if it means the same there
+    step: float = 1  # of the arrow keys
+    stops: tuple[float, ...] = ()  # the values along its slider, if it has one
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.default, int)
+
+
+def _option(*limits: Any, **more: Any) -> Any:
+    option = Option(*limits, **more)
+    return field(default=option.default, metadata={Option: option})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     strategy: StrategyName = "greedy"
-    beams: int = 4
-    length_penalty: float = 1.0  # a finished beam's score is divided by its length to this power
-    temperature: float = 1.0
-    top_k: int = 0  # 0 is off
-    top_p: float = 1.0  # 1 is off
-    seed: int = 0
-    min_steps: int = 0  # the end token is banned for this many steps
-    max_steps: int = 128
-    no_repeat_ngram: int = 0  # 0 is off
+    # fmt: off
+    beams: int = _option(
+        4, 1, 64, mark("Beams"), mark("hypotheses that beam search keeps"), strategy="beam", theirs="num_beams",
+    )
+    length_penalty: float = _option(
+        1.0, -10.0, 10.0, mark("Length penalty"),
+        mark("a finished beam's score is divided by its length to this power"),
+        strategy="beam", theirs="length_penalty", step=0.25,
+    )
+    temperature: float = _option(
+        1.0, 0.01, 100.0, mark("Temperature"), mark("sampling: below 1 sharpens the distribution, above 1 flattens it"),
+        strategy="sample", theirs="temperature", step=0.1, stops=tuple(round(5 ** (i / 20), 2) for i in range(-20, 21)),
+    )
+    top_k: int = _option(
+        0, 0, 1_000_000, mark("Top-k"), mark("sampling: draw from the k likeliest tokens; 0 is off"),
+        strategy="sample", theirs="top_k", stops=(1, 2, 3, 4, 5, 7, 10, 20, 50, 100, 0),
+    )
+    top_p: float = _option(
+        1.0, 0.001, 1.0, mark("Top-p"), mark("sampling: draw from the likeliest tokens that add up to p; 1 is off"),
+        strategy="sample", theirs="top_p", step=0.05, stops=tuple(i / 50 for i in range(1, 51)),
+    )
+    seed: int = _option(
+        0, 0, 2**32 - 1, mark("Seed"), mark("sampling: the same seed gives the same run"), strategy="sample",
+    )
+    max_steps: int = _option(128, 1, MOST_STEPS, mark("Max steps"), mark("stop after this many steps"))
+    min_steps: int = _option(0, 0, MOST_STEPS, mark("Min steps"), mark("ban the end token for this many steps"))
+    no_repeat_ngram: int = _option(
+        0, 0, 64, mark("No repeats of this many tokens"), mark("never repeat a sequence of this many tokens; 0 is off"),
+        theirs="no_repeat_ngram_size",
+    )
+    # fmt: on
+
     # Once as many beams have ended as there are beams: True stops; False goes on while a live one leads at its
     # present length; "never" goes on while it could still lead at any length.
     early_stopping: bool | Literal["never"] = False
@@ -96,8 +123,8 @@ class Settings:
             raise AttnscopeError(
                 tr("Unknown strategy “{strategy}”. Choose greedy, beam or sample.").format(strategy=self.strategy)
             )
-        for name, (lowest, highest) in RANGES.items():
-            value, whole = getattr(self, name), isinstance(lowest, int)
+        for name, option in OPTIONS.items():
+            value, whole, lowest, highest = getattr(self, name), option.whole, option.lowest, option.highest
             if not isinstance(value, Integral if whole else Real) or not lowest <= float(value) <= highest:
                 kind = tr("a whole number") if whole else tr("a number")
                 raise AttnscopeError(
@@ -125,6 +152,14 @@ class Settings:
     def with_prefix(self, text: str) -> str:
         gap = " " if self.prefix and not self.prefix[-1].isspace() else ""
         return self.prefix + gap + text
+
+
+OPTIONS: dict[str, Option] = {each.name: each.metadata[Option] for each in fields(Settings) if each.metadata}
+
+
+def options_of(strategy: str | None) -> list[str]:
+    """Those that only this strategy heeds, or with None those that all do."""
+    return [name for name, option in OPTIONS.items() if option.strategy == strategy]
 
 
 def parse_head(text: str) -> tuple[Any, int | None, int | None]:

@@ -101,7 +101,7 @@ class Vocabulary:
             return f"⟨unused {token}⟩"
         if piece.startswith(WORD_START):
             return visible(piece[1:].replace(WORD_START, " ") or " ")
-        return CONTINUES * (self._marks_words and is_word_character(piece[:1])) + visible(piece)
+        return (CONTINUES if self._marks_words and is_word_character(piece[:1]) else "") + visible(piece)
 
 
 def is_word_character(character: str) -> bool:

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 
 from ..checkpoint.checkpoint import Checkpoint
-from ..transformer.tap import AttentionRecorder, Tap, chain, untapped
+from ..transformer.tap import Tap, chain, untapped
+from .recording import AttentionRecorder
 from .run import Floats, Run, Step
 from .what_if import what_if_tap
 
@@ -52,4 +53,4 @@ def whole_maps(run: Run, step: Step, kinds: Sequence[str]) -> dict[str, Floats]:
 
 
 def _stacked(recorder: AttentionRecorder) -> dict[str, Floats]:
-    return {kind: torch.cat(layers).cpu().numpy() for kind, layers in recorder.weights.items() if layers}
+    return {kind: batch[0] for kind, batch in recorder.stacked().items()}

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..checkpoint.checkpoint import Checkpoint
-from ..checkpoint.network import Hidden
-from ..checkpoint.settings import MASK_MISTAKES, Settings
+from ..checkpoint.settings import MASK_MISTAKES, Hidden, Settings
 from ..checkpoint.tokens import Sentence
 
 Floats = NDArray[np.float32]

@@ -1,8 +1,9 @@
 """Steppers: one recorded forward pass for a batch of hypotheses. They never choose a token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -10,8 +11,9 @@ from ..checkpoint.checkpoint import Checkpoint
 from ..checkpoint.settings import MASK_MISTAKES, Settings
 from ..checkpoint.tokens import Sentence
 from ..transformer.cache import SelfCache
-from ..transformer.tap import AttentionRecorder, Site, chain
+from ..transformer.tap import chain
 from .ranking import largest
+from .recording import AttentionRecorder, PassRecorder, to_host
 from .run import TOP_TOKENS, Choice, Prefill, Record, Step
 from .what_if import what_if_tap
 
@@ -93,11 +95,11 @@ class Stepper:
 
     def _pass(self, read: list[int], last: int, cache: SelfCache | None = None) -> Outputs:
         """One hypothesis, all positions at once. The rows of the result are its `last` positions."""
-        recorder = _PassRecorder(last)
+        recorder = PassRecorder(last)
         target = torch.tensor([read], device=self._model.device)
         logits = self._model.decode(target, self._encoded, cache, chain(self._tap, recorder))[0, -last:]
-        own = torch.cat(recorder.weights["self"]).permute(2, 0, 1, 3)  # (T, L, H, T)
-        crossed = recorder.weights["cross"]
+        own = torch.cat(recorder.of("self")).permute(2, 0, 1, 3)  # (T, L, H, T)
+        crossed = recorder.of("cross")
         cross = torch.cat(crossed).permute(2, 0, 1, 3) if crossed else own.new_zeros(len(own), 0, 0, 0)
         kept = torch.cat(recorder.keys_values).unflatten(0, (-1, 2)).permute(3, 0, 1, 2, 4)  # (T, L, 2, H, d_k)
         self.cross_cache_bytes = self.cross_cache_bytes or recorder.cross_bytes
@@ -110,15 +112,15 @@ class Stepper:
         )
 
     def _record(self, outputs: Outputs, rows_a_source: int, growing: bool = False) -> tuple[list[Record], Tensor]:
-        log_probabilities, own, cross = _to_host(outputs.logits.log_softmax(-1), outputs.own, outputs.cross)
+        log_probabilities, own, cross = to_host(outputs.logits.log_softmax(-1), outputs.own, outputs.cross)
         own, cross, everything = own.numpy(), cross.numpy(), log_probabilities.numpy()
-        records = []
+        top = largest(everything, TOP_TOKENS)
+        values, records = everything[np.arange(len(top))[:, None], top], []
         for row, added in enumerate(outputs.keys_values.unbind()):
-            seen = own.shape[-1] - (len(own) - 1 - row) * growing
+            seen = own.shape[-1] - (len(own) - 1 - row if growing else 0)
             length = self._lengths[row // rows_a_source] if len(self._lengths) > 1 else None  # without the padding
             attention = own[row, :, :, :seen], cross[row, :, :, :length]
-            top = largest(everything[row], TOP_TOKENS)
-            records.append(Record(*attention, top, everything[row, top], added.nbytes, added))
+            records.append(Record(*attention, top[row], values[row], added.nbytes, added))
         return records, log_probabilities
 
 
@@ -158,40 +160,31 @@ class CachedStepper(Stepper):
             self._cache = SelfCache(torch.cat([cache.filled for cache in caches], dim=2))
             return outputs
         elif (order := [held[choice.step] for choice in rows if choice]) != list(range(self._cache.hypotheses)):
-            self._cache.select(torch.tensor(order, device=self._model.device))
+            shared = len(self._lead) - 1 + _shared_steps(held)
+            self._cache.select(
+                torch.tensor(order, device=self._model.device), shared if len(held) == self._cache.hypotheses else 0
+            )
 
         recorder = AttentionRecorder()
         target = torch.tensor([[choice.token if choice else self._first] for choice in rows], device=self._model.device)
         logits = self._model.decode(target, self._encoded, self._cache, chain(self._tap, recorder))[:, 0]
-        own = torch.stack(recorder.weights["self"], dim=1)[:, :, :, 0]  # (rows, L, H, T)
-        if crossed := recorder.weights["cross"]:  # (sources, H, beams, S) a layer -> (rows, L, H, S)
+        own = torch.stack(recorder.of("self"), dim=1).squeeze(3)  # (rows, L, H, T)
+        if crossed := recorder.of("cross"):  # (sources, H, beams, S) a layer -> (rows, L, H, S)
             cross = torch.stack(crossed, dim=1).permute(0, 3, 1, 2, 4).flatten(0, 1)
         else:
             cross = own.new_zeros(len(rows), 0, 0, 0)
-        return Outputs(logits, own, cross, self._cache.filled[:, :, :, :, -1].permute(2, 0, 1, 3, 4).clone())
+        return Outputs(logits, own, cross, self._cache.filled.select(4, -1).permute(2, 0, 1, 3, 4).clone())
 
     def _remember(self, steps: list[Step], first_row: int) -> None:
         self._rows |= {step: row for row, step in enumerate(steps, first_row)}
 
 
-class _PassRecorder(AttentionRecorder):
-    def __init__(self, last: int) -> None:
-        super().__init__()
-        self._last = last
-        self.keys_values: list[Tensor] = []  # keys and then values of each layer: (1, H, T, d_k)
-        self.cross_bytes = 0
-
-    def __call__(self, site: Site, name: str, value: Any) -> Any:
-        if site.stack == "encoder":  # a probed module runs its encoder again in every pass
-            return value
-        if name in ("keys", "values"):
-            if site.part == "self":
-                self.keys_values.append(value)
-            else:
-                self.cross_bytes += value.nbytes
-        elif name == "stream" and site.part == "output":
-            return value[:, -self._last :]  # spares projecting the earlier positions to the vocabulary
-        return super().__call__(site, name, value)
+def _shared_steps(steps: Iterable[Step]) -> int:
+    """How many steps these hypotheses, which are of one length, have in common."""
+    ancestors = set(steps)
+    while len(ancestors) > 1:
+        ancestors = {step.parent.step for step in ancestors if step.parent}
+    return ancestors.pop().number if ancestors else 0
 
 
 def _joined(outputs: list[Outputs]) -> Outputs:
@@ -206,12 +199,3 @@ def pad(rows: Sequence[Sequence[int]], pad_id: int, device: torch.device) -> tup
     if min(lengths) == longest:
         return ids, None
     return ids, (torch.arange(longest) >= torch.tensor(lengths)[:, None]).to(device)
-
-
-def _to_host(*tensors: Tensor) -> Sequence[Tensor]:
-    """Copy from a GPU in one transfer, since each transfer waits for the device."""
-    if tensors[0].device.type == "cpu":
-        return tensors
-    parts = torch.cat([tensor.flatten() for tensor in tensors]).cpu().split([tensor.numel() for tensor in tensors])
-    first, *rows = (part.view(tensor.shape) for part, tensor in zip(parts, tensors))
-    return [first, *(each.clone() for each in rows)]  # or a step's small rows would keep the whole distribution alive

@@ -3,11 +3,9 @@
 import math
 
 import numpy as np
-import torch
 from torch import Tensor
 
-from ..checkpoint.settings import Settings
-from .ranking import largest
+from .filters import sampling_distribution
 from .rules import Rules
 from .run import Choice, Fate, Search, Step
 
@@ -87,12 +85,12 @@ class BeamSearch(Strategy):
         # More than the width, so that enough can go on even if every beam's best tokens are end tokens.
         wanted = width * max(2, 1 + len(self.rules.end_ids))
         own, counted = log_probabilities.numpy(), allowed.numpy()
-        tokens = np.stack([step.record.top_ids for step in steps])  # (beams, 100): nearly always enough to pick from
-        if np.isfinite(np.take_along_axis(counted, tokens, 1)).sum(1).min() < wanted:
-            tokens = np.broadcast_to(np.arange(counted.shape[1]), counted.shape)
-        so_far = np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
-        totals = np.take_along_axis(counted, tokens, 1) + so_far
-        best = [divmod(place, totals.shape[1]) for place in largest(totals.ravel(), wanted).tolist()]
+        tokens = np.array([step.record.top_ids for step in steps])  # (beams, 100): nearly always enough to pick from
+        listed = counted[np.arange(len(steps))[:, None], tokens]
+        if np.isfinite(listed).sum(1).min() < wanted:
+            tokens, listed = np.broadcast_to(np.arange(counted.shape[1]), counted.shape), counted
+        totals = listed + np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
+        best = [divmod(place, totals.shape[1]) for place in (-totals).argsort(None, "stable")[:wanted].tolist()]
         places = [place for place in best if totals[place] > -np.inf]
         ranked = len(places)
         # A beam with no token among those still gets its best one, to show what it was pruned with.
@@ -123,15 +121,3 @@ class BeamSearch(Strategy):
 def make_strategy(rules: Rules, origin: Choice | None = None) -> Strategy:
     kind = {"greedy": Greedy, "beam": BeamSearch, "sample": Sampling}[rules.settings.strategy]
     return kind(rules, origin)
-
-
-def sampling_distribution(log_probabilities: Tensor, settings: Settings) -> Tensor:
-    """Temperature, then top-k, then top-p: (V) -> probabilities (V)."""
-    scores = log_probabilities / settings.temperature
-    if 0 < settings.top_k < len(scores):
-        scores = scores.masked_fill(scores < scores.topk(settings.top_k).values[-1], -torch.inf)
-    if settings.top_p < 1:
-        ranked, order = scores.softmax(-1).sort(descending=True)
-        mass_before = ranked.cumsum(-1) - ranked
-        scores[order[mass_before >= settings.top_p]] = -torch.inf
-    return scores.softmax(-1)

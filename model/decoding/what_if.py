@@ -5,32 +5,33 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..checkpoint.network import Network
-from ..checkpoint.settings import MISTAKES, Settings, parse_head
+from ..checkpoint.network import Network, traits_of
+from ..checkpoint.settings import Settings, parse_head
 from ..support.errors import AttnscopeError
 from ..support.language import tr
 from ..transformer.attention import causal_mask
-from ..transformer.tap import Site, Tap, kind_at, untapped
+from ..transformer.tap import Site, Tap, untapped
 from ..transformer.transformer import Transformer
 
 
-def inapplicable(network: Network, mistake: str) -> str:
-    """Why this mistake can't be made in this model, or "" if it can."""
+def check_mistake(network: Network, mistake: str) -> None:
+    """Refuse a mistake that can't be made in this model."""
     if not isinstance(network, Transformer):
-        return tr("It needs a model that runs on attnscope's own engine.")
-    config = network.config
-    if mistake == "no-scale" and not config.scale_scores:
-        return tr("This model never divides by √d_k.")
-    if mistake in ("early-encoder", "cross-to-decoder") and network.traits.decoder_only:
-        return tr("This model has no cross-attention.")
-    if mistake == "early-encoder" and config.encoder_layers < 2:
-        return tr("This model has only one encoder layer.")
-    return ""
+        reason = tr("It needs a model that runs on attnscope's own engine.")
+    elif mistake == "no-scale" and not network.config.scale_scores:
+        reason = tr("This model never divides by √d_k.")
+    elif mistake in ("early-encoder", "cross-to-decoder") and network.encoder is None:
+        reason = tr("This model has no cross-attention.")
+    elif mistake == "early-encoder" and network.config.encoder_layers < 2:
+        reason = tr("This model has only one encoder layer.")
+    else:
+        return
+    raise AttnscopeError(tr("“{mistake}” doesn't apply. {reason}").format(mistake=mistake, reason=reason))
 
 
 def check(network: Network, settings: Settings, source_length: int) -> None:
     """Refuse a what-if that names something that this model or source doesn't have."""
-    heads = network.traits.heads
+    heads = traits_of(network).heads
     for kind, layer, head in map(parse_head, settings.ablate):
         if kind not in heads:
             raise AttnscopeError(tr("This model has no {kind} attention to switch off.").format(kind=tr(kind)))
@@ -41,10 +42,8 @@ def check(network: Network, settings: Settings, source_length: int) -> None:
                     kind=tr(kind), layer=layers - 1, head=count - 1
                 )
             )
-    if settings.mistake and (reason := inapplicable(network, settings.mistake)):
-        raise AttnscopeError(
-            tr("“{mistake}” doesn't apply. {reason}").format(mistake=tr(MISTAKES[settings.mistake]), reason=reason)
-        )
+    if settings.mistake:
+        check_mistake(network, settings.mistake)
     if settings.hide:
         if "cross" not in heads or settings.mistake == "cross-to-decoder":
             raise AttnscopeError(tr("No source token can be hidden, since no cross-attention reads the source."))
@@ -77,13 +76,13 @@ class _WhatIf:
             hidden = torch.zeros(self._source_length, dtype=torch.bool, device=self._network.device)
             hidden[self._hidden] = True
             return hidden if value is None else value | hidden
-        if name == "scores" and site.part == "cross":
-            self._source_length = value.shape[-1]
+        if name == "keys" and site.part == "cross":
+            self._source_length = value.shape[2]
         return self._make_mistake(site, name, value) if self._mistake else value
 
     def _switch_off(self, site: Site, heads: Tensor) -> Tensor:
         for kind, layer, head in self._ablated:
-            if kind == kind_at(site) and layer in (None, site.layer):
+            if kind == site.kind and layer in (None, site.layer):
                 heads = heads.clone()  # (B, H, queries, d_k)
                 heads[:, slice(None) if head is None else head] = 0
         return heads
@@ -94,10 +93,10 @@ class _WhatIf:
                 return None
             case "upside-down-mask", "decoder", "self", "mask":
                 return None if value is None else value.mT
-            case "zero-mask", "decoder", "self", "masked":
-                return value.masked_fill(value.isneginf(), 0.0)
-            case "no-scale", _, _, "scaled":
-                return value * self._network.config.head_width**0.5
+            case "zero-mask", "decoder", "self", "hidden_score":
+                return 0.0
+            case "no-scale", _, _, "scale":
+                return 1.0
             case "no-positions", _, "input", "positions":
                 return torch.zeros_like(value)
             case "early-encoder", "encoder", "feed-forward", "stream" if site.layer == 0:
@@ -110,5 +109,5 @@ class _WhatIf:
             case "cross-to-decoder", _, "cross", "keys" | "values":
                 return self._held[int(name == "values")]
             case "cross-to-decoder", _, "cross", "mask":  # kept causal, so that this shows one mistake and not two
-                return causal_mask(0, self._held.shape[3], self._held.device)
+                return causal_mask(0, self._held[0].shape[2], self._network.device)
         return value

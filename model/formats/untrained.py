@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ..checkpoint.catalog import PRESETS, bundled_folder
+from ..checkpoint.catalog import bundled_folder
 from ..checkpoint.checkpoint import About, Checkpoint
 from ..support.devices import choose_device
 from ..support.errors import AttnscopeError
@@ -50,7 +50,7 @@ def untrained(preset: str = "paper-base", *, seed: int = 0, device: str = "auto"
     changes = ",".join(f"{key}={value}" for key, value in (shape | ({"seed": seed} if seed else {})).items())
     name = f"{preset}:{changes}" if changes else preset
     model = build(config, seeded_weights(config, seed), choose_device(device), name)
-    about = About(description=PRESETS[preset], examples=lent.about.examples, scripts=lent.about.scripts)
+    about = About(examples=lent.about.examples, scripts=lent.about.scripts)
     return Checkpoint(name, model, source, target, about)
 
 

@@ -4,11 +4,13 @@ import math
 import os
 from collections.abc import Set
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from safetensors import safe_open
-from torch import Tensor
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from ..support.errors import AttnscopeError
 from ..support.files import reading
@@ -27,19 +29,30 @@ def read_weights(path: Path) -> Weights:
         return {name: file.get_tensor(name).clone() for name in file.offset_keys()}
 
 
+class _SkipInitialisation(TorchFunctionMode):
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__module__", None) == nn.init.__name__:
+            return kwargs["tensor"]
+        return func(*args, **kwargs or {})
+
+
+def unfilled(config: Architecture) -> Transformer:
+    """A model whose weights take no memory and no time, since they are about to be replaced."""
+    with torch.device("meta"), _SkipInitialisation():
+        return Transformer(config)
+
+
 def shapes(config: Architecture) -> dict[str, torch.Size]:
-    """The name and shape of each weight. Takes no memory, so it can be checked before anything is built."""
-    with torch.device("meta"):
-        return {name: weight.shape for name, weight in Transformer(config).state_dict().items()}
+    return {name: weight.shape for name, weight in unfilled(config).state_dict().items()}
 
 
 def build(config: Architecture, weights: Weights, device: torch.device, origin: str | os.PathLike[str]) -> Transformer:
     """A model with exactly these weights, in float32. Empties `weights`, so that each is held only once."""
-    expected = shapes(config)
+    model = unfilled(config)
+    expected = model.state_dict()
     check_names(origin, expected.keys(), weights.keys())
-    for name, shape in expected.items():
-        check_shape(origin, name, weights[name], shape)
-    model = Transformer(config)
+    for name, weight in expected.items():
+        check_shape(origin, name, weights[name], weight.shape)
     model.load_state_dict({name: weights.pop(name).float() for name in expected}, assign=True)
     return model.to(device)
 

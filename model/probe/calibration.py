@@ -11,10 +11,12 @@ from torch.autograd.profiler import profile
 from torch.overrides import TorchFunctionMode
 from torch.profiler import record_function
 
-from ..checkpoint.network import WARNINGS, Hidden, Kind, Traits
-from ..checkpoint.settings import RANGES, Settings
+from ..checkpoint.network import Traits
+from ..checkpoint.settings import MOST_STEPS, Hidden, Settings
 from ..support.errors import AdapterError, AttnscopeError
-from ..support.language import in_english, mark, tr
+from ..support.language import tr
+from ..support.remark import Remark, remark
+from ..transformer.tap import Kind
 from .listener import Listener
 from .network import Probe
 from .runner import Ids, Runner
@@ -22,25 +24,8 @@ from .vocabulary import AdapterVocabulary
 from .wiring import Experiments, Sample, Wiring, differs
 
 SOURCE_LENGTH, TARGET_LENGTH = 5, 6  # of the made-up sentences
-ASSUMED_LIMIT = int(RANGES["max_steps"][1])
-
-_ODDITIES = {
-    "dropout": mark(
-        "Dropout stays on in evaluation mode, as F.dropout does without training=self.training. It is "
-        "switched off here."
-    ),
-    "changed weights": mark(
-        "The attention weights are changed after the softmax. Those that multiply the values are drawn."
-    ),
-    "used twice": mark(
-        "The attention weights multiply more than one set of values. Switching off a head zeroes only the "
-        "first product."
-    ),
-    "no values": mark("A softmax over dot products could not be followed to a product with values. It is not drawn."),
-    "not followed": mark(
-        "A softmax weighs values, but not by a product of queries and keys over the tokens. It is not drawn."
-    ),
-}
+ASSUMED_LIMIT = MOST_STEPS
+_ODDITIES = ("dropout", "changed weights", "used twice", "no values", "not followed")  # that the user is told of
 
 
 def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: AdapterVocabulary) -> Probe:
@@ -57,7 +42,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     stated = adapter.max_source if adapter.decoder_only else adapter.max_steps
     target_length = max(2, min(TARGET_LENGTH, stated or TARGET_LENGTH))
     source, target = sentences(source_length, target_length)
-    warnings: list[str] = []
+    warnings: list[Remark] = []
     first = _check_listening(runner, source, target, warnings)
     not_finite = _not_finite(adapter.module, first)
     trials = Experiments(runner, source, target, (source_tokens, target_tokens), heal=bool(not_finite))
@@ -76,9 +61,9 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     rows = wiring.target.of(len(base.output), target_length)
     leaks = differs(base.output[rows][:-1], trials.last_changed.output[rows][:-1])
     if future:
-        warnings.append(mark("Self-attention looks at later tokens: the causal mask is missing or wrong."))
+        warnings.append(remark("sees later tokens"))
     elif leaks:
-        warnings.append(mark("Predictions depend on later tokens, though not through the attention that is drawn."))
+        warnings.append(remark("leaks elsewhere"))
     warnings += not_finite + _faults(trials, wiring, weights, len(adapter.target_vocab))
 
     def limit(side: str, run: Callable[[int], Any]) -> int | None:
@@ -101,11 +86,9 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     cached = [torch.cat([getattr(call, name) for call in layer]) for layer in own for name in ("keys", "values")]
     widths = {each.shape[-1] for each in cached}
     if len(widths) > 1:
-        warnings.append(WARNINGS["widths"].format(width=max(widths)))
-    layers, count = heads["self"]
+        warnings.append(remark("widths", width=max(widths)))
     traits = Traits(
-        summary=f"{layers} layer{'s' * (layers > 1)} · {count} head{'s' * (count > 1)} · "
-        f"{sum(each.numel() for each in adapter.module.parameters()):,} parameters",
+        parameters=sum(each.numel() for each in adapter.module.parameters()),
         heads=heads,
         key_value_heads=_distinct_heads(cached),
         max_source=max_source,
@@ -120,7 +103,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     return Probe(runner, wiring, traits, probabilities, max(widths))
 
 
-def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: list[str]) -> Sample:
+def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: list[Remark]) -> Sample:
     """Refuse a module whose attention can't be heard, or not without changing what it does."""
     module = runner.adapter.module
     plain = runner(source, target)
@@ -165,18 +148,13 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
                     "between calls?"
                 )
             )
-        warnings.append(mark("The model draws random numbers as it runs. Every pass here uses the same seed."))
+        warnings.append(remark("random"))
     if "dropout" not in listener.oddities and differs(plain, output, _rounding(module, 1e-3)):
         if not any(getattr(each, "use_nested_tensor", False) for each in module.modules()):
             raise AttnscopeError(tr("Listening changes this model's output, so what was heard is not what it does."))
-        warnings.append(
-            mark(
-                "torch's fused path gives other outputs than the ordinary one, which training uses and which is "
-                "drawn. Check that cross-attention is given memory_key_padding_mask."
-            )
-        )
+        warnings.append(remark("fused path"))
     if any(each.training and isinstance(each, nn.Dropout) and each.p for each in module.modules()):
-        warnings.append(mark("The module was left in training mode, with dropout on. It runs in evaluation mode here."))
+        warnings.append(remark("training mode"))
     return Sample(source, target, output, listener.heard)
 
 
@@ -203,14 +181,14 @@ def _rounding(module: nn.Module, least: float) -> float:
     return max([least, *(4 * torch.finfo(each.dtype).eps for each in module.parameters() if each.is_floating_point())])
 
 
-def _not_finite(module: nn.Module, sample: Sample) -> list[str]:
+def _not_finite(module: nn.Module, sample: Sample) -> list[Remark]:
     """A warning, if there is cause for one."""
     for name, parameter in module.named_parameters():
         if not parameter.isfinite().all():
-            return [WARNINGS["not finite"].format(name=name)]
+            return [remark("broken parameter", name=name)]
     if any(call.masked.isneginf().all(-1).any() and call.weights.isnan().any() for call in sample.heard.values()):
-        return [mark("A mask hides every key from some query, so the softmax gives NaN.")]
-    return [mark("The model's output holds NaN.")] if sample.output.isnan().any() else []
+        return [remark("all masked")]
+    return [remark("broken output")] if sample.output.isnan().any() else []
 
 
 def _weights(wiring: Wiring, sample: Sample, kind: Kind) -> Tensor:
@@ -223,33 +201,28 @@ def _weights(wiring: Wiring, sample: Sample, kind: Kind) -> Tensor:
     return torch.stack([torch.cat([cropped(number) for number in layer]) for layer in wiring.layers[kind]])
 
 
-def _faults(trials: Experiments, wiring: Wiring, weights: dict[Kind, Tensor], labels: int) -> list[str]:
+def _faults(trials: Experiments, wiring: Wiring, weights: dict[Kind, Tensor], labels: int) -> list[Remark]:
     base = trials.base
-    faults = [message for oddity, message in _ODDITIES.items() if oddity in trials.oddities]
+    faults = [remark(oddity) for oddity in _ODDITIES if oddity in trials.oddities]
     if base.source is not None and "cross" not in weights:
         reads = differs(base.output, trials.with_last_source_changed(base).output)
-        faults.append(
-            mark("No cross-attention was found. The source reaches the decoder some other way.")
-            if reads
-            else mark("No cross-attention was found. The output ignores the source.")
-        )
+        faults.append(remark("source elsewhere" if reads else "source ignored"))
     for kind, cropped in weights.items():
         padded = base.heard[wiring.layers[kind][0][0]].weights.shape[-1] > cropped.shape[-1]
         if padded and (cropped.sum(-1) < 0.99).any():
-            faults.append(WARNINGS["padding"].format(kind=kind))
+            faults.append(remark("weighs padding", kind=kind))
     if base.output.shape[1] != labels:
-        faults.append(WARNINGS["vocabulary"].format(scores=f"{base.output.shape[1]:,}", labels=f"{labels:,}"))
+        faults.append(remark("vocabulary", scores=f"{base.output.shape[1]:,}", labels=f"{labels:,}"))
     return faults
 
 
-def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[str]) -> int | None:
+def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[Remark]) -> int | None:
     """Where a short table of positions ends. Not for a GPU, on which an index out of range is fatal."""
     works, fails, reason = TARGET_LENGTH, Settings.max_steps + 1, None
     size = Settings.max_steps
     while fails - works > 1:
         try:
-            with in_english():  # the reason goes into the traits
-                run(size)
+            run(size)
             works = size
         except AdapterError as error:
             fails, reason = size, error
@@ -259,7 +232,7 @@ def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[str]) -
         return None
     if works == TARGET_LENGTH:
         return None
-    warnings.append(WARNINGS[side].format(count=works, reason=reason))
+    warnings.append(remark(f"{side} limit", count=works, reason=str(reason)))
     return works
 
 

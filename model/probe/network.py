@@ -12,8 +12,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..checkpoint.network import Kind, Traits
-from ..transformer.tap import Site, Tap, untapped
+from ..checkpoint.network import Traits
+from ..transformer.tap import Kind, Site, Tap, untapped
 from .listener import Changes, Listener
 from .runner import Ids, Runner
 from .wiring import Wiring, check_same_calls

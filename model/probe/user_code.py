@@ -48,7 +48,7 @@ class UserCode:
         except Exception as error:
             said = _plain_names(str(error)).strip().partition("\n")[0]
             message = tr("{what} raised {error}").format(
-                what=what, error=type(error).__name__ + ": " * bool(said) + said
+                what=what, error=type(error).__name__ + (": " if said else "") + said
             )
             raise AdapterError(message, _their_traceback(error)) from error
         finally:

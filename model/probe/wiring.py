@@ -6,9 +6,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..checkpoint.network import Kind
 from ..support.errors import AdapterError, AttnscopeError
 from ..support.language import tr
+from ..transformer.tap import Kind
 from .listener import Changes, Listener
 from .runner import Ids, Runner
 from .trails import Heard, without_mask

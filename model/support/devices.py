@@ -25,10 +25,10 @@ def why_not(name: str) -> str:
     """Why this device can't be used, or "" if it can."""
     if name == "cpu" or (failure := _trial(name)) is None:
         return ""
-    facts = {"version": torch.__version__, "device": name.upper(), "failure": failure}
+    values = {"version": torch.__version__, "device": name.upper(), "failure": failure}
     if failure:
-        return tr("torch {version} can't run on the {device} device here: {failure}.").format(**facts)
-    return tr("torch {version} finds no {device} device here.").format(**facts)
+        return tr("torch {version} can't run on the {device} device here: {failure}.").format(**values)
+    return tr("torch {version} finds no {device} device here.").format(**values)
 
 
 def idle_card() -> str:

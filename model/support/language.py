@@ -1,10 +1,8 @@
-"""Sentences for the user, in the language that the window has chosen. Without a window they are English."""
+"""Error messages, in the language that the window has chosen. Without a window they are English."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from string import Formatter
 
 Translator = Callable[[str], str]
 
@@ -15,6 +13,10 @@ _override: ContextVar[Translator | None] = ContextVar("translator", default=None
 def set_translator(translator: Translator) -> None:
     global _translator
     _translator = translator
+
+
+def current_translator() -> Translator:
+    return _translator
 
 
 def tr(text: str) -> str:
@@ -35,18 +37,3 @@ def translated_by(translator: Translator) -> Iterator[None]:
         yield
     finally:
         _override.reset(before)
-
-
-def in_english() -> AbstractContextManager[None]:
-    """For text that will be stored or compared."""
-    return translated_by(str)
-
-
-def reworded(english: str, templates: Iterable[str]) -> str:
-    """Translate stored English text, which is a marked string or one of `templates` with its fields filled in."""
-    for template in templates:
-        parts = Formatter().parse(template)
-        pattern = "".join(re.escape(words) + (f"(?P<{field}>.+)" if field else "") for words, field, *_ in parts)
-        if match := re.fullmatch(pattern, english):
-            return tr(template).format(**match.groupdict())
-    return tr(english)

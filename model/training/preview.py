@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from ..analysis.hypothesis.heads import best_head
 from ..analysis.hypothesis.maps import Head
-from ..checkpoint.network import Kind
 from ..checkpoint.settings import MOST_STEPS
 from ..checkpoint.tokens import Pair
 from ..decoding.batching import translate
 from ..decoding.decoder import decode
 from ..decoding.run import Floats, Run
+from ..transformer.tap import Kind
 from .trainer import Training, head_scores
 
 

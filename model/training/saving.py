@@ -120,7 +120,7 @@ def _card(training: Training, name: str) -> str:
     parameters = sum(parameter.numel() for parameter in training.model.parameters())
     lines = [
         f"# {name}\n",
-        f"{training.model.config.summary()}, {parameters:,} parameters. Trained by `attnscope train` on "
+        f"{parameters:,} parameters. Trained by `attnscope train` on "
         f"{len(training.pairs):,} pairs for {training.step:,} steps, in {training.seconds:,.0f} s on "
         f"{training.model.device.type.upper()}, with this recipe:\n",
         "```toml",

@@ -94,7 +94,7 @@ def _date_pair(generator: random.Random) -> Pair:
     )
     if generator.random() < 0.05:
         text = text.upper()
-    return text + "." * (generator.random() < 0.05), day.isoformat()
+    return text + ("." if generator.random() < 0.05 else ""), day.isoformat()
 
 
 def _reversed_pair(generator: random.Random) -> Pair:

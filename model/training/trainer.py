@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,7 +12,6 @@ from torch import Tensor
 
 from ..analysis.hypothesis.heads import alignment_scores, best_head, look_back_scores
 from ..checkpoint.checkpoint import About, Checkpoint
-from ..checkpoint.network import Kind
 from ..checkpoint.settings import Settings
 from ..checkpoint.tokens import Pair, Vocabulary, count_scripts
 from ..decoding import what_if
@@ -22,7 +20,8 @@ from ..decoding.run import Floats
 from ..formats.weights import Weights, build, seeded_weights
 from ..support.errors import AttnscopeError
 from ..support.language import tr
-from ..transformer.tap import Site, chain
+from ..transformer.context import Dropout
+from ..transformer.tap import Kind
 from .batches import Batches
 from .recipe import Recipe
 from .vocabularies import learn_vocabularies
@@ -49,7 +48,7 @@ class Training:
         self.model = build(config, seeded_weights(config, recipe.seed), device, tr("the recipe"))
         settings = Settings(mistake=recipe.mistake)
         what_if.check(self.model, settings, 0)
-        self._tap = chain(what_if.what_if_tap(self.model, settings), self._dropout)
+        self._tap = what_if.what_if_tap(self.model, settings)
         self._parameters = list(self.model.parameters())
         self._last_good: Tensor | None = None  # all the weights, as they were before the latest update
         groups = [
@@ -102,8 +101,8 @@ class Training:
             source, target = source.repeat(2, 1), target.repeat(2, 1)
         # Teacher forcing: the decoder reads the true target shifted right, and predicts it unshifted.
         read = F.pad(target[:, :-1], (1, 0), value=self.vocabulary.start_id)
-        encoded = self.model.encode(source, source == self.source_vocabulary.pad_id, self._tap)
-        predicted = self.model.decode(read, encoded, tap=self._tap).log_softmax(-1, torch.float32)  # (B, T, V)
+        padding, dropout = source == self.source_vocabulary.pad_id, Dropout(recipe.dropout, recipe.inner_dropout)
+        predicted = self.model(source, read, padding, self._tap, dropout).log_softmax(-1, torch.float32)  # (B, T, V)
 
         surprise = -predicted.gather(-1, target[..., None])[..., 0]  # (B, T)
         smoothing = recipe.label_smoothing if self.step < (1 - recipe.unsmoothed) * recipe.steps else 0.0
@@ -114,11 +113,6 @@ class Training:
             objective = objective + recipe.consistency * disagreement.repeat(2, 1)
         real = target != pad_id
         return (objective * real).sum() / real.sum(), (surprise.detach() * real).sum() / real.sum()
-
-    def _dropout(self, site: Site, name: str, value: Any) -> Any:
-        if name == "output" or (name == "stream" and site.part == "input"):
-            return F.dropout(value, self.recipe.dropout)
-        return F.dropout(value, self.recipe.inner_dropout) if name in ("weights", "activated") else value
 
     def _retreat(self) -> None:
         """Undo the update that led to NaN."""

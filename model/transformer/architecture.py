@@ -77,13 +77,6 @@ class Architecture(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     def key_heads(self) -> int:
         return self.key_value_heads or self.heads
 
-    def summary(self) -> str:
-        layers = f"{self.decoder_layers}"
-        if self.encoder_layers not in (0, self.decoder_layers):
-            layers = f"{self.encoder_layers} + {layers}"
-        grouped = f" ({self.key_heads} KV)" if self.key_heads != self.heads else ""
-        return f"{layers} layers · {self.heads} heads{grouped} · d = {self.width}"
-
     def matrix_parameters(self) -> int:
         """All parameters but the norms, biases and positions, which are few. Needs no torch."""
         attention = 2 * (self.heads + self.key_heads) * self.head_width

@@ -6,7 +6,6 @@ d_k a head's width.
 
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor
 
 
@@ -14,16 +13,16 @@ from torch import Tensor
 class CrossCache:
     """The fixed part, made once from the encoder's output and shared by all hypotheses of a source."""
 
-    keys_values: list[Tensor]  # for each layer: (2, sources, H, S, d_k)
+    keys_values: list[tuple[Tensor, Tensor]]  # for each layer: (sources, H, S, d_k) each
     padding: Tensor | None  # (sources, 1, 1, S)
 
     @property
     def nbytes(self) -> int:
-        return sum(layer.nbytes for layer in self.keys_values)
+        return sum(k.nbytes + v.nbytes for k, v in self.keys_values)
 
     def select(self, sources: Tensor) -> "CrossCache":
         padding = None if self.padding is None else self.padding[sources]
-        return CrossCache([layer[:, sources] for layer in self.keys_values], padding)
+        return CrossCache([(k[sources], v[sources]) for k, v in self.keys_values], padding)
 
 
 class SelfCache:
@@ -41,21 +40,32 @@ class SelfCache:
     def hypotheses(self) -> int:
         return self._store.shape[2]
 
-    def grow(self, positions: int) -> None:
-        """Make room for new positions, which each layer then fills with `extend`."""
-        if self.length + positions > self._store.shape[4]:
+    def grow(self, positions: int) -> int:
+        """Make room for new positions, which each layer then fills with `extend`. Returns the first of them."""
+        start = self.length
+        if start + positions > self._store.shape[4]:
             old = self.filled
-            # Some room to spare keeps this rare, and not too much, since beam search copies it all at each step.
-            self._store = old.new_empty(*old.shape[:4], (self.length + positions) * 9 // 8 + 8, old.shape[5])
+            # Some room to spare keeps this rare.
+            self._store = old.new_empty(*old.shape[:4], (start + positions) * 9 // 8 + 8, old.shape[5])
             self.filled.copy_(old)
         self.length += positions
+        everything = self.filled.flatten(0, 1)  # keys and values of the layers in turn
+        self._all, self._new = everything.unbind(), everything[:, :, :, start:].unbind()
+        return start
 
-    def extend(self, layer: int, keys: Tensor, values: Tensor) -> Tensor:
-        """Store a layer's newest keys and values, and return all of them: (2, B, H, T, d_k)."""
-        everything = self._store[layer].narrow(3, 0, self.length)
-        everything.narrow(3, self.length - keys.shape[2], keys.shape[2]).copy_(torch.stack([keys, values]))
-        return everything
+    def extend(self, layer: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+        """Store a layer's newest keys and values, and return all of them: (B, H, T, d_k) each."""
+        self._new[2 * layer].copy_(keys)
+        self._new[2 * layer + 1].copy_(values)
+        return self._all[2 * layer], self._all[2 * layer + 1]
 
-    def select(self, hypotheses: Tensor) -> None:
-        """Keep these rows, in this order. Beam search repeats those that fork and drops those that it prunes."""
-        self._store = self._store.index_select(2, hypotheses)
+    def select(self, hypotheses: Tensor, shared: int = 0) -> None:
+        """Keep these rows, in this order. Beam search repeats those that fork and drops those that it prunes.
+
+        The first `shared` positions are the same in every row, so they needn't move.
+        """
+        if len(hypotheses) == self.hypotheses:
+            differing = self._store[:, :, :, :, shared : self.length]
+            differing.copy_(differing.index_select(2, hypotheses))
+        else:
+            self._store = self._store.index_select(2, hypotheses)

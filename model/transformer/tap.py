@@ -1,13 +1,19 @@
 """The one way to watch or change a forward pass.
 
-The Transformer hands every intermediate value to a tap, and carries on with whatever the tap returns.
-Recording attention, dropout in training and every what-if are taps, so the model holds no code for them.
+Each part does its mathematics, and then `show`s the tap what it computed. A few values, above all what goes into
+attention, are `offer`ed instead: the pass goes on with whatever the tap hands back. Recording and every what-if are
+taps, so the model holds no code for them.
 """
 
 from typing import Any, Literal, NamedTuple, Protocol
 
 Stack = Literal["encoder", "decoder"]
 Part = Literal["input", "self", "cross", "feed-forward", "output"]
+Kind = Literal["self", "cross", "encoder"]  # of attention
+
+
+class Tap(Protocol):
+    def __call__(self, site: "Site", name: str, value: Any, /) -> Any: ...
 
 
 class Site(NamedTuple):
@@ -17,14 +23,21 @@ class Site(NamedTuple):
     part: Part
     layer: int = 0
 
+    @property
+    def kind(self) -> Kind:
+        """Of the attention that is here."""
+        return "encoder" if self.stack == "encoder" else "cross" if self.part == "cross" else "self"
 
-class Tap(Protocol):
-    def __call__(self, site: Site, name: str, value: Any, /) -> Any: ...
+
+def show(tap: Tap, site: Site, **values: Any) -> None:
+    """None stands for a value that this model doesn't have."""
+    for name, value in values.items():
+        if value is not None:
+            tap(site, name, value)
 
 
-def kind_at(site: Site) -> str:
-    """The kind of attention at an attention site: "self", "cross" or "encoder"."""
-    return "encoder" if site.stack == "encoder" else site.part
+def offer(tap: Tap, site: Site, **values: Any) -> list[Any]:
+    return [tap(site, name, value) for name, value in values.items()]
 
 
 def untapped(site: Site, name: str, value: Any) -> Any:
@@ -43,15 +56,3 @@ def chain(*taps: Tap) -> Tap:
         return value
 
     return chained
-
-
-class AttentionRecorder:
-    """Keeps the attention weights of a pass: for each kind, a (batch, heads, queries, keys) tensor a layer."""
-
-    def __init__(self) -> None:
-        self.weights: dict[str, list[Any]] = {"encoder": [], "self": [], "cross": []}
-
-    def __call__(self, site: Site, name: str, value: Any) -> Any:
-        if name == "weights":
-            self.weights[kind_at(site)].append(value)
-        return value

@@ -7,26 +7,23 @@
 Drop the encoder and the cross-attention, and what is left is GPT: the prompt is the start of the target.
 The same code trains (all positions at once) and decodes (one position at a time, with a cache).
 Shapes: B batch, S source positions, T target positions, D width, V vocabulary.
-`tap(site, name, value)` returns `value` unless somebody is watching or intervening: see tap.py.
+On a first reading, skip every line with `tap` in it. They let somebody watch or intervene, and compute nothing.
 """
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..checkpoint.network import Kind, Traits
-from ..checkpoint.packing import Dense
 from .architecture import Architecture
-from .attention import CrossAttention, Order, SelfAttention, causal_mask
+from .attention import CrossAttention, SelfAttention, causal_mask
 from .cache import CrossCache, SelfCache
-from .norm import Norm
-from .part import Part
-from .positions import AbsolutePositions, RelativePositions, RotaryPositions
-from .tap import Site, Stack, Tap, untapped
+from .context import NO_DROPOUT, Context, Dropout, drop
+from .norm import make_norm
+from .positions import AbsolutePositions, RelativePositions, RotaryPositions, make_positions
+from .tap import Site, Stack, Tap, show, untapped
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": F.relu,
@@ -37,48 +34,71 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 
 
 class Transformer(nn.Module):
-    """Built with empty weights: formats/ fills them from a file or a seed."""
-
     def __init__(self, config: Architecture) -> None:
         super().__init__()
         self.config = config
-        self.traits = _traits(config)
-        self.embedding = Dense(config.width, config.vocabulary, bias=False)
+        self.embedding = nn.Embedding(config.vocabulary, config.width)
         self.source_embedding = (
-            Dense(config.width, config.source_vocabulary, bias=False) if config.source_vocabulary else None
+            nn.Embedding(config.source_vocabulary, config.width) if config.source_vocabulary else None
         )
         self.encoder = LayerStack(config, "encoder", config.encoder_layers) if config.encoder_layers else None
         self.decoder = LayerStack(config, "decoder", config.decoder_layers)
-        self.unembedding = None if config.tied_output else Dense(config.width, config.vocabulary, bias=False)
-        self.output_bias = nn.Parameter(torch.empty(config.vocabulary)) if config.output_bias else None
+        self.unembedding = None if config.tied_output else nn.Linear(config.width, config.vocabulary, bias=False)
+        self.output_bias = nn.Parameter(torch.zeros(config.vocabulary)) if config.output_bias else None
 
-    def encode(self, source: Tensor, padding: Tensor | None = None, tap: Tap = untapped) -> CrossCache:
+    def forward(
+        self,
+        source: Tensor,
+        target: Tensor | None = None,
+        padding: Tensor | None = None,
+        tap: Tap = untapped,
+        dropout: Dropout = NO_DROPOUT,
+    ) -> Tensor:
+        """For each position of the target (B, T), logits for the token after it: (B, T, V).
+
+        `padding` (B, S) is True where the source is only padded. With no encoder there is one sequence: `model(ids)`.
+        """
+        if self.encoder is None:
+            return self.decode(source, None, None, tap, dropout)
+        assert target is not None, "an encoder-decoder reads a source and a target"
+        return self.decode(target, self.encode(source, padding, tap, dropout), None, tap, dropout)
+
+    def encode(
+        self, source: Tensor, padding: Tensor | None = None, tap: Tap = untapped, dropout: Dropout = NO_DROPOUT
+    ) -> CrossCache:
         """Read the source (B, S), once, and prepare what each decoder layer will ask of it."""
         assert self.encoder is not None, "a decoder-only model has no source"
         mask = None if padding is None else padding[:, None, None, :]
-        embedded = (self.source_embedding or self.embedding).rows(source)  # (B, S, D)
-        memory = self.encoder(embedded, mask, None, None, tap)
+        x = (self.source_embedding or self.embedding)(source)  # (B, S, D)
+        memory = self.encoder(x, Context(mask, dropout=dropout, tap=tap))
         return CrossCache([attention.keys_values(memory) for attention in self.cross_attentions()], mask)
 
     def decode(
-        self, target: Tensor, source: CrossCache | None, cache: SelfCache | None = None, tap: Tap = untapped
+        self,
+        target: Tensor,
+        source: CrossCache | None,
+        cache: SelfCache | None = None,
+        tap: Tap = untapped,
+        dropout: Dropout = NO_DROPOUT,
     ) -> Tensor:
-        """Read target ids (B, T) and return, for each position, logits for the token after it: (B, T, V).
-
-        With a cache, `target` holds only the tokens that the cache has not seen.
-        """
-        new = target.shape[1]
-        start = 0 if cache is None else cache.length
-        # A single new position has no future to hide.
-        mask = causal_mask(start, start + new, target.device) if new > 1 else None
-        x = self.decoder(self.embedding.rows(target), mask, source, cache, tap)  # (B, T, D)
-        return tap(self.decoder.exit, "logits", self.logits(x))
+        """Target ids (B, T) -> logits (B, T, V). With a cache, `target` holds only the tokens that it has not seen."""
+        start, new = 0 if cache is None else cache.length, target.shape[1]
+        mask = causal_mask(start, start + new, target.device) if new > 1 else None  # the newest has no future to hide
+        x = self.embedding(target)  # (B, T, D)
+        x = self.decoder(x, Context(mask, source=source, cache=cache, dropout=dropout, tap=tap))
+        logits = self.logits(x)
+        show(tap, self.decoder.exit, logits=logits)
+        return logits
 
     def logits(self, x: Tensor) -> Tensor:
         if self.config.scale_output:
             x = x * self.config.width**-0.5
-        logits = (self.unembedding or self.embedding)(x)
+        logits = self.match_embeddings(x) if self.unembedding is None else self.unembedding(x)
         return logits if self.output_bias is None else logits + self.output_bias
+
+    def match_embeddings(self, x: Tensor) -> Tensor:
+        """With a tied output, a token's logit is the dot product of x with that token's own embedding."""
+        return F.linear(x, self.embedding.weight)
 
     def cross_attentions(self) -> list[CrossAttention]:
         return [module for module in self.decoder.modules() if isinstance(module, CrossAttention)]
@@ -93,88 +113,82 @@ class Transformer(nn.Module):
         return self.embedding.weight.device
 
 
-class LayerStack(Part):
-    """The encoder or the decoder: add positions, then apply each layer in turn."""
+class LayerStack(nn.Module):
+    """The encoder or the decoder: tell it the positions, then apply each layer in turn."""
 
     def __init__(self, config: Architecture, stack: Stack, layers: int) -> None:
         super().__init__()
         self.entry, self.exit = Site(stack, "input"), Site(stack, "output")
         self.scale = config.width**0.5 if config.scale_embedding else None
-        self.positions = _positions(config, stack)
-        self.embedding_norm = Norm(config) if config.embedding_norm else None
+        self.positions = make_positions(config, both_ways=stack == "encoder")
+        self.embedding_norm = make_norm(config) if config.embedding_norm else None
         self.layers = nn.ModuleList(Layer(config, stack, index) for index in range(layers))
-        self.norm = Norm(config) if config.norm_first else None
+        self.norm = make_norm(config) if config.norm_first else None
 
-    def forward(
-        self, x: Tensor, mask: Tensor | None, source: CrossCache | None, cache: SelfCache | None, tap: Tap
-    ) -> Tensor:
-        start, new = 0, x.shape[1]
-        if cache is not None:
-            start = cache.length
-            cache.grow(new)
-        x = tap(self.entry, "embedding", x if self.scale is None else x * self.scale)
-        positions = tap(self.entry, "positions", self.positions(start, start + new))
-        match self.positions:
-            case RelativePositions():  # they go into the scores
-                order = Order(bias=positions)
-            case RotaryPositions():  # they turn the queries and keys
-                order = Order(rotation=(positions.cos(), positions.sin()))
-            case _:  # they go into the vectors
-                order, x = Order(), x + positions
-        if self.embedding_norm is not None:
-            x = self.embedding_norm(tap(self.entry, "positioned", x))
-        x = tap(self.entry, "stream", x)
+    def forward(self, x: Tensor, context: Context) -> Tensor:
+        x = self.begin(x, context)
         for layer in self.layers:
-            x = layer(x, mask, order, source, cache, tap)
-        return tap(self.exit, "stream", x if self.norm is None else self.norm(x))
+            x = layer(x, context)
+        if self.norm is not None:
+            x = self.norm(x)
+        return context.tap(self.exit, "stream", x)
+
+    def begin(self, x: Tensor, context: Context) -> Tensor:
+        start, new = 0, x.shape[1]
+        if context.cache is not None:
+            start = context.cache.grow(new)
+        positions = self.positions(start, start + new)
+        positions = context.tap(self.entry, "positions", positions)
+
+        positioned = embedding = x if self.scale is None else x * self.scale
+        match self.positions:
+            case AbsolutePositions():  # they go into the vectors
+                positioned = embedding + positions
+            case RelativePositions():  # they go into the scores
+                context.bias = positions
+            case RotaryPositions():  # they turn the queries and keys
+                context.rotation = positions.cos(), positions.sin()
+        stream = positioned if self.embedding_norm is None else self.embedding_norm(positioned)
+        show(context.tap, self.entry, embedding=embedding, positioned=positioned, stream=stream)
+        return drop(stream, context.dropout.outer)
 
 
-class Layer(Part):
+class Layer(nn.Module):
     """An encoder layer is a decoder layer without the cross-attention."""
 
     def __init__(self, config: Architecture, stack: Stack, index: int) -> None:
         super().__init__()
-        self.index = index
         self.self_attention = Residual(config, SelfAttention(config, Site(stack, "self", index)))
-        crosses = stack == "decoder" and config.encoder_layers > 0
-        self.cross_attention = (
-            Residual(config, CrossAttention(config, Site(stack, "cross", index))) if crosses else None
-        )
+        self.cross_attention = None
+        if stack == "decoder" and config.encoder_layers:
+            self.cross_attention = Residual(config, CrossAttention(config, Site(stack, "cross", index)))
         self.feed_forward = Residual(config, FeedForward(config, Site(stack, "feed-forward", index)))
 
-    def forward(
-        self,
-        x: Tensor,
-        mask: Tensor | None,
-        order: Order,
-        source: CrossCache | None,
-        cache: SelfCache | None,
-        tap: Tap,
-    ) -> Tensor:
-        x = self.self_attention(x, tap, mask, order, cache)
-        if self.cross_attention is not None and source is not None:
-            x = self.cross_attention(x, tap, source.keys_values[self.index], source.padding)
-        return self.feed_forward(x, tap)
+    def forward(self, x: Tensor, context: Context) -> Tensor:
+        x = self.self_attention(x, context)
+        if self.cross_attention is not None:
+            x = self.cross_attention(x, context)
+        return self.feed_forward(x, context)
 
 
-class Residual(Part):
-    """Add and norm: x + f(norm(x)) with pre-norm, and norm(x + f(x)) with post-norm."""
+class Residual(nn.Module):
+    """Add and norm: x + block(norm(x)) with pre-norm, and norm(x + block(x)) with post-norm."""
 
     def __init__(self, config: Architecture, block: "SelfAttention | CrossAttention | FeedForward") -> None:
         super().__init__()
-        self.site = block.site
-        self.norm_first = config.norm_first
-        self.norm = Norm(config)
+        self.site, self.norm_first = block.site, config.norm_first
+        self.norm = make_norm(config)
         self.block = block
 
-    def forward(self, x: Tensor, tap: Tap, *context: Any) -> Tensor:
-        site = self.site
-        read = tap(site, "input", self.norm(x) if self.norm_first else x)
-        x = tap(site, "sum", x + tap(site, "output", self.block(read, *context, tap)))
-        return tap(site, "stream", x if self.norm_first else self.norm(x))
+    def forward(self, x: Tensor, context: Context) -> Tensor:
+        change = self.block(self.norm(x) if self.norm_first else x, context)
+        total = x + drop(change, context.dropout.outer)
+        stream = total if self.norm_first else self.norm(total)
+        show(context.tap, self.site, output=change, sum=total, stream=stream)
+        return stream
 
 
-class FeedForward(Part):
+class FeedForward(nn.Module):
     """Works on each position alone: widen, apply the activation, narrow again."""
 
     def __init__(self, config: Architecture, site: Site) -> None:
@@ -182,32 +196,13 @@ class FeedForward(Part):
         self.site = site
         self.activation = ACTIVATIONS[config.activation]
         bias = config.bias if config.feed_forward_bias is None else config.feed_forward_bias
-        self.up = Dense(config.width, config.feed_forward, bias)
-        self.gated = Dense(config.width, config.feed_forward, bias) if config.gated else None
-        self.down = Dense(config.feed_forward, config.width, bias)
+        self.up = nn.Linear(config.width, config.feed_forward, bias)
+        self.gated = nn.Linear(config.width, config.feed_forward, bias) if config.gated else None
+        self.down = nn.Linear(config.feed_forward, config.width, bias)
 
-    def forward(self, x: Tensor, tap: Tap) -> Tensor:
-        hidden = self.activation(tap(self.site, "up", self.up(x)))  # (B, T, feed_forward)
-        if self.gated is not None:  # the activation becomes a gate on a second projection
-            hidden = hidden * tap(self.site, "gated", self.gated(x))
-        return self.down(tap(self.site, "activated", hidden))
-
-
-def _positions(config: Architecture, stack: Stack) -> nn.Module:
-    if config.positions == "relative":
-        return RelativePositions(config, both_ways=stack == "encoder")
-    return RotaryPositions(config) if config.positions == "rotary" else AbsolutePositions(config)
-
-
-def _traits(config: Architecture) -> Traits:
-    heads: dict[Kind, tuple[int, int]] = {"self": (config.decoder_layers, config.heads)}
-    if config.encoder_layers:
-        heads["cross"], heads["encoder"] = heads["self"], (config.encoder_layers, config.heads)
-    return Traits(
-        summary=config.summary(),
-        heads=heads,
-        key_value_heads=config.key_heads,
-        max_source=config.max_positions,
-        max_positions=config.max_positions,
-        decoder_only=not config.encoder_layers,
-    )
+    def forward(self, x: Tensor, context: Context) -> Tensor:
+        up = self.up(x)  # (B, T, feed_forward)
+        gated = None if self.gated is None else self.gated(x)  # a second projection, which the activation gates
+        activated = self.activation(up) if gated is None else self.activation(up) * gated
+        show(context.tap, self.site, input=x, up=up, gated=gated, activated=activated)
+        return self.down(drop(activated, context.dropout.inner))

@@ -43,6 +43,10 @@
       <translation>1 层</translation>
     </message>
     <message>
+      <source>: {bits} bits</source>
+      <translation>：{bits} 比特</translation>
+    </message>
+    <message>
       <source>? keys</source>
       <translation>? 快捷键</translation>
     </message>
@@ -447,6 +451,10 @@
       <translation>复制详情</translation>
     </message>
     <message>
+      <source>Copy the cells</source>
+      <translation>复制单元格</translation>
+    </message>
+    <message>
       <source>Copying…</source>
       <translation>正在复制…</translation>
     </message>
@@ -755,8 +763,8 @@
       <translation>它的集中度不高于 {highest:g}。</translation>
     </message>
     <message>
-      <source>Jensen–Shannon divergence: {bits} bits</source>
-      <translation>JS 散度：{bits} 比特</translation>
+      <source>Jensen–Shannon divergence</source>
+      <translation>JS 散度</translation>
     </message>
     <message>
       <source>Join the heads</source>
@@ -1063,8 +1071,8 @@
       <translation>归一化</translation>
     </message>
     <message>
-      <source>Not in this model's vocabulary, and read as the unknown token: {listed}</source>
-      <translation>以下内容不在此模型的词表中，被读作未知词元：{listed}</translation>
+      <source>Not in this model's vocabulary, and read as the unknown token: {pieces}</source>
+      <translation>以下内容不在此模型的词表中，被读作未知词元：{pieces}</translation>
     </message>
     <message>
       <source>Nothing carries the source to the decoder any more, so every sentence gets this same output. The loss goes from {loss_before} to {loss_after}.</source>
@@ -1477,10 +1485,6 @@
     <message>
       <source>Skipped line {line} of {name} as a header: “{text}”.</source>
       <translation>已把 {name} 的第 {line} 行当作表头跳过：“{text}”。</translation>
-    </message>
-    <message>
-      <source>Skipped the first line of {name} as a header: “{text}”.</source>
-      <translation>已把 {name} 的第一行当作表头跳过：“{text}”。</translation>
     </message>
     <message>
       <source>Snapshot</source>
@@ -2255,8 +2259,8 @@
       <translation>此模型本来就不除以 √d_k。</translation>
     </message>
     <message>
-      <source>This model was trained on {known} script, and this text is in {main} script, so the output will mean little.</source>
-      <translation>此模型是用{known}文本训练的，而这段文本用的是{main}，所以输出没有多大意义。</translation>
+      <source>This model was trained on {scripts} script, and this text is in {script} script, so the output will mean little.</source>
+      <translation>此模型是用{scripts}文本训练的，而这段文本用的是{script}，所以输出没有多大意义。</translation>
     </message>
     <message>
       <source>This model was trained with the mistake, and “Original” runs it without.</source>
@@ -2555,20 +2559,20 @@
       <translation>输出与原文无关</translation>
     </message>
     <message>
-      <source>at least {min_length:,} tokens, with the prompt</source>
-      <translation>含提示词至少 {min_length:,} 个词元</translation>
+      <source>at least {value} tokens before the end</source>
+      <translation>结束前至少 {value} 个词元</translation>
     </message>
     <message>
-      <source>at least {min_steps:,} tokens before the end</source>
-      <translation>结束前至少 {min_steps:,} 个词元</translation>
+      <source>at least {value} tokens, with the prompt</source>
+      <translation>含提示词至少 {value} 个词元</translation>
     </message>
     <message>
-      <source>at most {max_length:,} tokens, with the prompt</source>
-      <translation>含提示词最多 {max_length:,} 个词元</translation>
+      <source>at most {value} steps</source>
+      <translation>最多 {value} 步</translation>
     </message>
     <message>
-      <source>at most {max_steps:,} steps</source>
-      <translation>最多 {max_steps:,} 步</translation>
+      <source>at most {value} tokens, with the prompt</source>
+      <translation>含提示词最多 {value} 个词元</translation>
     </message>
     <message>
       <source>attends to the future</source>
@@ -2579,8 +2583,8 @@
       <translation>在这么多步之内禁用结束词元</translation>
     </message>
     <message>
-      <source>banned: {list}</source>
-      <translation>禁用：{list}</translation>
+      <source>banned: {value}</source>
+      <translation>禁用：{value}</translation>
     </message>
     <message>
       <source>beam scores renormalised after bans</source>
@@ -2743,6 +2747,10 @@
       <translation>end_id 是 {end_id}，但模型只为 {size:,} 个词元打分。</translation>
     </message>
     <message>
+      <source>ending</source>
+      <translation>结局</translation>
+    </message>
+    <message>
       <source>failed</source>
       <translation>失败</translation>
     </message>
@@ -2763,8 +2771,8 @@
       <translation>第一步、最后一步</translation>
     </message>
     <message>
-      <source>first token forced: {token}</source>
-      <translation>强制首个词元：{token}</translation>
+      <source>first token forced: {value}</source>
+      <translation>强制首个词元：{value}</translation>
     </message>
     <message>
       <source>following a given target</source>
@@ -2847,8 +2855,8 @@
       <translation>放大、缩小</translation>
     </message>
     <message>
-      <source>last token forced at the limit: {token}</source>
-      <translation>到达上限时强制末尾词元：{token}</translation>
+      <source>last token forced at the limit: {value}</source>
+      <translation>到达上限时强制末尾词元：{value}</translation>
     </message>
     <message>
       <source>layer or head</source>
@@ -2869,10 +2877,6 @@
     <message>
       <source>length</source>
       <translation>长度</translation>
-    </message>
-    <message>
-      <source>length penalty {length_penalty:g}</source>
-      <translation>长度惩罚 {length_penalty:g}</translation>
     </message>
     <message>
       <source>logit lens</source>
@@ -2963,8 +2967,8 @@
       <translation>无任务：按原样输入</translation>
     </message>
     <message>
-      <source>no {n}-gram twice</source>
-      <translation>{n}-gram 不得重复</translation>
+      <source>no {value}-gram twice</source>
+      <translation>{value}-gram 不得重复</translation>
     </message>
     <message>
       <source>none</source>
@@ -3263,10 +3267,6 @@
       <translation>目标</translation>
     </message>
     <message>
-      <source>temperature {temperature:g}</source>
-      <translation>温度 {temperature:g}</translation>
-    </message>
-    <message>
       <source>the attention</source>
       <translation>注意力</translation>
     </message>
@@ -3527,12 +3527,8 @@
       <translation>你的选择</translation>
     </message>
     <message>
-      <source>zoom and pan the heatmap that has the focus</source>
-      <translation>缩放、平移获得焦点的热力图</translation>
-    </message>
-    <message>
-      <source>{beams} beams</source>
-      <translation>束宽 {beams}</translation>
+      <source>zoom and pan the heatmap or chart that has the focus</source>
+      <translation>缩放、平移获得焦点的热力图或图表</translation>
     </message>
     <message>
       <source>{blank}, line {line}: this line is blank, but not in the other file.</source>
@@ -3893,6 +3889,10 @@
     <message>
       <source>{unknown:,} of {total:,} target tokens are unknown, as in “{text}”.</source>
       <translation>{total:,} 个目标词元中有 {unknown:,} 个是未知词元，例如“{text}”。</translation>
+    </message>
+    <message>
+      <source>{value} beams</source>
+      <translation>束宽 {value}</translation>
     </message>
     <message>
       <source>{what} raised {error}</source>

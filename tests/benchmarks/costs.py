@@ -13,6 +13,8 @@ import sys
 import tempfile
 import time
 
+from attnscope.visualizer.shell.window import MainWindow
+
 IMPORTS = "import torch, PySide6.QtWidgets, pyqtgraph"
 WORDS = "the council said on Friday that new homes would be built near the river despite protests from local people"
 PEAK = "[int(line.split()[1]) * 1024 for line in open('/proc/self/status') if line.startswith('VmHWM')][0]"
@@ -86,18 +88,19 @@ def switching():
 
     from attnscope.visualizer.control.session import Session
     from attnscope.visualizer.shell.application import application
-    from attnscope.visualizer.shell.window import Window
+
+    pass
     from attnscope.visualizer.state.preferences import Preferences
 
     app, session, levels = application(), Session("cpu"), []
-    window = Window(session, Preferences())
+    window = MainWindow(session, Preferences())
     window.show()
     for count in range(121):
         session.set_checkpoint(["en-de", "google-t5/t5-small", "zh-en", "dates"][count % 4])
         window.show_page(["decode", "inside", "tree"][count % 3])
         until = time.monotonic() + 0.3
-        while session.request != session.shown or time.monotonic() < until:
-            until = max(until, time.monotonic() + 0.3 * (session.request != session.shown))
+        while session.runs.request != session.runs.shown or time.monotonic() < until:
+            until = max(until, time.monotonic() + 0.3 * (session.runs.request != session.runs.shown))
             app.processEvents()
             time.sleep(0.005)
         levels += [psutil.Process().memory_info().rss >> 20] * (count % 20 == 0)
@@ -113,12 +116,13 @@ def bertviz():
     from attnscope.model.export.report import as_arrays
     from attnscope.visualizer.control.session import Session
     from attnscope.visualizer.shell.application import application
-    from attnscope.visualizer.shell.window import Window
+
+    pass
     from attnscope.visualizer.state.preferences import Preferences
 
     run = decode(load("google-t5/t5-small", "cpu"), article(255), min_steps=256, max_steps=256)
     app, session, times = application(), Session("cpu"), []
-    window = Window(session, Preferences())
+    window = MainWindow(session, Preferences())
     window.resize(1920, 1080)
     window.show()
     for _ in range(6):

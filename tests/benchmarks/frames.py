@@ -15,9 +15,10 @@ from PySide6.QtTest import QTest
 
 from attnscope.visualizer.control.session import Session
 from attnscope.visualizer.shell.application import application
-from attnscope.visualizer.shell.window import Window
+from attnscope.visualizer.shell.window import MainWindow
+from attnscope.visualizer.state import navigation
 from attnscope.visualizer.state.preferences import Preferences
-from attnscope.visualizer.state.scene import Moment, Request
+from attnscope.visualizer.state.request import Moment, Request
 
 PRESSES = 200
 SENTENCE = "When the rain stopped, the children ran out to play in the garden."
@@ -76,7 +77,7 @@ def ask(window, checkpoint, text, **options):
 
 
 def report(title, window, bare, keys=None, start=0):
-    window.session.go(start)
+    window.session.feed.move(navigation.go, start)
     span = min(12, len(window.session.scene.hypothesis) - 1)
     keys = keys or [Qt.Key.Key_Right] * span + [Qt.Key.Key_Left] * span
     frame = percentile_95(lambda index: QTest.keyClick(window, keys[index % len(keys)]), pause)
@@ -90,7 +91,7 @@ def article(words):
 def main(parts):
     bare = bare_repaint()
     print(f"{'bare pyqtgraph image':44} {bare:6.1f} ms")
-    window = Window(Session("cpu"), Preferences(theme="light"))
+    window = MainWindow(Session("cpu"), Preferences(theme="light"))
     window.resize(1920, 1080)
     window.show()
     QTest.qWaitForWindowExposed(window)
@@ -112,13 +113,13 @@ def main(parts):
         window.show_view("train")
         window.page.start.click()
         window.show_view("decode")
-        while not (window.training.previews and window.training.previews[0].step):
+        while not (window.work.training.previews and window.work.training.previews[0].step):
             pause()
         report("decode, while training", window, bare)
-        window.training.pause()
+        window.work.training.pause()
         request = Request("google-t5/t5-small", article(30), {"min_steps": 1000, "max_steps": 1000})
         window.session.ask(Moment(request))
-        while window.session.shown != request or len(window.session.scene.hypothesis) < 13:
+        while window.session.runs.shown != request or len(window.session.scene.hypothesis) < 13:
             pause()
         report("decode, while t5-small decodes", window, bare)
     window.show_view("decode")

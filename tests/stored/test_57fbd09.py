@@ -10,13 +10,15 @@ import numpy as np
 import pytest
 
 from attnscope.model import decode, load
-from attnscope.model.checkpoint.network import worded_summary, worded_warnings
+from attnscope.model.export.open_run import open_run
 from attnscope.model.export.report import as_json
-from attnscope.model.export.saved_run import open_run, save_run
+from attnscope.model.export.save_run import save_run
 from attnscope.model.formats.weights import seeded_weights
 from attnscope.model.transformer.architecture import Architecture
 from attnscope.visualizer.cli.entry import main
 from attnscope.visualizer.lessons.lesson import read_lesson
+from attnscope.visualizer.style.models import worded_summary
+from attnscope.visualizer.style.remarks import worded_warnings
 
 FILES = Path(__file__).with_name("57fbd09")
 EXPECTED = json.loads((FILES / "expected.json").read_text(encoding="utf-8"))
@@ -48,7 +50,7 @@ def test_a_saved_run_opens_whole_and_can_be_saved_again(name, tmp_path):
         found, traits = as_json(run), run.checkpoint.traits
         assert [run.text_of(search.best.path()) for search in run.searches] == expected["texts"]
         assert (found["source_tokens"], found["output_tokens"]) == (expected["source"], expected["output"])
-        assert worded_summary(traits) == expected["summary"]
+        assert worded_summary(traits) == expected["summary"].replace("1 layers", "1 layer")
         assert worded_warnings(traits) == expected["warnings"]
         last_row = run.path[-1].step.record.self_attention[-1, -1]
         np.testing.assert_allclose([each["probability"] for each in found["steps"]], expected["probabilities"], 0, 1e-6)

@@ -11,10 +11,25 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from attnscope.model.decoding.stepper import Stepper
 from attnscope.visualizer.control.session import Session
 from attnscope.visualizer.shell.application import application
-from attnscope.visualizer.shell.window import Window
+from attnscope.visualizer.shell.window import MainWindow
+from attnscope.visualizer.state.intents import Take
 from attnscope.visualizer.state.preferences import Preferences
-from attnscope.visualizer.state.scene import Moment, Request
+from attnscope.visualizer.state.request import Moment, Request
 from attnscope.visualizer.style.translation import use_language
+
+
+def written_in(view):
+    """Every line of text of a fresh painting, in the view's units."""
+    table = getattr(view, "grid", None)
+    if table:
+        table.written.clear()
+    view.grab()
+    found = list(view.texts)
+    for (row, _), texts in table.written.items() if table and table.isVisible() else ():
+        corner = (table.horizontalHeader() if row < 0 else table.viewport()).mapTo(view, QPoint())
+        x, y = corner.x() / view.look.scale, corner.y() / view.look.scale
+        found += [each._replace(x=each.x + x, y=each.y + y) for each in texts]
+    return found
 
 
 class Gate:
@@ -41,9 +56,9 @@ class User:
     def __init__(self, size=(1456, 819)):
         self.app = application()
         self.session = Session("cpu")
-        self.window = Window(self.session, Preferences(theme="light", language="en"))
+        self.window = MainWindow(self.session, Preferences(theme="light", language="en"))
         self.errors = []
-        self.session.failed.connect(self.errors.append)
+        self.session.feed.failed.connect(self.errors.append)
         self.window.resize(*size)
         self.window.show()
 
@@ -72,7 +87,7 @@ class User:
         return self.settle() if self.is_busy() else self
 
     def is_busy(self):
-        return self.session.worker.is_busy() or self.window.outbox.busy
+        return self.session.worker.is_busy() or self.window.work.outbox.busy
 
     @contextmanager
     def slow_steps(self):
@@ -87,6 +102,21 @@ class User:
     def open(self, checkpoint="en-de", text=None, step=1, **options):
         self.session.ask(Moment(Request(checkpoint, text, options), step))
         return self.settle()
+
+    def take(self, token):
+        self.session.feed.asked.emit(Take(token, self.scene.step))
+
+    def click_row(self, view, row, column=0):
+        rect = view.grid.visualRect(view.grid.cells.index(row, column))
+        QTest.mouseClick(view.grid.viewport(), Qt.MouseButton.LeftButton, pos=rect.center())
+        self.settle()
+
+    def click_header(self, view, column):
+        header = view.grid.horizontalHeader()
+        QTest.mouseClick(
+            header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(header.sectionPosition(column) + 20, 9)
+        )
+        self.settle()
 
     def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
         for key in keys:
@@ -132,8 +162,7 @@ class User:
 
     @staticmethod
     def texts(view):
-        view.repaint()
-        return [text for text, *_ in view.texts]
+        return [each.text for each in written_in(view)]
 
     def close(self):
         self.window.close()

@@ -10,32 +10,17 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ...model.checkpoint.catalog import BUNDLED, PRESETS
-from ...model.checkpoint.settings import MISTAKES, STRATEGIES, Settings
-from ...model.support.language import mark
+from ...model.checkpoint.settings import MISTAKES, OPTIONS, STRATEGIES, Settings
 from ..export.formats import FORMATS, MAX_FIGURE_SIDE
+from ..views.registry import VIEWS
 
-VIEWS = (
-    *("window", "self", "cross", "encoder", "grid", "next", "cache", "tree", "inside"),
-    *("all-self", "all-cross", "all-encoder", "timeline"),
-    *("arithmetic", "steps", "lens", "forcing", "masks", "work", "matrices", "what-if"),
-)
+FIGURES = ("window", *VIEWS)
 COMMANDS = {
     "decode": "print the output for a sentence",
     "figure": "save a view as an image",
     "train": "train a model on pairs of sentences",
     "evaluate": "score a model on pairs of sentences",
     "inspect": "report which heads do what, and what is wrong with a checkpoint",
-}
-SETTING_HELP = {
-    "beams": mark("hypotheses that beam search keeps"),
-    "length_penalty": mark("a finished beam's score is divided by its length to this power"),
-    "temperature": mark("sampling: below 1 sharpens the distribution, above 1 flattens it"),
-    "top_k": mark("sampling: draw from the k likeliest tokens; 0 is off"),
-    "top_p": mark("sampling: draw from the likeliest tokens that add up to p; 1 is off"),
-    "seed": mark("sampling: the same seed gives the same run"),
-    "min_steps": mark("ban the end token for this many steps"),
-    "max_steps": mark("stop after this many steps"),
-    "no_repeat_ngram": mark("never repeat a sequence of this many tokens; 0 is off"),
 }
 
 
@@ -128,8 +113,8 @@ def _add_checkpoint_options(parser: Parser, many: bool) -> None:
 
 def _add_decoding_options(parser: Parser) -> None:
     parser.add_argument("--strategy", choices=STRATEGIES, help="how tokens are chosen (default: greedy)")
-    for name, purpose in SETTING_HELP.items():
-        default = getattr(Settings(), name)
+    for name, option in OPTIONS.items():
+        default, purpose = option.default, option.help
         flag, metavar = "--" + name.replace("_", "-"), "N" if isinstance(default, int) else "X"
         parser.add_argument(flag, type=type(default), metavar=metavar, help=f"{purpose} (default: {default})")
     parser.add_argument("--prefix", metavar="TEXT", help="goes before every source, for T5's tasks")
@@ -148,7 +133,7 @@ def _add_figure_options(parser: Parser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=_figure_file, required=True, help=", ".join(FORMATS))
     parser.add_argument("--every-step", action="store_true", help="a PDF gets a page for each step")
     parser.add_argument(
-        "--view", choices=VIEWS, default="window", metavar="V", help=", ".join(VIEWS) + " (default: window)"
+        "--view", choices=FIGURES, default="window", metavar="V", help=", ".join(FIGURES) + " (default: window)"
     )
     parser.add_argument("--step", metavar="N", type=int, help="step n produces the nth token (default: the last)")
     parser.add_argument("--layer", metavar="L", type=_index_or_mean, help="from 0, or mean")

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from ...model.checkpoint.settings import RANGES, Settings
+from ...model.checkpoint.settings import MOST_STEPS, Settings
 from ...model.support.errors import AttnscopeError, is_gpu_failure
 from .arguments import COMMANDS, given_settings, parse
 from .messages import say
@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
     try:
         arguments = parse(command, words if command == "window" else words[1:])
         if command != "train":
-            widest: dict[str, Any] = {"max_steps": RANGES["max_steps"][1]}  # the checkpoint may raise the default
+            widest: dict[str, Any] = {"max_steps": MOST_STEPS}  # the checkpoint may raise the default
             Settings(**widest | given_settings(arguments))  # refuses a bad value before torch is imported
         import_module(f".{command}", __package__).run(arguments)
         sys.stdout.flush()

@@ -6,6 +6,7 @@ from tqdm import tqdm
 from ...model.analysis.inspection.fitting import settings_for
 from ...model.analysis.inspection.scores import cut_note, evaluate
 from ...model.support.errors import AttnscopeError
+from ..style.remarks import worded
 from .arguments import given_settings
 from .messages import say
 from .shared import checkpoint_of, idle_options, limit_advice, pairs_of
@@ -19,11 +20,12 @@ def run(arguments: Namespace) -> None:
     pairs, checkpoint = pairs_of(arguments, unseen=True), checkpoint_of(arguments)
     settings, notes = settings_for(checkpoint, pairs, given_settings(arguments))
     for note in notes:
-        say(note)
+        say(worded(note))
     with tqdm(total=len(pairs), unit="pair", leave=False, delay=1) as bar:
         scores = evaluate(checkpoint, pairs, settings, bar.update)
     if scores["cut"]:
-        say(f"{cut_note(int(scores['cut']), len(pairs), settings)} {limit_advice(settings.max_steps, checkpoint)}")
+        note = worded(cut_note(int(scores["cut"]), len(pairs), settings))
+        say(f"{note} {limit_advice(settings.max_steps, checkpoint)}")
     if arguments.json:
         print(json.dumps(scores))
     else:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...model.support.errors import AttnscopeError
 from ..shell.application import application, require_qt
+from ..views.registry import make_view
 from .messages import say
 from .outputs import check_output, is_figure
 from .shared import run_of
@@ -19,7 +20,7 @@ def run(arguments: Namespace) -> None:
 
     from ..control.session import Session
     from ..export.figures import export
-    from ..shell.window import Window
+    from ..shell.frame import Frame
     from ..state.preferences import Preferences
     from ..style.fonts import font_hint
     from ..style.theme import LEAST_SIZE, THEMES, Look
@@ -38,22 +39,23 @@ def run(arguments: Namespace) -> None:
         say(hint)
     try:
         session.open_run(result, step=arguments.step or -1)
-        headless = arguments.view in ("next", "cache", "tree", "lens", "timeline") or arguments.output.suffix == ".npz"
-        if headless or None not in (arguments.layer, arguments.head):
+        headless = arguments.view in VIEWS and not VIEWS[arguments.view].shows_heads
+        if headless or arguments.output.suffix == ".npz" or None not in (arguments.layer, arguments.head):
             session.worker.cancel("heads")
         while session.worker.is_busy():  # the heads to open on are still being picked
             app.processEvents()
             time.sleep(0.002)
         _choose_heads(session, arguments)
         if arguments.view == "window":
-            subject = Window(session, Preferences(theme=arguments.theme))
+            subject = Frame(session, Preferences(theme=arguments.theme))
+            subject.build()
             room = size * max(1, LEAST_SIZE[0] / size.width(), LEAST_SIZE[1] / size.height())
             subject.show_unseen(room.width(), room.height())
             app.processEvents()
         else:
-            subject = VIEWS[arguments.view][1](session)
+            subject = make_view(arguments.view, session.feed)
             subject.set_look(Look(THEMES[arguments.theme]))
-        for _ in export(subject, session, arguments.output, size, every_step=arguments.every_step):
+        for _ in export(subject, session.feed, arguments.output, size, every_step=arguments.every_step):
             app.processEvents()
             time.sleep(0.001)
     finally:
@@ -61,8 +63,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _choose_heads(session: "Session", arguments: Namespace) -> None:
-    from ...model.analysis.inside.operations import operations
-    from ...model.transformer.transformer import Transformer
+    from ..state import navigation
+    from ..state.selection import followed_head
 
     if not (scene := session.scene):
         return
@@ -78,9 +80,6 @@ def _choose_heads(session: "Session", arguments: Namespace) -> None:
         if not head.fits(sizes):
             layers, heads = sizes[kind]
             raise AttnscopeError(f"The model's {kind} attention has layers 0 to {layers - 1}, heads 0 to {heads - 1}.")
-        session.set_head(head)
-    if isinstance(model := scene.run.checkpoint.model, Transformer):  # the walk opens on that head's weights
-        head = replace(scene.heads.get("cross") or scene.heads["self"], **given)
-        session.set_display(
-            operation=[each.key for each in operations(model.config)].index(f"{head.kind}:{head.layer or 0}:softmax")
-        )
+        session.feed.move(navigation.with_head, head)
+    head = replace(followed_head(scene), **given)  # the walk opens on that head's weights
+    session.feed.move(navigation.to_operation, f"{head.kind}:{head.layer or 0}:softmax")

@@ -21,6 +21,9 @@ from ...model.support.progress import WHOLE, Job, finish, within
 from ...model.training.pairs.reader import read_pairs_or_sentences
 from ...model.training.pairs.rows import is_corpus
 from ...model.training.tasks import TASKS
+from ..style.models import worded_summary
+from ..style.remarks import worded
+from ..style.reports import finding_words, health_notes
 from .arguments import given_settings
 from .messages import say
 from .outputs import check_output, is_report
@@ -66,7 +69,7 @@ def _lines(arguments: Namespace) -> Sequence[Example] | None:
         return pairs_of(arguments, unseen=True)
     lines, notes = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
     for note in notes:
-        say(note)
+        say(worded(note))
     return lines
 
 
@@ -90,7 +93,7 @@ def _inspect_many(models: list[tuple[str, str | None]], lines: Sequence[Example]
         try:
             result = _inspect(name, weights, lines, arguments)
             row, report = row | _as_row(*result), report | _as_json(*result)
-            for note in result[0].notes if len(models) > 1 else ():  # a row has no place for them
+            for note in health_notes(result[0]) if len(models) > 1 else ():  # a row has no place for them
                 say(f"{weights or name}: {note}")
             if arguments.csv and not arguments.json:
                 print(_as_text(*result) if len(models) == 1 else f"{weights or name}: {row['findings'] or 'healthy'}")
@@ -115,7 +118,7 @@ def _inspect_many(models: list[tuple[str, str | None]], lines: Sequence[Example]
 def _as_row(health: Health, survey: Survey) -> dict[str, Any]:
     row = {
         "findings": " ".join(finding.kind for finding in health.findings),
-        "messages": " ".join(finding.message for finding in health.findings),
+        "messages": " ".join(finding_words(finding).message for finding in health.findings),
         "sentences": health.sentences,
         "parameters": health.overview.parameters,
     }
@@ -131,16 +134,21 @@ def _as_json(health: Health, survey: Survey) -> dict[str, Any]:
         | {"best": [asdict(showcase.link) for showcase in each.best[:1]]}
         for each in survey.heads
     ]
+    overview = dict(vars(health.overview))
+    traits = overview.pop("traits")
     report = {
         "alignment_head": dict(zip(["layer", "head"], survey.alignment_head)) if survey.alignment_head else None,
         "heads": heads,
-        "findings": [asdict(finding) for finding in health.findings],
+        "findings": [
+            {"kind": each.kind, **finding_words(each)._asdict(), "link": asdict(each.link), "variant": each.variant}
+            for each in health.findings
+        ],
         "scores": asdict(health.scores) if health.scores else None,
-        "overview": asdict(health.overview),
+        "overview": overview | {"summary": worded_summary(traits), "heads": traits.heads},
         "sentences": health.sentences,
         "sampled": {"importance": survey.importance_sentences, "experiments": health.sampled_sentences},
         "prefix": health.settings.prefix,
-        "notes": health.notes,
+        "notes": health_notes(health),
     }
     return _finite(report)
 
@@ -158,7 +166,7 @@ def _as_text(health: Health, survey: Survey) -> str:
     overview = health.overview
     source = f"{overview.source_vocabulary:,} source and " if overview.source_vocabulary else ""
     lines = [
-        f"{overview.name}: {overview.summary}",
+        f"{overview.name}: {worded_summary(overview.traits)}",
         f"  {overview.parameters:,} parameters: "
         + ", ".join(f"{name} {count:,}" for name, count in overview.parameters_by_part.items()),
         f"  vocabulary: {source}{overview.vocabulary:,} output tokens",
@@ -167,9 +175,12 @@ def _as_text(health: Health, survey: Survey) -> str:
         f"Findings (sentences: {health.sentences:,}; sampled for experiments: {health.sampled_sentences})",
     ]
     for finding in health.findings:
-        lines += [f"  {finding.kind}: {finding.message}", f"    evidence: {finding.evidence}"]
-        lines += [f"    likely cause: {finding.cause}", f"    see: {_place(finding.link)}"]
-    lines += ["  none"] * (not health.findings) + [f"  note: {note}" for note in health.notes]
+        message, evidence, cause = finding_words(finding)
+        lines += [f"  {finding.kind}: {message}", f"    evidence: {evidence}"]
+        lines += [f"    likely cause: {cause}", f"    see: {_place(finding.link)}"]
+    if not health.findings:
+        lines.append("  none")
+    lines += [f"  note: {note}" for note in health_notes(health)]
 
     if scores := health.scores:
         loss = "" if scores.loss is None else f"loss {scores.loss:.3f}  "
@@ -189,7 +200,7 @@ def _as_text(health: Health, survey: Survey) -> str:
     ]
     for label in LABELS:
         if names := [name for name, each in ranked if label.name in each.labels]:
-            lines += [f"  {label.name} ({len(names)}): {' '.join(names[:6])}{' …' * (len(names) > 6)}"]
+            lines += [f"  {label.name} ({len(names)}): {' '.join(names[:6])}{(' …' if len(names) > 6 else '')}"]
     return "\n".join(lines)
 
 

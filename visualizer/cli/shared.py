@@ -6,13 +6,14 @@ from pathlib import Path
 from ...model.analysis.hypothesis.caveats import caveats
 from ...model.analysis.inspection.fitting import lacks_task, task_hint
 from ...model.checkpoint.checkpoint import Checkpoint
-from ...model.checkpoint.settings import MOST_STEPS, OF_STRATEGY, RANGES
+from ...model.checkpoint.settings import MOST_STEPS, OPTIONS
 from ...model.checkpoint.tokens import Pair
 from ...model.decoding.decoder import decode
 from ...model.decoding.run import Run
 from ...model.loading import load
 from ...model.training.pairs.reader import read_pairs
 from ...model.training.tasks import TASKS
+from ..style.remarks import worded, worded_warnings
 from .arguments import given_settings
 from .messages import say
 
@@ -23,10 +24,10 @@ def checkpoint_of(arguments: Namespace) -> Checkpoint:
 
 def run_of(arguments: Namespace) -> Run:
     run = decode(checkpoint_of(arguments), arguments.text, **given_settings(arguments))
-    for caveat in [*caveats(run), *idle_options(arguments)]:
+    for caveat in [*worded_warnings(run.checkpoint.traits), *map(worded, caveats(run)), *idle_options(arguments)]:
         say(caveat)
     if not run.settings.prefix and lacks_task(run.checkpoint, run.typed) and arguments.prefix is None:
-        say(task_hint(run.checkpoint))
+        say(worded(task_hint(run.checkpoint)))
     if run.hit_limit:
         advice = limit_advice(len(run.lead) - 1 + run.settings.max_steps, run.checkpoint)
         say(f"Stopped at the limit of {run.settings.max_steps} steps, before the model had ended. {advice}")
@@ -42,9 +43,9 @@ def idle_options(arguments: Namespace) -> list[str]:
     """Says which of the given options can have no effect."""
     given, strategy = given_settings(arguments), arguments.strategy or "greedy"
     if "target" in given:
-        idle, why = [name for name in given if name == "strategy" or name in RANGES], "with --target"
+        idle, why = [name for name in given if name == "strategy" or name in OPTIONS], "with --target"
     else:
-        idle = [name for other, names in OF_STRATEGY.items() if other != strategy for name in names if name in given]
+        idle = [name for name, option in OPTIONS.items() if name in given and option.strategy not in (None, strategy)]
         why = f"with the {strategy} strategy"
     return [f"--{name.replace('_', '-')} has no effect {why}." for name in idle]
 
@@ -58,5 +59,5 @@ def pairs_of(arguments: Namespace, *, unseen: bool) -> list[Pair]:
 def pairs_in(path: Path, targets: Path | None = None, columns: list[str] | None = None) -> list[Pair]:
     file = read_pairs(path, targets, columns)
     for note in file.notes:
-        say(note)
+        say(worded(note))
     return file.pairs

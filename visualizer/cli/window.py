@@ -13,7 +13,7 @@ def run(arguments: Namespace) -> None:
     require_qt(display=True)
     from ...model.support.devices import choose_device
     from ..shell.launch import open_window
-    from ..state.scene import Request
+    from ..state.request import Request
 
     if arguments.device:
         choose_device(arguments.device)

@@ -1,38 +1,23 @@
-"""The other side of a comparison: the user's run, with a few things changed."""
+"""Decodes the other side of a comparison, and compares the two."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject
 
-from ...model.analysis.compare import Comparison, compare_runs
+from ...model.analysis.compare import compare_runs
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
-from ...model.checkpoint.catalog import split_snapshot
 from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.decoding.decoder import Decoder
 from ...model.decoding.run import Run, Search
+from ..state.comparison import Changes, Compared
 from ..state.readiness import whole_output
-from ..state.scene import CHECKPOINT_OPTIONS, Request, Scene
+from ..state.request import CHECKPOINT_OPTIONS, Request
+from ..state.scene import Scene
 from .downloads import Downloads
 from .growth import decoded
 from .session import Session
-
-
-@dataclass(frozen=True)
-class Changes:
-    """None leaves a thing as it is in the user's own run."""
-
-    checkpoint: str | None = None
-    weights: str | None = None
-    strategy: str | None = None
-    text: str | None = None
-
-
-@dataclass(frozen=True)
-class Compared:
-    comparison: Comparison
-    lines: tuple[Hypothesis, Hypothesis]  # each side's own output
 
 
 class Comparer(QObject):
@@ -46,15 +31,15 @@ class Comparer(QObject):
     def change(self, **changes: Any) -> None:
         # The first change starts from the user's own run, and not from the suggested comparison.
         self.chosen = replace(self.chosen or Changes(), **changes)
-        self.session.touched.emit()
+        self.session.feed.touched.emit()
 
     def choose(self, name: str, weights: str | None) -> None:
         def arrived() -> None:
             self.session.checkpoints.forget(Request(name, weights=weights))
-            self.session.forget_answers()  # it may have failed before, and been put right since
+            self.session.feed.answers.forget()  # it may have failed before, and been put right since
             self.change(checkpoint=name, weights=weights)
 
-        self.downloads.ensure(name, arrived, self.session.failed.emit)
+        self.downloads.ensure(name, arrived, self.session.feed.failed.emit)
 
     def changes(self, scene: Scene) -> Changes:
         """Until the user chooses: their run without its what-ifs, or the snapshot before, or another strategy."""
@@ -66,8 +51,8 @@ class Comparer(QObject):
         return Changes(strategy="greedy" if settings.strategy == "beam" else "beam")
 
     def request(self, scene: Scene) -> Request:
-        own, changes = self.session.shown or self.session.request, self.changes(scene)
-        same_training = split_snapshot(changes.checkpoint or own.checkpoint)[0] == split_snapshot(own.checkpoint)[0]
+        own, changes = self.session.runs.shown or self.session.runs.request, self.changes(scene)
+        same_training = own.same_training(Request(changes.checkpoint or own.checkpoint))
         request = own.without(*(name for name in CHECKPOINT_OPTIONS if name != "prefix" or not same_training))
         if changes.checkpoint:
             request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights)
@@ -77,7 +62,7 @@ class Comparer(QObject):
     def compared(self, scene: Scene) -> Compared:
         whole_output(scene)
         request, hypothesis = self.request(scene), scene.hypothesis
-        return self.session.fetch(
+        return self.session.feed.answers.fetch(
             "compare", (hypothesis.tip, self.changes(scene)), lambda: self._compare(hypothesis, request), slow=True
         )
 

@@ -1,7 +1,7 @@
 """Runs the head survey and the health check on the worker, with progress, and keeps their results."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,18 @@ from weakref import ref
 from PySide6.QtCore import QObject, Signal
 
 from ...model.analysis.hypothesis.maps import Head
-from ...model.analysis.inspection.corpus import Link
 from ...model.analysis.inspection.fitting import settings_for
 from ...model.analysis.inspection.health import check_health
 from ...model.analysis.inspection.survey import HeadReport, survey_heads
 from ...model.checkpoint.network import NoWeightsError
-from ...model.checkpoint.settings import Settings
 from ...model.support.errors import AttnscopeError
-from ...model.support.language import tr
+from ...model.support.language import mark, tr
 from ...model.support.progress import Job
+from ...model.support.remark import Remark
 from ...model.training.pairs.reader import read_pairs_or_sentences
+from ..state.intents import FollowLink, InspectHead
 from ..state.readiness import NotReady
-from ..state.scene import Moment
+from ..state.request import Moment
 from .session import Session
 from .worker import Priority
 
@@ -31,7 +31,7 @@ JOBS = {"survey": survey_heads, "health": check_health}
 class Inspection(QObject):
     changed = Signal()
     opened = Signal()  # a link has been followed
-    read = Signal(str)  # a file has been chosen, with these notes
+    file_read = Signal(list, list)  # the notes on it, and some of its text
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,7 +43,9 @@ class Inspection(QObject):
         self._results: dict[str, Any] = {}  # or why there is none
         self._subject: object = None
         self._running, self._frozen = "", False
-        session.settled.connect(self._follow)
+        session.runs.settled.connect(self._follow)
+        session.feed.asked.connect(self._carry_out)
+        self.changed.connect(session.feed.touched)
 
     def copy_from(self, other: "Inspection") -> None:
         """For an export, which shows the results that there are and starts no job."""
@@ -55,16 +57,18 @@ class Inspection(QObject):
         return self.session.worker.is_busy("inspection") and not self._frozen
 
     def use_file(self, path: Path) -> None:
-        def done(read: tuple[list[Any], list[str]]) -> None:
+        def done(read: tuple[list[Any], list[Remark]]) -> None:
             self.file, self.corpus = (path.name, read[0]), "file"
             self._follow()
-            self.read.emit(" ".join(read[1]))
+            self.file_read.emit(read[1], [])
 
-        self.session.worker.submit("sentences", partial(read_pairs_or_sentences, path), done, self.session.failed.emit)
+        self.session.worker.submit(
+            "sentences", partial(read_pairs_or_sentences, path), done, self.session.feed.failed.emit
+        )
 
     def _wanted(self) -> tuple[Any, dict[str, Any], Any]:
         """The checkpoint, the user's options that apply to any sentence, and the lines."""
-        scene, request = self.session.scene, self.session.shown
+        scene, request = self.session.scene, self.session.runs.shown
         assert scene and request
         lines = {"examples": None, "sentence": [scene.run.typed], "file": self.file[1]}[self.corpus]
         return scene.run.checkpoint, request.without("target", "hide", "no_cache").options, lines
@@ -98,7 +102,7 @@ class Inspection(QObject):
         def failed(error: Exception) -> None:
             done(str(error))
             if not isinstance(error, AttnscopeError):
-                self.session.failed.emit(error)
+                self.session.feed.failed.emit(error)
 
         self._results.pop(job, None)
         if checkpoint.has_weights:
@@ -112,48 +116,33 @@ class Inspection(QObject):
         self.session.worker.cancel("inspection")
         self._results, self._subject, self.selected = {}, None, None
 
-    def reword(self) -> None:
-        """After a change of language. Findings are worded as they are found, but a file's take too long."""
-        stale = [job for job, result in self._results.items() if isinstance(result, str)]
-        for job in stale if self.corpus == "file" else [*stale, "health"]:
-            self._results.pop(job, None)
-
     def cancel(self) -> None:
         self.session.worker.cancel("inspection")
-        self._results[self._running] = tr("Cancelled.")
+        self._results[self._running] = mark("Cancelled.")
         self.changed.emit()
 
     def result(self, job: str) -> Any:
-        result = self._results.get(job, tr("Measuring…"))
+        result = self._results.get(job, mark("Measuring…"))
         if isinstance(result, str):
-            raise NotReady(result)
+            raise NotReady(tr(result))
         return result
-
-    def select(self, head: Head) -> None:
-        self.selected = head
-        self.changed.emit()
 
     def report_of_selected(self) -> HeadReport:
         survey = self.result("survey")
         head = self.selected or (Head("cross", *survey.alignment_head) if survey.alignment_head else Head("self", 0, 0))
         return next(each for each in survey.heads if Head(each.kind, each.layer, each.head) == head)
 
-    def opener(self, link: Link, settings: Settings) -> Callable[[], None]:
-        def follow() -> None:
-            if scene := self.session.scene:
-                usual = asdict(scene.run.checkpoint.settings())
-                options = {
-                    name: value
-                    for name, value in asdict(replace(settings, target=link.target)).items()
-                    if value != usual[name]
-                }
-                heads = scene.heads.copy()
-                if link.head:
-                    heads[link.head.kind] = link.head
-                request = replace(self.session.request, text=link.source, options=options | {"prefix": settings.prefix})
-                self.session.ask(Moment(request, link.step, heads=heads), then=self.opened.emit)
-
-        return follow
+    def _carry_out(self, intent: object) -> None:
+        match intent:
+            case InspectHead(head):
+                self.selected = head
+                self.changed.emit()
+            case FollowLink(link, settings) if scene := self.session.scene:
+                options = scene.run.checkpoint.options_in(replace(settings, target=link.target))
+                request = replace(self.session.runs.request, text=link.source, options=options)
+                heads = scene.heads | ({link.head.kind: link.head} if link.head else {})
+                moment = Moment(request.with_options(prefix=settings.prefix), link.step, heads=heads)
+                self.session.ask(moment, then=self.opened.emit)
 
     def _progress(self, progress: tuple[int, int]) -> None:
         if (share := progress[0] / progress[1]) > self.share + 0.01:

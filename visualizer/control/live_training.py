@@ -21,9 +21,11 @@ from ...model.training.recipe import Recipe
 from ...model.training.saving import save_training
 from ...model.training.tasks import SMALL_RECIPE, TASKS, hold_out
 from ...model.training.trainer import DivergedError, Training
-from ..state.preferences import trained_folder
-from ..style.fonts import font_hint
+from ..state import navigation
+from ..state.intents import ShowHead
+from ..state.request import Moment, Request
 from .feed import SceneFeed
+from .folders import trained_folder
 from .outbox import Delivery, Outbox, in_worker
 from .session import Session
 from .worker import Priority
@@ -77,7 +79,7 @@ class LiveTraining(QObject):
     """With a mistake in the recipe, a sound twin trains beside the broken model, on the same batches."""
 
     changed = Signal()
-    noted = Signal(str)
+    file_read = Signal(list, list)  # the notes on it, and some of its text
     kept = Signal(list)  # the folders of models that would otherwise have been lost
     published = Signal()  # the model is now the session's
 
@@ -97,6 +99,8 @@ class LiveTraining(QObject):
         self._earlier: list[_Model] = []  # of the plans before, until they are on disk
         self._samples: Sequence[Pair] = []
         self._diverged = False
+        self.changed.connect(self.feed.touched)
+        self.feed.asked.connect(self._note_choice)
 
     def copy_from(self, other: "LiveTraining") -> None:
         """For an export."""
@@ -125,7 +129,7 @@ class LiveTraining(QObject):
         def done(file: PairFile) -> None:
             self.files = {str(path): file}
             self.choose_task(str(path))
-            self.noted.emit(" ".join([*file.notes, font_hint(*itertools.chain(*file.pairs[:200]))]))
+            self.file_read.emit(file.notes, list(itertools.chain(*file.pairs[:200])))
 
         self._worker.submit("pairs", partial(read_pairs, path, targets), done, self.feed.failed.emit)
 
@@ -165,8 +169,12 @@ class LiveTraining(QObject):
         self.shown = min(which, len(self.previews) - 1)
         shown, scene = self.previews[self.shown], self.feed.scene
         heads = scene.heads if scene else {}
-        self.feed.show_run(shown.run, heads if self.head_chosen else shown.heads(heads))
+        moment = Moment(Request(), -1, heads=heads if self.head_chosen else shown.heads(heads))
+        self.feed.show(navigation.opening(shown.run, moment, self.feed.display))
         self.changed.emit()
+
+    def _note_choice(self, intent: object) -> None:
+        self.head_chosen |= isinstance(intent, ShowHead)
 
     def _train(self, plan: Plan, models: list[_Model]) -> Generator[list[Preview] | None, None, list[Preview]]:
         if not models:

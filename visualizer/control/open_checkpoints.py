@@ -1,6 +1,6 @@
 """The worker's side of a request: open its checkpoint, and decode."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from ...model.analysis.inspection.made_up import made_up_sentences
@@ -9,7 +9,7 @@ from ...model.decoding.decoder import Decoder
 from ...model.decoding.run import Run
 from ...model.loading import load
 from ...model.support.errors import AttnscopeError
-from ..state.scene import Request
+from ..state.request import Request
 
 
 class OpenCheckpoints:
@@ -36,8 +36,7 @@ class OpenCheckpoints:
 
     def adopt(self, run: Run) -> Request:
         """Take in the checkpoint of a run that was made elsewhere, and give the request that the run answers."""
-        checkpoint, usual = run.checkpoint, asdict(run.checkpoint.settings())
-        options = {name: value for name, value in asdict(run.settings).items() if value != usual[name]}
+        checkpoint, options = run.checkpoint, run.checkpoint.options_in(run.settings)
         for (name, weights), each in self._open.items():
             if each is checkpoint:
                 return Request(name, run.typed, options, weights)
@@ -71,6 +70,6 @@ class OpenCheckpoints:
 
 def _suits(checkpoint: Checkpoint, text: str) -> bool:
     try:
-        return not checkpoint.hint(checkpoint.read(text))
+        return not checkpoint.misfit(checkpoint.read(text))
     except AttnscopeError:
         return False

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ...model.support.language import Translator, translated_by
-from ..style.translation import current_translator
+from ...model.support.language import Translator, current_translator, translated_by
 from .worker import Priority, Worker
 
 T = TypeVar("T")

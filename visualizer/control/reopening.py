@@ -1,59 +1,41 @@
-"""Bringing a saved run back as it was: how it was shown, and the checkpoint that made it, wherever that now is."""
+"""Opening a saved run, with the checkpoint that made it, wherever that now is."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from ...model.analysis.hypothesis.maps import Head
 from ...model.checkpoint.catalog import split_snapshot
 from ...model.checkpoint.checkpoint import Checkpoint
-from ...model.checkpoint.network import Kind
 from ...model.decoding.run import Run
-from ...model.export.saved_run import revive
+from ...model.export.open_run import Opened, open_run, revive
 from ...model.formats import native
 from ...model.support.errors import AttnscopeError
-from ...model.support.language import tr
-from ..state.scene import Display, Request
+from ..state.request import Request
 from .open_checkpoints import OpenCheckpoints
 from .trust import opens_unasked
 
 
 @dataclass(frozen=True)
-class Shown:
-    """All but the hypothesis and the step. These names are stored in saved runs."""
-
-    heads: dict[Kind, Head] = field(default_factory=dict)
-    display: Display | None = None
-    revealed: bool = False
-    page: str | None = None
-    topic: str | None = None
-    enlarged: str | None = None
-
-    @classmethod
-    def read(cls, stored: dict[str, Any]) -> "Shown":
-        try:
-            return msgspec.convert(stored, cls)
-        except msgspec.ValidationError:  # no reason to withhold the run
-            return cls()
+class Reopened:
+    opened: Opened
+    run: Run  # live, if its checkpoint was found
+    namesake: bool  # a checkpoint of its name is here, with other weights
 
 
-def made_live(run: Run, checkpoints: OpenCheckpoints, known: Sequence[str]) -> Generator[None, None, tuple[Run, str]]:
-    """The run with its checkpoint, or else as it is, and why. `known` are folders that the user has had open."""
+def reopen(path: Path, checkpoints: OpenCheckpoints, known: Sequence[str]) -> Generator[None, None, Reopened]:
+    """`known` are folders that the user has had open."""
+    opened = open_run(path)
+    run, namesake = opened.run, False
     name = run.checkpoint.name
     named = str(Path(name).expanduser()) if name.startswith(("~/", "~\\")) else name
-    note = tr("The checkpoint {name} is not at hand, so the views that need its weights are unavailable.")
     for checkpoint in _candidates(run, checkpoints, named, known):
         with suppress(AttnscopeError):
             if live := revive(run, checkpoint):
-                return live, ""
-        if checkpoint.name == named:
-            note = tr("The checkpoint {name} here is not the one that made this run, so the run is shown without it.")
+                return Reopened(opened, live, False)
+        namesake |= checkpoint.name == named
         yield
-    return run, note.format(name=f"{name} ({run.checkpoint.weights})" if run.checkpoint.weights else name)
+    return Reopened(opened, run, namesake)
 
 
 def _candidates(run: Run, checkpoints: OpenCheckpoints, named: str, known: Sequence[str]) -> Iterator[Checkpoint]:
@@ -73,5 +55,5 @@ def _candidates(run: Run, checkpoints: OpenCheckpoints, named: str, known: Seque
                 continue
             if checkpoint not in present:
                 yield checkpoint
-            if checkpoint.traits == run.checkpoint.traits:
+            if checkpoint.traits.same_shape(run.checkpoint.traits):
                 names += [snapshot.name for snapshot in checkpoint.timeline.snapshots]

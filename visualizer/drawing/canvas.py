@@ -3,17 +3,18 @@
 Coordinates are in units, which `Look.scale` turns into pixels.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QWidget
 
 from ...model.analysis.hypothesis.maps import shrink
 from ..state.scene import Hover
@@ -26,6 +27,20 @@ SEAM = 0.6  # vector cells run this far under the next ones, or viewers show the
 MAX_VECTOR_CELLS = 40_000  # beyond this, SVG and PDF get an image
 
 
+class Written(NamedTuple):
+    """A line of text as it was drawn. It begins at (x, y), which is half-way up."""
+
+    text: str
+    x: float
+    y: float
+    width: float
+    size: int
+    angle: float = 0
+
+
+MenuEntry = tuple[str, Callable[[], object]]
+
+
 @dataclass(slots=True)
 class Spot:
     """A place that answers to the pointer."""
@@ -35,19 +50,20 @@ class Spot:
     hover: Hover | None = None
     click: Callable[[], object] | None = None
     closer: "Callable[[QPointF], Spot] | None" = None  # for a matrix: the spot of the cell at a point
-    menu: Callable[[], Sequence[tuple[str, Callable[[], object]]]] | None = None
+    menu: Callable[[], Sequence[MenuEntry]] | None = None
 
 
 class Canvas:
     def __init__(self, painter: QPainter, look: Look) -> None:
         self.painter, self.look, self.colors = painter, look, look.palette
         self.vector = painter.paintEngine().type() != painter.paintEngine().Type.Raster
+        self.clips = painter.paintEngine().type() != painter.paintEngine().Type.SVG
         painter.scale(look.scale, look.scale)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.density = painter.deviceTransform().m11()  # device pixels a unit
         self.spots: list[Spot] = []
         self.lazy_spots: list[Iterable[Spot]] = []  # for many: made only if the pointer comes
-        self.texts: list[tuple[str, float, float, float, int]] = []  # (text, left, middle, width, size), as drawn
+        self.texts: list[Written] = []
         self._font: tuple[int, bool] | None = None
         self._pen: tuple[str, float] | None = None
 
@@ -86,7 +102,7 @@ class Canvas:
             painter.setTransform(upright)
         else:
             self._draw_text(x + left, y + baseline, text, size, bold, 0)
-        self.texts.append((text, x + left, y, 0 if angle else width, size))
+        self.texts.append(Written(text, x + left, y, width, size, angle))
         return width
 
     def _draw_text(self, x: float, baseline: float, text: str, size: int, bold: bool, angle: float) -> None:
@@ -112,7 +128,10 @@ class Canvas:
         room = max(1, int((area.height() + 4) / (size * 1.35)))
         lines = (*lines[: room - 1], " ".join(lines[room - 1 :])) if len(lines) > room else lines
         height = len(lines) * size * 1.35
-        top, x = area.top() + middle * (area.height() - height) / 2, area.left() + area.width() * _SHIFT[align]
+        top, x = (
+            area.top() + ((area.height() - height) / 2 if middle else 0),
+            area.left() + area.width() * _SHIFT[align],
+        )
         for index, line in enumerate(lines):
             self.text(x, top + (index + 0.5) * size * 1.35, line, ink, size, align=align, fit=area.width() + 1)
         return height
@@ -174,7 +193,7 @@ class Canvas:
                 ink = ink_on(plate)
             self._set_pen(ink, 1)
             self._draw_text(x - wide / 2, y + size * 0.36, text, size, False, 0)
-            self.texts.append((text, x - wide / 2, y, wide, size))
+            self.texts.append(Written(text, x - wide / 2, y, wide, size))
 
     def tint(self, tone: str, share: float) -> str:
         """A fill that text will lie on. A projector gets only pale ones, since no ink reaches 7:1 on a mid-tone."""
@@ -206,9 +225,6 @@ class Canvas:
         else:
             path.cubicTo(QPointF(start.x(), middle.y()), QPointF(end.x(), middle.y()), end)
         self._stroke(path, ink, width)
-
-    def curve(self, xs: NDArray[Any], ys: NDArray[Any], ink: str, width: float = 2) -> None:
-        self._stroke(pg.arrayToQPath(xs, ys, connect="finite"), ink, width)
 
     def arrow(self, x1: float, y1: float, x2: float, y2: float, ink: str, width: float = 1.4) -> None:
         self.line(x1, y1, x2, y2, ink, width)
@@ -279,7 +295,7 @@ class Canvas:
             for start, stop in pairwise(edges):
                 if row[start]:
                     cell = QRectF(rect.left() + start * width, rect.top() + y * height, (stop - start) * width, height)
-                    cell.adjust(0, 0, SEAM * (stop < columns), SEAM * (y + 1 < rows))
+                    cell.adjust(0, 0, (SEAM if stop < columns else 0), (SEAM if y + 1 < rows else 0))
                     self.painter.fillRect(cell, QColor.fromRgba(int(row[start])))
         return argb
 
@@ -306,6 +322,19 @@ class Canvas:
         k = self.density
         left, top = round(rect.left() * k) / k, round(rect.top() * k) / k
         return QRectF(left, top, round(rect.right() * k) / k - left, round(rect.bottom() * k) / k - top)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[QPainter]:
+        """The painter, for other code to use as it likes."""
+        self.painter.save()
+        yield self.painter
+        self.painter.restore()
+
+    def embed(self, widget: QWidget) -> None:
+        """A child of the view, where it lies in it."""
+        with self.borrowed() as painter:
+            painter.scale(1 / self.look.scale, 1 / self.look.scale)
+            widget.render(painter, widget.pos(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
     def spot(self, rect: QRectF, tip: str = "", **behaviour: Any) -> None:
         self.spots.append(Spot(rect, tip, **behaviour))

@@ -1,16 +1,25 @@
-"""Hypothesis charts."""
+"""Line charts, as pyqtgraph plots. A view renders one into its own canvas, so screen and files get the same."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPicture
+from PySide6.QtWidgets import QWidget
 
 from ..style import wording
+from ..style.theme import font
 from .canvas import Canvas
-from .text import text_width
+from .text import text_width, widest
+
+TICK_SIZE, LEGEND, BELOW = 11, 24, 19  # units
+MOST_POINTS = 600  # a longer curve has more of them than pixels
+Limits = tuple[tuple[float, float], tuple[float, float]]  # of x and of y, as plotted
 
 
 @dataclass(frozen=True)
@@ -19,70 +28,187 @@ class Series:
     xs: ArrayLike
     ys: ArrayLike
     ink: str
+    note: str = ""  # after its name in the legend
 
 
-def ticks(top: float, most: int, unit: float = 1) -> list[float]:
-    """Round values from 0 up to `top`, counted in `unit`s."""
-    rough = top / unit / max(1, most)
-    power = 10 ** math.floor(math.log10(rough))
-    step = unit * next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
-    return [index * step for index in range(int(top / step + 1e-9) + 1)]
+@dataclass(frozen=True)
+class Axes:
+    """Both start at 0, and by default end with the data."""
+
+    x_name: str
+    x_end: float = 0
+    y_end: float = 0
+    y_text: Callable[[float], str] = wording.amount
+    root_x: bool = False  # spreads out the early part
 
 
-def draw_chart(
-    canvas: Canvas,
-    area: QRectF,
-    series: Sequence[Series],
-    x_name: str,
-    *,
-    x_end: float = 0,
-    y_end: float = 0,
-    y_text: Callable[[float], str] = wording.amount,
-    marker: float | None = None,
-    root_x: bool = False,
-) -> Callable[[float, float], QPointF]:
-    """Both axes start at 0, and by default end with the data. `root_x` spreads out the early part.
+class _Axis(pg.AxisItem):
+    """Hands its labels over, to be written as all other text is."""
 
-    Returns the mapping from values to places.
-    """
-    colors = canvas.colors
-    data = [(np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
-    x_end = x_end or max([1.0, *(xs.max() for xs, _ in data if len(xs))])
-    y_end = (y_end or max([1e-9, *(ys[np.isfinite(ys)].max(initial=0) for _, ys in data)])) * 1.05
-    unit = 1024 ** int(math.log(max(1, y_end), 1024)) if y_text is wording.size else 1
-    levels = ticks(y_end, max(3, int(area.height() / 42)), unit)
-    margin = max(text_width(y_text(level), 11) for level in levels) + 9
-    frame = area.adjusted(margin, 24, -text_width(x_name, 11) - 24, -19)
-    bend = 0.5 if root_x else 1.0
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.text: Callable[[float], str] = wording.amount
+        self.unit, self.power = 1.0, 1  # a value is (its place × the unit) to this power
+        self.specs: Any = None
+        self.setStyle(tickFont=font(TICK_SIZE), maxTickLevel=0, hideOverlappingLabels=False, tickAlpha=255)
 
-    def across(x: ArrayLike) -> np.ndarray:
-        return frame.left() + frame.width() * (np.asarray(x) / x_end) ** bend
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
+        if self.orientation == "left":
+            return super().tickValues(minVal, maxVal, max(size * 1.6, 110))[:1]
+        low, high = minVal**self.power, maxVal**self.power
+        values = super().tickValues(low, high, size)[0][1]
+        if self.power != 1 and high > 30 * low:
+            values = [0, *(m * 10**p for p in range(9) for m in (1, 3) if m * 10**p <= high)]
+        elif high - low < len(values):  # steps are whole
+            values = range(math.ceil(low), int(high) + 1)
+        places: list[float] = []
+        for place in (value ** (1 / self.power) for value in values if value == int(value) and value >= 0):
+            if not places or (place - places[-1]) * size > 38 * (maxVal - minVal):
+                places.append(place)
+        return [(1, places)]
 
-    def up(y: ArrayLike) -> np.ndarray:
-        return frame.bottom() - frame.height() * np.minimum(np.asarray(y) / y_end, 1)
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self.text(abs(round(each * self.unit, 9)) ** self.power) for each in values]
 
-    canvas.lines([QLineF(frame.left(), float(up(y)), frame.right(), float(up(y))) for y in levels], colors.border)
-    for level in levels:
-        canvas.text(frame.left() - 7, float(up(level)), y_text(level), colors.muted, 11, align="right")
-    marks = ticks(x_end, min(int(x_end), max(2, int(frame.width() / 70))))
-    if root_x:
-        marks = [0, *(m * 10**p for p in range(9) for m in (1, 3) if m * 10**p <= x_end)]
-    last = -math.inf
-    for x in marks:
-        if (place := float(across(x))) - last > 38:
-            canvas.text(last := place, frame.bottom() + 11, wording.amount(x), colors.muted, 11, align="center")
-    canvas.text(area.right() - 1, frame.bottom() + 11, x_name, colors.muted, 11, align="right")
-    if marker is not None:
-        canvas.line(float(across(marker)), frame.top(), float(across(marker)), frame.bottom(), colors.ink)
+    def boundingRect(self) -> QRectF:
+        return super().boundingRect().adjusted(-20, -10, 20, 10)  # or the labels at its ends are dropped
 
-    x = frame.left()
-    for each, (xs, ys) in zip(series, data):
-        if len(xs) > 1:
-            every = max(1, len(xs) // 300)  # a long curve has more points than pixels
-            canvas.curve(across(np.r_[xs[:-1:every], xs[-1]]), up(np.r_[ys[:-1:every], ys[-1]]), each.ink)
-        elif len(xs) and np.isfinite(ys[0]):
-            canvas.box(QRectF(float(across(xs[0])) - 3, float(up(ys[0])) - 3, 6, 6), each.ink, radius=3)
-        if x + 50 < area.right():
-            canvas.line(x, area.top() + 9, x + 14, area.top() + 9, each.ink, 2.5)
-            x += 36 + canvas.text(x + 19, area.top() + 9, each.name, colors.muted, 12, fit=area.right() - x - 19)
-    return lambda x, y: QPointF(float(across(x)), float(up(y)))
+    def paint(self, p: QPainter, opt: Any, widget: Any) -> None:
+        if self.picture is None:  # pyqtgraph's sign that the axis has changed. A real picture would be scaled by dpi
+            self.specs, self.picture = self.generateDrawSpecs(p), QPicture()
+        if self.specs:
+            self.drawPicture(p, self.specs[0], self.specs[1], [])
+
+    def labels(self) -> list[tuple[QRectF, str]]:
+        return [(self.mapRectToScene(rect), text) for rect, _, text in (self.specs[2] if self.specs else ())]
+
+
+class Chart(pg.PlotWidget):
+    """Never shown itself. Its pixels are the view's units."""
+
+    def __init__(self, parent: QWidget) -> None:
+        self.across, self.up = _Axis("bottom"), _Axis("left")
+        super().__init__(
+            parent, background="#00000000", enableMenu=False, axisItems={"bottom": self.across, "left": self.up}
+        )
+        self.hide()
+        self.item: Any = self.getPlotItem()
+        self.item.hideButtons()
+        self.item.layout.setContentsMargins(0, 0, 0, 0)
+        self.item.vb.disableAutoRange()
+        self.across.setHeight(BELOW)
+        self.up.setGrid(255)
+        self.area = QRectF()
+        self._curves: list[pg.PlotCurveItem] = []
+        self._series: list[tuple[Series, np.ndarray, np.ndarray]] = []
+        self._axes, self._style = Axes(""), None
+
+    def draw(self, canvas: Canvas, area: QRectF, series: Sequence[Series], axes: Axes, zoom: Limits | None) -> None:
+        self._series = [(each, np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
+        x_end = axes.x_end or max([1.0, *(xs.max() for _, xs, _ in self._series if len(xs))])
+        y_end = 1.05 * (axes.y_end or max([1e-9, *(ys[np.isfinite(ys)].max(initial=0) for *_, ys in self._series)]))
+        self.area, self._axes = area.adjusted(0, LEGEND, -text_width(axes.x_name, TICK_SIZE) - 24, 0), axes
+        self._dress(canvas, 1024 ** int(math.log(max(1, y_end), 1024)) if axes.y_text is wording.size else 1)
+        self._set_curves(canvas)
+        right, top = self._plotted(x_end, y_end)
+        self.item.vb.setLimits(xMin=0, xMax=right, yMin=0, yMax=top, minXRange=right / 200, minYRange=top / 200)
+        x_range, y_range = zoom or ((0, right), (0, top))
+        self.item.vb.setRange(xRange=x_range, yRange=y_range, padding=0)
+        self._render(canvas)
+
+        colors, corner = canvas.colors, self.area.topLeft()
+        for rect, text in self.up.labels():
+            x, y = corner.x() + rect.right(), corner.y() + rect.center().y()
+            canvas.text(x, y, text, colors.muted, TICK_SIZE, align="right")
+        y = area.bottom() - 8
+        for rect, text in self.across.labels():
+            canvas.text(corner.x() + rect.center().x(), y, text, colors.muted, TICK_SIZE, align="center")
+        canvas.text(area.right() - 1, y, axes.x_name, colors.muted, TICK_SIZE, align="right")
+        self._draw_legend(canvas, QRectF(area.topLeft(), area.topRight() + QPointF(0, 18)))
+        for each, xs, ys in self._series:
+            if len(xs) == 1 and (point := self.place(xs[0], ys[0])):
+                canvas.box(QRectF(point.x() - 3, point.y() - 3, 6, 6), each.ink, radius=3)
+
+    @property
+    def frame(self) -> QRectF:
+        return self.item.vb.mapRectToScene(self.item.vb.rect()).translated(self.area.topLeft())
+
+    def place(self, x: float, y: float) -> QPointF | None:
+        """None if it is out of sight."""
+        point = self.item.vb.mapViewToScene(QPointF(*self._plotted(x, y))) + self.area.topLeft()
+        return point if math.isfinite(y) and self.frame.adjusted(-1, -1, 1, 1).contains(point) else None
+
+    def mark(self, canvas: Canvas, x: float, ink: str) -> None:
+        if point := self.place(x, self.up.unit * self.item.vb.viewRect().center().y()):
+            canvas.line(point.x(), self.frame.top(), point.x(), self.frame.bottom(), ink)
+
+    def nearest(self, point: QPointF) -> tuple[float, str] | None:
+        """The x of the data that is nearest, and each curve's value there."""
+        wanted = max(0, self._value_at(point).x()) ** self.across.power
+        found = [(each, xs[at := np.abs(xs - wanted).argmin()], ys[at]) for each, xs, ys in self._series if len(xs)]
+        if not found:
+            return None
+        lines = [f"{each.name}: {self._axes.y_text(y)}" for each, _, y in found]
+        return found[0][1], "\n".join([f"{self._axes.x_name} {found[0][1]:,.0f}", *lines])
+
+    def zoomed(self, factor: float, around: QPointF) -> Limits:
+        self.item.vb.scaleBy((1 / factor, 1 / factor), self._value_at(around))
+        return self._limits()
+
+    def panned(self, by: QPointF) -> Limits:
+        self.item.vb.translateBy(self._value_at(by) - self._value_at(QPointF()))
+        return self._limits()
+
+    def _limits(self) -> Limits:
+        across, up = self.item.vb.viewRange()
+        return tuple(across), tuple(up)
+
+    def _value_at(self, point: QPointF) -> QPointF:
+        return self.item.vb.mapSceneToView(point - self.area.topLeft())
+
+    def _plotted(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return x ** (1 / self.across.power), y / self.up.unit
+
+    def _dress(self, canvas: Canvas, unit: int) -> None:
+        if (style := (canvas.colors, self._axes.y_text, self._axes.root_x, unit)) != self._style:
+            self._style = style
+            self.up.text, self.up.unit, self.across.power = self._axes.y_text, unit, 2 if self._axes.root_x else 1
+            for axis in (self.across, self.up):
+                axis.setPen(None)
+                axis.setTickPen(canvas.colors.border)
+
+    def _set_curves(self, canvas: Canvas) -> None:
+        while len(self._curves) < len(self._series):
+            self._curves.append(curve := pg.PlotCurveItem(antialias=True, connect="finite"))
+            self.item.vb.addItem(curve, ignoreBounds=True)
+        for curve in self._curves[len(self._series) :]:
+            curve.clear()
+        for curve, (each, xs, ys) in zip(self._curves, self._series):
+            kept = np.unique(np.linspace(0, len(xs) - 1, min(len(xs), MOST_POINTS)).round().astype(int))
+            pen = pg.mkPen(each.ink, width=2 * canvas.density)
+            curve.setData(*self._plotted(xs[kept], ys[kept]), pen=pen, antialias=True, connect="finite")
+
+    def _render(self, canvas: Canvas) -> None:
+        bottom, top = self.item.vb.viewRange()[1]
+        ticks = self.up.tickValues(bottom, top, self.area.height() - BELOW)[0][1]
+        width = 9 + int(widest(tuple(self.up.tickStrings(ticks, 1, 1)), TICK_SIZE))
+        if width != self.up.fixedWidth:
+            self.up.setWidth(width)
+        size = self.area.size().toSize()
+        if size != self.size():
+            self.resize(size)
+            self.resizeEvent(None)  # a hidden widget gets none
+        self.item.layout.activate()
+        self.scene().prepareForPaint()  # pyright: ignore[reportAttributeAccessIssue]
+        source = QRectF(0, -2, size.width() + 2, size.height() + 2)  # with room for the width of a line
+        with canvas.borrowed() as painter:
+            self.scene().render(painter, source.translated(self.area.topLeft()), source)
+
+    def _draw_legend(self, canvas: Canvas, area: QRectF) -> None:
+        names, y = [each.name + each.note for each, *_ in self._series], area.center().y()
+        needed = sum(text_width(name, 12) + 36 for name in names) - 17
+        x = max(area.left(), min(self.frame.left(), area.right() - needed))
+        for name, (each, *_) in zip(names, self._series):
+            if x + 50 < area.right():
+                canvas.line(x, y, x + 14, y, each.ink, 2.5)
+                x += 36 + canvas.text(x + 19, y, name, canvas.colors.muted, 12, fit=area.right() - x - 18)

@@ -1,17 +1,18 @@
 """Drawing one attention map with all its labels."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ...model.analysis.hypothesis.heatmaps import Heatmap
+from ...model.export.tables import Table
 from ...model.support.language import tr
-from ..control.feed import SceneFeed
 from ..state.scene import Hover, Scene
 from ..style import wording
-from ..views.view import Table
 from .canvas import Canvas, Spot
 from .text import text_width, typical_width, widest
 
@@ -59,7 +60,7 @@ class Placed:
         x, y = (column - self.columns.start) * width, (row - self.rows.start) * height
         return QRectF(self.frame.left() + x, self.frame.top() + y, columns * width, rows * height)
 
-    def spot_at(self, point: QPointF, feed: SceneFeed) -> Spot | None:
+    def spot_at(self, point: QPointF, scene: Scene | None, go_to: Callable[[int], object]) -> Spot | None:
         shown, (width, height) = self.map, self.cell
         row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
         column = self.columns.start + math.floor((point.x() - self.frame.left()) / width)
@@ -77,10 +78,10 @@ class Placed:
             tip = tr("“{row}” puts {weight} on “{column}”").format(**values)
         else:
             return None
-        if not (shown.reads and feed.scene and query >= feed.scene.hypothesis.prompt):
+        if not (shown.reads and scene and query >= scene.hypothesis.prompt):
             return Spot(self.rect(row, column), tip, hover)
-        index = query - feed.scene.hypothesis.prompt
-        return Spot(self.rect(row, column), tip, hover._replace(query=query), lambda: feed.go(index))
+        index = query - scene.hypothesis.prompt
+        return Spot(self.rect(row, column), tip, hover._replace(query=query), partial(go_to, index))
 
 
 def draw_map(
@@ -140,7 +141,7 @@ def _place(
     left = max(2 * word + size + 16, 92) if shown.reads else word + 8
     left = margin or min(left, area.width() * 0.42)
     width = min(area.width() - left - 3, columns * MAX_CELL[0])
-    cell = max(width * viewport.zoom / columns, (size + 1) * legible)
+    cell = max(width * viewport.zoom / columns, (size + 1 if legible else 0))
     if key_word + 2 < cell:
         angle, above = 0, size + 9
     else:  # single characters stay level, and then the few longer labels among them stand upright
@@ -153,7 +154,7 @@ def _place(
             width = min(width, area.width() - left - max(3, min(above, lean)))
     height = min(area.height() - above - 3, rows * MAX_CELL[1])
     frame = QRectF(
-        area.left() + left + (area.width() - left - width) / 2 * (width == columns * MAX_CELL[0]),
+        area.left() + left + ((area.width() - left - width) / 2 if width == columns * MAX_CELL[0] else 0),
         area.top() + above,
         width,
         height,
@@ -279,8 +280,8 @@ def draw_legend(canvas: Canvas, area: QRectF, scene: Scene, shown: Heatmap, top:
         if not shown.columns.over_source:
             what = tr("past: masked") if scene.run.self_mask == "past" else tr("future: masked")
         x += 23 + canvas.text(x + 23, y, what, colors.muted, 11) + 14
-    alarms = [tr("attends to the future")] * shown.leaks
-    alarms += [tr("switched off")] * shown.head.is_among(*scene.run.settings.ablate)
+    alarms = [tr("attends to the future")] if shown.leaks else []
+    alarms += [tr("switched off")] if shown.head.is_among(*scene.run.settings.ablate) else []
     if alarms:
         x += canvas.text(x, y, " · ".join(alarms), colors.what_if, 11, bold=True, fit=area.right() - x) + 14
     display = scene.display

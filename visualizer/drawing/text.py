@@ -1,5 +1,6 @@
 """Measuring, shortening and wrapping text. Sizes and widths are in units. All of it is cached, since frames repeat."""
 
+import html
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
@@ -68,3 +69,8 @@ def laid_out(text: str, size: int, bold: bool, angle: float, density: float) -> 
     line = layout.createLine()
     layout.endLayout()
     return static, line.ascent()
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip in which users' text stays text."""
+    return f"<p style='white-space:pre'>{html.escape(text)}</p>" if text else ""

@@ -59,7 +59,7 @@ def draw_token_rows(
         for number, row in enumerate(rows):
             x, y = area.left() + margin, area.top() + place * band + number * ROW_HEIGHT
             canvas.paragraph(QRectF(area.left() + 2, y, margin - 22, 46), row.name, colors.muted, 12, middle=True)
-            canvas.text(x - 15, y + 15, "…" * (columns[0] > 0), colors.muted, 14)
+            canvas.text(x - 15, y + 15, ("…" if columns[0] > 0 else ""), colors.muted, 14)
             for index in columns[: max(0, len(row.labels) - columns[0])]:
                 rect, p = QRectF(x, y + 1, width_of(index) - 5, 29), row.probabilities[index]
                 stroke = colors.what_if if index == row.marked else colors.ink if index == selected else colors.border
@@ -68,5 +68,5 @@ def draw_token_rows(
                 canvas.text(rect.center().x(), y + 40, wording.probability(p, 2), colors.muted, 11, align="center")
                 canvas.spot(rect, f"{row.labels[index]}: {p:.4g}", click=click and partial(click, index))
                 x = rect.right() + 5
-            canvas.text(x, y + 15, "…" * (columns[-1] + 1 < len(row.labels)), colors.muted, 14)
+            canvas.text(x, y + 15, ("…" if columns[-1] + 1 < len(row.labels) else ""), colors.muted, 14)
     return min(in_sight, len(bands)) * band - 8

@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ...model.analysis.hypothesis.maps import reach
 from ...model.decoding.run import Floats
+from ...model.export.tables import Table
 from ..style import wording
-from ..views.view import Table
 from .canvas import Canvas, Spot
 from .text import widest
 
@@ -63,7 +63,7 @@ def draw_values(
     def describe(point: QPointF) -> Spot:
         row = min(height - 1, int((point.y() - rect.top()) / cell_height))
         column = min(width - 1, int((point.x() - rect.left()) / cell_width))
-        where = [rows[row] if rows else row] * (height > 1) + [columns[column] if columns else column]
+        where = ([rows[row] if rows else row] if height > 1 else []) + [columns[column] if columns else column]
         tip = f"[{', '.join(map(str, where))}] = {values[row, column]:.5g}"
         return Spot(rect, tip, click=click and partial(click, row, column))
 

@@ -38,7 +38,7 @@ def export(subject: QWidget, feed: SceneFeed, path: Path, size: QSize, *, every_
             tr("Can't tell the format of {path}. End its name in {list}.").format(path=path, list=", ".join(FORMATS))
         )
     if suffix == ".npz" and scene:
-        yield from in_worker(feed.worker, lambda: save_arrays(scene.run, path, scene.hypothesis.path))
+        yield from in_worker(feed.answers.worker, lambda: save_arrays(scene.run, path, scene.hypothesis.path))
         return
     yield from settle(subject, feed, size)
     steps = range(len(scene.hypothesis)) if scene and (every_step or suffix == ".gif") else [None]
@@ -50,7 +50,7 @@ def export(subject: QWidget, feed: SceneFeed, path: Path, size: QSize, *, every_
         data = yield from _pdf(subject, feed, size, steps)
     else:
         data = _svg(subject, size) if suffix == ".svg" else _png(subject, size)
-    yield from in_worker(feed.worker, lambda: write_atomically(path, data))
+    yield from in_worker(feed.answers.worker, lambda: write_atomically(path, data))
 
 
 def picture(subject: QWidget, feed: SceneFeed, size: QSize) -> Delivery[QImage]:
@@ -70,9 +70,9 @@ def settle(subject: QWidget, feed: SceneFeed, size: QSize) -> Delivery[None]:
     while True:
         feed.touched.emit()  # captions that changed meanwhile did so in the window's language, and not the file's
         image_of(subject, size.boundedTo(QSize(2000, 2000)))
-        if not feed.is_computing():
+        if not feed.answers.busy:
             break
-        while feed.is_computing():
+        while feed.answers.busy:
             yield 0.0
     if isinstance(subject, View) and subject.pending:
         raise AttnscopeError(subject.pending)
@@ -170,14 +170,14 @@ def _gif(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[Non
         image = image_of(subject, size)
         frame = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX")
         yield from in_worker(
-            feed.worker,
+            feed.answers.worker,
             lambda frame=frame: frames.append(
                 frame.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
             ),
         )
     durations = [1000 * SECONDS_A_STEP] * (len(frames) - 1) + [1000 * SECONDS_AT_END]
     yield from in_worker(
-        feed.worker,
+        feed.answers.worker,
         lambda: frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0),
     )
     return file.getvalue()

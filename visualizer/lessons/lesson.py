@@ -10,12 +10,13 @@ from msgspec import Meta, Struct
 
 from ...model.analysis.hypothesis.maps import Head
 from ...model.checkpoint.checkpoint import Index
-from ...model.checkpoint.network import Kind
 from ...model.checkpoint.settings import Settings
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import reading
 from ...model.support.language import mark, tr
-from ..state.scene import Display, Moment, Request, Scene
+from ...model.transformer.tap import Kind
+from ..state.request import Moment, Request
+from ..state.scene import Scene
 from ..style.resources import resource
 from ..views.registry import VIEWS
 from .placeholders import PLACEHOLDERS, value_of
@@ -129,30 +130,3 @@ def _check(card: LessonCard) -> None:
     msgspec.convert({"max_steps": 1024} | card.options, Settings)
     if card.offline:
         _check(card.offline)
-
-
-def as_card(moment: Moment, display: Display, view: str, operation: str) -> str:
-    """The moment as TOML, to paste into a lesson."""
-
-    def value(of: Any) -> str:
-        if isinstance(of, dict):
-            return "{ " + ", ".join(f"{key} = {value(each)}" for key, each in of.items()) + " }"
-        return msgspec.json.encode(of).decode().replace("\x7f", "\\u007f")  # JSON's strings and lists are TOML's too
-
-    request = moment.request
-    entries = {
-        "checkpoint": request.checkpoint,
-        "sentence": request.text,
-        "step": moment.step,
-        "view": view,
-        "heads": {
-            kind: ["mean" if each is None else each for each in (head.layer, head.head)]
-            for kind, head in moment.heads.items()
-        },
-        "operation": operation if view == "inside" else None,
-        "attention": display.attention if view in ("arithmetic", "matrices") else None,
-        "options": {name: each for name, each in request.options.items() if each not in (None, ())},
-        "tokens": moment.tokens,
-        "say": "At step {step} the decoder reads “{read}” and predicts “{predicted}”.",
-    }
-    return "[[card]]\n" + "".join(f"{key} = {value(each)}\n" for key, each in entries.items() if each)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...model.analysis.hypothesis.cache_sizes import cache_sizes
-from ...model.checkpoint.network import Kind
+from ...model.transformer.tap import Kind
 from ..state.scene import Scene
 from ..style import wording
 

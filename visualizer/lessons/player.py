@@ -1,22 +1,20 @@
-"""Playing a lesson in the live app, and the bar that shows its present card."""
+"""Playing a lesson in the live app."""
 
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFrame
 
-from ...model.analysis.inside.operations import operations
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
-from ...model.transformer.transformer import Transformer
 from ..control.downloads import needs_download
 from ..control.session import Session
 from ..control.trust import is_code, opens_unasked
-from ..state.scene import Hover, Moment, Scene
+from ..state import navigation
+from ..state.intents import PlayLesson
+from ..state.request import Moment
+from ..state.scene import Hover, Scene
 from ..style.translation import current_language
-from ..widgets.controls import Caption, button, label
-from ..widgets.layouts import column, row
 from .lesson import Lesson, LessonCard, filled, in_language
 
 
@@ -33,8 +31,9 @@ class LessonPlayer(QObject):
         self.scene: Scene | None = None  # as the card set it up; its words stay about this, wherever the student goes
         self.download = ""  # what the card would like to have downloaded
         self._before: Moment | None = None  # where the student was, since a card's settings mustn't outlast the lesson
-        session.changed.connect(self._follow)
-        session.settled.connect(self._follow)
+        session.feed.changed.connect(self._follow)
+        session.runs.settled.connect(self._follow)
+        session.feed.asked.connect(self._carry_out)
 
     def copy_from(self, other: "LessonPlayer") -> None:
         self.lesson, self.index, self.card, self.scene = other.lesson, other.index, other.card, other.scene
@@ -53,19 +52,16 @@ class LessonPlayer(QObject):
         if self.card:
             self._session.ask(self.card.moment(), then=self._arrive)
         elif not self.download:
-            self._session.failed.emit(
+            self._session.feed.failed.emit(
                 AttnscopeError(
                     tr("A lesson can't open an adapter or a network path. Open it yourself if you trust it.")
                 )
             )
         self.changed.emit()
 
-    def move_on(self, by: int) -> bool:
-        if not self.lesson:
-            return False
-        if 0 <= self.index + by < len(self.lesson.cards):
+    def move_on(self, by: int) -> None:
+        if self.lesson and 0 <= self.index + by < len(self.lesson.cards):
             self.play(self.lesson, self.index + by)
-        return True
 
     def come_back(self, may_download: bool = False) -> None:
         if self.lesson:
@@ -73,7 +69,7 @@ class LessonPlayer(QObject):
 
     def stop(self) -> None:
         self.lesson = self.card = self.scene = None
-        self._session.point_at(Hover(), rest=True)
+        self._session.feed.point_at(Hover(), rest=True)
         if self._before:
             self._session.ask(self._before)
         self.changed.emit()
@@ -86,7 +82,7 @@ class LessonPlayer(QObject):
     @property
     def refused(self) -> bool:
         """Whether the card's run failed, or was cancelled."""
-        return bool(self.card and not (self.scene or self._session.awaiting))
+        return bool(self.card and not (self.scene or self._session.runs.awaiting))
 
     def heading(self) -> str:
         lesson = self.lesson
@@ -107,15 +103,17 @@ class LessonPlayer(QObject):
     def _arrive(self) -> None:
         if not (self.card and (scene := self._session.scene)):
             return
-        card, model, place = self.card, scene.run.checkpoint.model, 0
-        if isinstance(model, Transformer):
-            names = [each.key for each in operations(model.config)]
-            place = names.index(card.operation) if card.operation in names else 0
-        self._session.set_display(operation=place, attention=card.attention)
+        card = self.card
+        self._session.feed.move(navigation.to_operation, card.operation)
+        self._session.feed.set_display(attention=card.attention)
         self.scene = self._session.scene
         self.view_wanted.emit(card.view)
-        self._session.point_at(_pointed(card, scene), rest=True)
+        self._session.feed.point_at(_pointed(card, scene), rest=True)
         self.changed.emit()
+
+    def _carry_out(self, intent: object) -> None:
+        if isinstance(intent, PlayLesson):
+            self.play(intent.lesson, intent.index)
 
     def _follow(self) -> None:
         if self.lesson:
@@ -133,36 +131,3 @@ def _pointed(card: LessonCard, scene: Scene) -> Hover:
             else Hover(key=key, query=scene.position)
         )
     return Hover(**{{"source": "source", "token": "key", "row": "query"}[what]: int(number)}) if what else Hover()
-
-
-class LessonBar(QFrame):
-    def __init__(self, player: LessonPlayer) -> None:
-        super().__init__()
-        self._player = player
-        self.setObjectName("lesson")
-        self._heading, self.words = Caption(), label("", "prose", wrap=True)
-        self.download = button(tr("Download the model"), lambda: player.come_back(may_download=True), "small")
-        self.come_back = button(tr("Back to the card"), player.come_back, "small")
-        self.previous = button("←", lambda: player.move_on(-1), tip=tr("Previous card (Page Up)"))
-        self.next = button(tr("Next card"), lambda: player.move_on(1), "primary", "Page Down")
-        leave = button("✕", player.stop, "quiet", tr("Leave the lesson"))
-        text = column(self._heading, self.words, spacing=1)
-        self.setLayout(
-            row((text, 1), self.download, self.come_back, self.previous, self.next, leave, margins=(14, 7, 8, 8))
-        )
-        self.hide()
-        player.changed.connect(self.refresh)
-
-    def refresh(self) -> None:
-        player = self._player
-        self.setVisible(player.lesson is not None)
-        if lesson := player.lesson:
-            self._heading.say(player.heading())
-            if (
-                player.scene or player.refused or not player.card
-            ):  # until then the last words stay, so that the page doesn't jump
-                self.words.setText(player.words())
-            self.download.setVisible(bool(player.download))
-            self.come_back.setVisible(player.wandered or player.refused)
-            self.previous.setEnabled(player.index > 0)
-            self.next.setEnabled(player.index + 1 < len(lesson.cards))

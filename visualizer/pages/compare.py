@@ -5,34 +5,37 @@ from PySide6.QtWidgets import QMenu
 from ...model.checkpoint.catalog import split_snapshot
 from ...model.support.language import tr
 from ..control.comparer import Comparer
-from ..control.session import Session
-from ..shell.documents import Documents
-from ..shell.header import strategy_switch
 from ..state.scene import Scene
-from ..style import wording
-from ..views.compare import DistributionsView, MapsView, OutputsView, compared_head
+from ..state.selection import compared_head
+from ..style.models import checkpoint_name
+from ..views.compare import DistributionsView, MapsView, OutputsView
 from ..widgets.controls import Picker, add_choices, field, label
 from ..widgets.layouts import column, row
-from .card import AttentionPicker, Card, Follower, TargetField
+from .card import Card
+from .checkpoint_menu import CheckpointMenu
 from .page import Page
+from .scene_controls import AttentionPicker, Follower, TargetField, strategy_switch
+from .services import Services
 
 
 class ComparePage(Page):
-    def __init__(self, session: Session, comparer: Comparer, documents: Documents) -> None:
-        super().__init__(session)
-        self.controls = _SecondRunControls(comparer, documents)
-        outputs = self.add("outputs", Card(OutputsView(comparer)))
-        maps = self.add("maps", Card(MapsView(comparer), AttentionPicker(session, compared_head, "compared")))
-        distributions = self.add("distributions", Card(DistributionsView(comparer)))
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        session = self.session
+        comparer = services.work.comparer
+        self.controls, source = _SecondRunControls(comparer, services.checkpoints), (session.feed, comparer.compared)
+        outputs = self.add("outputs", Card(OutputsView(*source)))
+        maps = self.add("maps", Card(MapsView(*source), AttentionPicker(session, compared_head, "compared")))
+        distributions = self.add("distributions", Card(DistributionsView(*source)))
         self.setLayout(
             column(row((self.controls, 3), (TargetField(session), 1)), outputs, (row((maps, 3), (distributions, 1)), 1))
         )
 
 
 class _SecondRunControls(Follower):
-    def __init__(self, comparer: Comparer, documents: Documents) -> None:
-        super().__init__(comparer.session)
-        self._comparer, self._documents = comparer, documents
+    def __init__(self, comparer: Comparer, checkpoints: CheckpointMenu) -> None:
+        super().__init__(comparer.session.feed)
+        self._comparer, self._checkpoints = comparer, checkpoints
         self.checkpoint, self.snapshot = (
             Picker(tr("Checkpoint"), self._fill_checkpoints, "small"),
             Picker(tr("Snapshot"), self._fill_snapshots, "small"),
@@ -50,11 +53,11 @@ class _SecondRunControls(Follower):
             )
         )
         self.sentence.setText((comparer.chosen and comparer.chosen.text) or "")
-        comparer.session.touched.connect(self._follow)
+        comparer.session.feed.touched.connect(self._follow)
 
     def refresh(self, scene: Scene) -> None:
         request, held = self._comparer.request(scene), self._comparer.checkpoint
-        self.checkpoint.say(wording.checkpoint_name(split_snapshot(request.checkpoint)[0], request.weights), 36)
+        self.checkpoint.say(checkpoint_name(split_snapshot(request.checkpoint)[0], request.weights), 36)
         self.strategy.choose(request.options.get("strategy", "greedy"))
         step = split_snapshot(request.checkpoint)[1]
         self.snapshot.setVisible(bool(held and held.timeline.snapshots))
@@ -62,7 +65,7 @@ class _SecondRunControls(Follower):
 
     def _fill_checkpoints(self, menu: QMenu) -> None:
         if scene := self.feed.scene:
-            self._documents.checkpoints.fill(menu, self._comparer.request(scene), self._comparer.choose)
+            self._checkpoints.fill(menu, self._comparer.request(scene), self._comparer.choose)
 
     def _fill_snapshots(self, menu: QMenu) -> None:
         if held := self._comparer.checkpoint:

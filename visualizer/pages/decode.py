@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from ...model.checkpoint.network import Kind
 from ...model.support.language import tr
+from ...model.transformer.tap import Kind
 from ..control.session import Session
+from ..state.intents import ShowHead
 from ..state.scene import Scene
+from ..state.selection import grid_head
 from ..style import wording
 from ..views.decode.beams import BeamsView
 from ..views.decode.cache import CacheView
@@ -20,8 +22,10 @@ from ..views.decode.ribbon import RibbonView
 from ..views.decode.timeline import TimelineView
 from ..widgets.controls import Caption, Picker, Slider, add_choices, button, label
 from ..widgets.layouts import column, panel, row, wide
-from .card import Card, Follower, HeadPicker
+from .card import Card
 from .page import Page
+from .scene_controls import Follower, HeadPicker
+from .services import Services
 
 KINDS: tuple[Kind, ...] = ("self", "cross", "encoder")
 TOP_K_CHOICES = (3, 5, 6, 8, 10, 15, 20, 50, 100)
@@ -31,21 +35,21 @@ TWO_ROWS = 470  # units of height under the ribbon that two rows of cards need
 class DecodePage(Page):
     choices = "enlarged", "timeline_wanted"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.ribbon, self.beams = RibbonView(session), BeamsView(session)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        session = self.session
+        self.ribbon, self.beams = RibbonView(session.feed), BeamsView(session.feed)
         self.ribbon_card = panel(column(self.ribbon, self.beams, spacing=5, margins=(12, 7, 12, 7)), "card")
         self.beams.hide()
         self.timeline_wanted = False
         self._shape: object = None
         maps = [self._add_map(kind) for kind in KINDS]
         overviews = [self._add_overview(kind) for kind in KINDS]
-        self.grid = GridView(session)
-        grid = self.add("grid", Card(self.grid, _GridControls(session, self.grid)))
+        grid = self.add("grid", Card(GridView(session.feed), _GridControls(session)))
         self._top_k = Picker(tr("How many to list"), self._fill_top_k)
-        next_token = self.add("next", Card(NextTokenView(session), self._top_k))
-        cache, cache_beside = (self.add(name, Card(CacheView(session))) for name in ("cache", "cache beside"))
-        view = TimelineView(session)
+        next_token = self.add("next", Card(NextTokenView(session.feed), self._top_k))
+        cache, cache_beside = (self.add(name, Card(CacheView(session.feed))) for name in ("cache", "cache beside"))
+        view = TimelineView(session.feed)
         self.timeline = self.add("timeline", Card(view))
         self.snapshots = _SnapshotControls(session)
         self._timeline_row = row(self.snapshots, (self.timeline, 1))
@@ -57,30 +61,30 @@ class DecodePage(Page):
         self._upper.setStretch(1, 5)
         self._lower.setStretch(1, 5)
         self.setLayout(column(self.ribbon_card, (self._upper, 66), (self._lower, 34), (self._timeline_row, 34)))
-        session.changed.connect(self._follow)
+        session.feed.changed.connect(self._follow)
         self.arrange()
         self._follow()
 
     def _add_map(self, kind: Kind) -> Card:
-        picker = HeadPicker(self.session, lambda scene: scene.heads.get(kind))
+        picker = HeadPicker(self.session.feed, lambda scene: scene.heads.get(kind))
         links = [button(tr("all heads"), partial(self.enlarge, f"all-{kind}"), "quiet")]
         if kind == "cross":
             links.append(button(tr("encoder"), partial(self.enlarge, "encoder"), "quiet", tr("Encoder self-attention")))
         links.append(button(tr("grid"), partial(self._open_grid, kind), "quiet", tr("Several maps side by side")))
-        return self.add(kind, Card(HeatmapView(self.session, kind), picker, links=links, subtitle=False))
+        return self.add(kind, Card(HeatmapView(self.session.feed, kind), picker, links=links, subtitle=False))
 
     def _add_overview(self, kind: Kind) -> Card:
-        view = OverviewView(self.session, kind)
-        view.picked.connect(lambda kind: self.enlarged and self.enlarge(kind))
+        view = OverviewView(self.session.feed, kind)
+        view.asked.connect(lambda intent: isinstance(intent, ShowHead) and self.enlarged and self.enlarge(kind))
         return self.add(f"all-{kind}", Card(view))
 
     def _open_grid(self, kind: Kind) -> None:
-        self.session.set_display(grid_kind=kind)
+        self.session.feed.set_display(grid_kind=kind)
         self.enlarge("grid")
 
     def _fill_top_k(self, menu: QMenu) -> None:
         choices = [(k, tr("top {k}").format(k=k)) for k in TOP_K_CHOICES]
-        add_choices(menu, choices, self.session.display.top_k, lambda k: self.session.set_display(top_k=k))
+        add_choices(menu, choices, self.session.feed.display.top_k, lambda k: self.session.feed.set_display(top_k=k))
 
     def toggle_timeline(self) -> None:
         self.timeline_wanted = not self.timeline_wanted
@@ -128,7 +132,9 @@ class DecodePage(Page):
             self.timeline_wanted |= shape[1]  # so that the slider stays under the hand when it reaches the end
             self.beams.setVisible(shape[2])
             alone = scene.run.checkpoint.traits.decoder_only
-            self.cards["self"].note = tr("no cross-attention: with no encoder, the prompt is read here too") * alone
+            self.cards["self"].note = (
+                tr("no cross-attention: with no encoder, the prompt is read here too") if alone else ""
+            )
             self.cards["self"].refresh()
             self.arrange()
 
@@ -137,7 +143,7 @@ class _SnapshotControls(Follower):
     """The slider from untrained to final."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session.feed)
         self._session, self._gesture = session, object()
         self.slider, self.words = Slider(tr("Training stage")), Caption("")
         self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
@@ -167,33 +173,35 @@ class _SnapshotControls(Follower):
 
 
 class _GridControls(Follower):
-    def __init__(self, session: Session, grid: GridView) -> None:
-        super().__init__(session)
-        self._session, self._grid = session, grid
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.feed)
+        self._session = session
         self._arrangement, self._kind = (
             Picker(tr("Which maps"), self._fill_arrangements),
             Picker(tr("Kind"), self._fill_kinds),
         )
         self._pin = button("", self._toggle_pin, "quiet", tr("Collect any maps, to see them side by side"))
-        self.setLayout(row(self._arrangement, self._kind, HeadPicker(session, grid.base), self._pin, spacing=0))
+        self.setLayout(row(self._arrangement, self._kind, HeadPicker(session.feed, grid_head), self._pin, spacing=0))
 
     def refresh(self, scene: Scene) -> None:
-        base = self._grid.base(scene)
+        base = grid_head(scene)
         self._arrangement.say(tr(ARRANGEMENTS[scene.display.grid]))
         self._kind.say(tr(wording.KINDS[base.kind]))
         self._pin.setText(tr("unpin this map") if base in scene.display.pinned else tr("pin this map"))
 
     def _fill_arrangements(self, menu: QMenu) -> None:
         session, choices = self._session, [(key, tr(text)) for key, text in ARRANGEMENTS.items()]
-        add_choices(menu, choices, session.display.grid, lambda grid: session.set_display(grid=grid))
+        add_choices(menu, choices, session.feed.display.grid, lambda grid: session.feed.set_display(grid=grid))
 
     def _fill_kinds(self, menu: QMenu) -> None:
         if scene := self.feed.scene:
             choices = [(kind, tr(wording.KINDS[kind])) for kind in KINDS if kind in scene.heads]
-            add_choices(menu, choices, scene.display.grid_kind, lambda kind: self._session.set_display(grid_kind=kind))
+            add_choices(
+                menu, choices, scene.display.grid_kind, lambda kind: self._session.feed.set_display(grid_kind=kind)
+            )
 
     def _toggle_pin(self) -> None:
         if scene := self.feed.scene:
-            base, pinned = self._grid.base(scene), scene.display.pinned
+            base, pinned = grid_head(scene), scene.display.pinned
             pinned = tuple(each for each in pinned if each != base) if base in pinned else (*pinned, base)
-            self._session.set_display(grid="pinned", pinned=pinned)
+            self._session.feed.set_display(grid="pinned", pinned=pinned)

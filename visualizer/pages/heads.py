@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QMenu, QProgressBar
 
 from ...model.analysis.inspection.survey import MEASURES
 from ...model.support.language import tr
-from ..control.inspection import Inspection
-from ..control.session import Session
-from ..shell.documents import Documents
+from ..state.intents import ExportView, ShowView
+from ..style.reports import measure_title
 from ..views.heads.health import FindingsView, GlanceView, WorstView
 from ..views.heads.survey import HeadMapView, HeadTableView, ShowcaseView
 from ..widgets.controls import Picker, Segments, add_choices, button, label
 from ..widgets.layouts import column, row, wide
 from .card import Card
 from .page import Page
+from .services import Services
 
 TOPICS = {"survey": ["map", "showcase", "table"], "health": ["findings", "worst", "glance"]}
 
@@ -25,9 +25,11 @@ class HeadsPage(Page):
     has_steps = False
     choices = "enlarged", "topic"
 
-    def __init__(self, session: Session, inspection: Inspection, documents: Documents) -> None:
-        super().__init__(session)
-        self.inspection, self._documents, self.topic = inspection, documents, "survey"
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        session = self.session
+        self.inspection = inspection = services.work.inspection
+        self.topic, source = "survey", (session.feed, inspection)
         self.topics = Segments({"survey": tr("Which heads do what?"), "health": tr("What is wrong with it?")}, "small")
         self.topics.chosen.connect(self.show_topic)
         self.corpus, self.measure = (
@@ -38,21 +40,15 @@ class HeadsPage(Page):
         self.stop = button(
             "", lambda: inspection.cancel() if inspection.running else inspection.want(self.topic, again=True), "small"
         )
-        self.map, self.table = HeadMapView(inspection), HeadTableView(inspection)
-        save = partial(
-            documents.pick,
-            tr("Export"),
-            "CSV (*.csv)",
-            lambda path: documents.export(self.table, path, self.table.size()),
-            "heads.csv",
-        )
+        self.map, self.table = HeadMapView(*source), HeadTableView(*source)
+        save = partial(services.files.pick, tr("Export"), "CSV (*.csv)", self._export_table, "heads.csv")
         cards = {
             "map": Card(self.map, self.measure),
-            "showcase": Card(ShowcaseView(inspection)),
+            "showcase": Card(ShowcaseView(*source)),
             "table": Card(self.table, links=[button(tr("Export as CSV…"), save, "quiet")]),
-            "findings": Card(FindingsView(inspection)),
-            "worst": Card(WorstView(inspection)),
-            "glance": Card(GlanceView(inspection)),
+            "findings": Card(FindingsView(*source)),
+            "worst": Card(WorstView(*source)),
+            "glance": Card(GlanceView(*source)),
         }
         for name, card in cards.items():
             self.add(name, card)
@@ -62,8 +58,9 @@ class HeadsPage(Page):
         self.setLayout(column(top, (survey, 1), (health, 1)))
         inspection.changed.connect(self._refresh)
         inspection.opened.connect(self._show_link)
-        inspection.read.connect(self._follow)
-        session.settled.connect(self._follow)
+        inspection.file_read.connect(self._follow_file)
+        session.feed.changed.connect(self._refresh)
+        session.runs.settled.connect(self._follow)
         self.show_topic(self.topic)
 
     def usual_cards(self) -> list[str]:
@@ -84,35 +81,39 @@ class HeadsPage(Page):
     def use_file(self, path: Path) -> None:
         self.inspection.use_file(path)
 
+    def _export_table(self, path: Path) -> None:
+        self.ask(ExportView(self.table, path=path))
+
+    def _follow_file(self, *_notes: object) -> None:
+        self._follow()
+
     def _show_link(self) -> None:
         encoder = self.topic == "survey" and self.inspection.selected and self.inspection.selected.kind == "encoder"
-        self.wanted.emit("encoder" if encoder else "decode")
+        self.ask(ShowView("encoder" if encoder else "decode"))
 
     def _follow(self) -> None:
         if self.isVisible():
             self.inspection.want(self.topic)
+            self.session.feed.touched.emit()
         self._refresh()
 
     def _refresh(self) -> None:
         inspection = self.inspection
         self.corpus.say(dict(self._corpora())[inspection.corpus], 40)
-        self.measure.say(tr(MEASURES[self.map.measure].title))
+        self.measure.say(measure_title(self.session.feed.display.measure))
         self._bar.setVisible(inspection.running)
         self._bar.setValue(round(100 * inspection.share))
         self.stop.setText(tr("Cancel") if inspection.running else tr("Measure again"))
-        for card in self.cards.values():
-            card.view.update()
-            card.refresh()
 
     def _corpora(self) -> list[tuple[str, str]]:
         name, lines = self.inspection.file
-        file = [("file", f"{name} ({len(lines):,})")] * bool(lines)
+        file = [("file", f"{name} ({len(lines):,})")] if lines else []
         return [("examples", tr("the checkpoint's examples")), ("sentence", tr("the present sentence")), *file]
 
     def _fill_corpora(self, menu: QMenu) -> None:
         add_choices(menu, self._corpora(), self.inspection.corpus, self._choose_corpus)
         menu.addAction(
-            tr("My file of sentences or pairs…"), lambda: self._documents.pick(tr("Open"), "(*)", self.use_file)
+            tr("My file of sentences or pairs…"), lambda: self.services.files.pick(tr("Open"), "(*)", self.use_file)
         )
 
     def _choose_corpus(self, corpus: str) -> None:
@@ -120,8 +121,5 @@ class HeadsPage(Page):
         self._follow()
 
     def _fill_measures(self, menu: QMenu) -> None:
-        def choose(measure: str) -> None:
-            self.map.measure = measure
-            self._refresh()
-
-        add_choices(menu, [(key, tr(each.title)) for key, each in MEASURES.items()], self.map.measure, choose)
+        feed, choices = self.session.feed, [(each, measure_title(each)) for each in MEASURES]
+        add_choices(menu, choices, feed.display.measure, lambda measure: feed.set_display(measure=measure))

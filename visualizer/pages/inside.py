@@ -1,31 +1,32 @@
 """The Inside a step page: every number of one step, and what happens if you change it."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ...model.analysis.hypothesis.maps import Head
-from ...model.analysis.inside.operations import Operation, operations
 from ...model.analysis.inside.trace import engine_of
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import mark, tr
-from ...model.transformer.transformer import Transformer
 from ..control.session import Session
+from ..state import navigation
 from ..state.scene import Scene
+from ..state.selection import attention_shown, followed_head, operation_in, operation_shown, second_source
 from ..style import wording
 from ..views.decode.heatmap import HeatmapView
-from ..views.inside.arithmetic import ArithmeticView, attention_shown
+from ..views.inside.arithmetic import ArithmeticView
 from ..views.inside.effect import EffectView
-from ..views.inside.forcing import ForcingView, MasksView, second_source
+from ..views.inside.forcing import ForcingView, MasksView
 from ..views.inside.step_tables import LensView, StepTableView
 from ..views.inside.walk import WalkView
 from ..views.inside.work import CachedMatricesView, WorkView
 from ..widgets.controls import Picker, Segments, add_choices, button, field, label
 from ..widgets.layouts import column, row
-from .card import AttentionPicker, Card, Follower, HeadPicker, TargetField
+from .card import Card
 from .page import Page
+from .scene_controls import AttentionPicker, Follower, HeadPicker, TargetField
+from .services import Services
 from .what_if_controls import WhatIfControls
 
 # Each topic's name and cards.
@@ -43,38 +44,41 @@ TOPICS = {
 class InsidePage(Page):
     choices = "enlarged", "topic"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        session = self.session
         self.topic = "inside"
         self.topics = Segments({key: tr(name) for key, (name, _) in TOPICS.items()}, "small")
         self.topics.chosen.connect(self.bring)
-        self.walk = WalkView(session)
         moves = [
-            button(tr("↑ Previous operation"), partial(self.walk.move_on, -1), "small", "↑, Page Up"),
-            button(tr("↓ Next operation"), partial(self.walk.move_on, 1), "small", "↓, Page Down"),
+            button(
+                tr("↑ Previous operation"), lambda: session.feed.move(navigation.walk_on, -1), "small", "↑, Page Up"
+            ),
+            button(tr("↓ Next operation"), lambda: session.feed.move(navigation.walk_on, 1), "small", "↓, Page Down"),
         ]
-        followed = HeadPicker(session, lambda scene: scene.heads.get("cross") or scene.heads["self"])
+        followed = HeadPicker(session.feed, followed_head)
         self.target, self.second_pair, self.cache_switch = (
             TargetField(session),
             _SecondPair(session),
             _CacheSwitch(session),
         )
         cards = {
-            "inside": Card(self.walk, _WalkControls(session, self.walk), links=moves),
-            "arithmetic": Card(ArithmeticView(session), AttentionPicker(session, attention_shown, means=False)),
-            "steps": Card(StepTableView(session), followed, subtitle=False),
-            "lens": Card(LensView(session)),
-            "forcing": Card(ForcingView(session), below=row(self.target)),
-            "masks": Card(MasksView(session), below=row(self.second_pair)),
-            "work": Card(WorkView(session), links=[self.cache_switch]),
+            "inside": Card(WalkView(session.feed), _WalkControls(session), links=moves),
+            "arithmetic": Card(ArithmeticView(session.feed), AttentionPicker(session, attention_shown, means=False)),
+            "steps": Card(StepTableView(session.feed), followed, subtitle=False),
+            "lens": Card(LensView(session.feed)),
+            "forcing": Card(ForcingView(session.feed), below=row(self.target)),
+            "masks": Card(MasksView(session.feed), below=row(self.second_pair)),
+            "work": Card(WorkView(session.feed), links=[self.cache_switch]),
             "matrices": Card(
-                CachedMatricesView(session), AttentionPicker(session, attention_shown, means=False, parts=("layer",))
+                CachedMatricesView(session.feed),
+                AttentionPicker(session, attention_shown, means=False, parts=("layer",)),
             ),
-            "what-if": Card(EffectView(session)),
+            "what-if": Card(EffectView(session.feed)),
         }
         for kind in ("self", "cross"):
-            picker = HeadPicker(session, lambda scene, kind=kind: scene.heads.get(kind))
-            cards[f"changed {kind}"] = Card(HeatmapView(session, kind), picker, subtitle=False)
+            picker = HeadPicker(session.feed, lambda scene, kind=kind: scene.heads.get(kind))
+            cards[f"changed {kind}"] = Card(HeatmapView(session.feed, kind), picker, subtitle=False)
         for name, card in cards.items():
             self.add(name, card)
         self.controls = WhatIfControls(session)
@@ -83,7 +87,7 @@ class InsidePage(Page):
         self.setLayout(
             column(row(self.topics, None), (row(*((each, 1) for each in plain), self.controls, (changes, 1)), 1))
         )
-        session.settled.connect(self._grey_out)
+        session.runs.settled.connect(self._grey_out)
         self._grey_out()
         self.arrange()
 
@@ -112,50 +116,52 @@ class InsidePage(Page):
         self.controls.setVisible(self.topic == "what-if" and not self.enlarged)
         super().arrange()
 
-    def move_on(self, by: int) -> bool:
-        return self.topic == "inside" and self.walk.move_on(by)
+    @property
+    def walking(self) -> bool:
+        return self.topic == "inside"
 
 
 class _WalkControls(Follower):
-    def __init__(self, session: Session, walk: WalkView) -> None:
-        super().__init__(session)
-        self._walk, self._layer = walk, Picker(tr("Layer"), self._fill_layers)
-        heads = HeadPicker(session, self._head, means=False, parts=("head",))
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.feed)
+        self._layer = Picker(tr("Layer"), self._fill_layers)
+        heads = HeadPicker(session.feed, self._head, means=False, parts=("head",))
         self.setLayout(row(self._layer, heads, spacing=0))
 
-    def _operation(self, scene: Scene) -> Operation | None:
-        model = scene.run.checkpoint.model
-        return operations(model.config)[self._walk.place(scene)] if isinstance(model, Transformer) else None
-
     def _head(self, scene: Scene) -> Head | None:
-        operation = self._operation(scene)
+        operation = operation_shown(scene)
         head = scene.heads["cross" if operation and operation.part == "cross" else "self"]
         return operation and replace(head, head=head.head or 0)
 
     def refresh(self, scene: Scene) -> None:
-        operation = self._operation(scene)
+        operation = operation_shown(scene)
         self._layer.setVisible(operation is not None)
         if operation:
             last = scene.run.checkpoint.traits.heads["self"][0] - 1
             self._layer.say(wording.layer_name(last if operation.part == "output" else operation.layer))
 
     def _fill_layers(self, menu: QMenu) -> None:
-        if (scene := self.feed.scene) and (now := self._operation(scene)):
+        if (scene := self.feed.scene) and (now := operation_shown(scene)):
             box, part = ("self", "self") if now.part in ("input", "output") else (now.box, now.part)
             choices = [
                 (layer, wording.layer_name(layer)) for layer in range(scene.run.checkpoint.traits.heads["self"][0])
             ]
-            add_choices(menu, choices, now.layer, partial(self._walk.go_to, box, part))
+            add_choices(
+                menu,
+                choices,
+                now.layer,
+                lambda layer: self.feed.set_display(operation=operation_in(scene, box, part, layer)),
+            )
 
 
 class _SecondPair(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session.feed)
         self._shown = "", ""
         self.edits = [
             field(
                 name,
-                lambda _: session.set_display(second_pair=tuple(edit.text() for edit in self.edits)),
+                lambda _: session.feed.set_display(second_pair=tuple(edit.text() for edit in self.edits)),
                 tr("the model's own output"),
             )
             for name in (tr("The second pair's source"), tr("The second pair's target"))
@@ -180,7 +186,7 @@ class _SecondPair(Follower):
 
 class _CacheSwitch(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session.feed)
         self.box = QCheckBox(tr("Decode with the cache"))
         self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.box.clicked.connect(lambda on: session.set_options(no_cache=not on))

@@ -1,32 +1,32 @@
 """The Lessons page: the list to choose from."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF
 
 from ...model.support.language import tr
-from ..control.session import Session
+from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas
 from ..lessons.lesson import bundled_lessons, in_language
 from ..lessons.player import LessonPlayer
-from ..shell.documents import Documents
+from ..state.intents import OpenFile, PlayLesson
 from ..state.scene import Scene
 from ..style.translation import current_language
 from ..views.view import View
 from ..widgets.controls import button, label
 from ..widgets.layouts import column, panel, row
 from .page import Page
+from .services import Services
 
 
 class LessonsPage(Page):
     has_steps = False
 
-    def __init__(self, session: Session, player: LessonPlayer, documents: Documents) -> None:
-        super().__init__(session)
-        self.list = _LessonList(session, player)
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        session = self.session
+        self.list = _LessonList(session.feed, services.player)
         own = button(
             tr("Open a lesson file…"),
-            lambda: documents.pick(tr("Open a lesson"), "TOML (*.toml)", documents.open_path),
+            lambda: services.files.pick(tr("Open a lesson"), "TOML (*.toml)", lambda path: self.ask(OpenFile(path))),
             "small",
         )
         note = label(
@@ -39,8 +39,8 @@ class LessonsPage(Page):
 class _LessonList(View):
     needs_scene = False
 
-    def __init__(self, session: Session, player: LessonPlayer) -> None:
-        super().__init__(session)
+    def __init__(self, feed: SceneFeed, player: LessonPlayer) -> None:
+        super().__init__(feed)
         self._player, self.lessons = player, bundled_lessons()
 
     def title(self) -> str:
@@ -64,4 +64,4 @@ class _LessonList(View):
             canvas.text(tile.left() + 68, top + 20, title, None, 17, bold=True, fit=right - tile.left() - 68)
             summary = QRectF(tile.left() + 68, top + 34, tile.width() - 84, tile.bottom() - top - 38)
             canvas.paragraph(summary, in_language(lesson.summary, language), colors.muted)
-            canvas.spot(tile, click=partial(self._player.play, lesson, self._player.index if playing else 0))
+            canvas.spot(tile, click=self.asks(PlayLesson(lesson, self._player.index if playing else 0)))

@@ -4,32 +4,33 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ..control.session import Session
 from ..views.view import View
 from ..widgets.layouts import collapse_empty, show_only
 from .card import Card
+from .services import Services
 
 
 class Page(QWidget):
-    exported = Signal(object, bool)  # a view, and whether to the clipboard
-    wanted = Signal(str)  # the name of a view on another page
+    topic = ""  # on a page that has several
     has_steps = True  # whether the transport bar belongs under it
     choices: tuple[str, ...] = ("enlarged",)  # the attributes that the user sets
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.session = session
+        self.services, self.session = services, services.work.session
         self.cards: dict[str, Card] = {}
         self.enlarged: str | None = None
 
     def add(self, name: str, card: Card) -> Card:
         self.cards[name] = card
         card.enlarged.connect(partial(self._toggle, name))
-        card.exported.connect(self.exported)
+        card.offer_export(self.ask)
         return card
+
+    def ask(self, intent: object) -> None:
+        self.session.feed.asked.emit(intent)
 
     def views(self) -> list[View]:
         return self.findChildren(View)
@@ -62,8 +63,9 @@ class Page(QWidget):
             card.set_enlarged(name == self.enlarged)
         collapse_empty(self.layout())
 
-    def move_on(self, by: int) -> bool:
-        """Go to the next or previous thing on this page, if it has any finer than a token."""
+    @property
+    def walking(self) -> bool:
+        """Whether it shows the walk, whose operations are finer than a token."""
         return False
 
     def _toggle(self, name: str) -> None:

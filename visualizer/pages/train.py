@@ -5,17 +5,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QProgressBar
 
-from ...model.checkpoint.settings import MISTAKES
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import mark, tr
-from ..control.live_training import LiveTraining
-from ..control.session import Session
-from ..shell.documents import Documents
+from ..state.intents import SaveTraining
+from ..style.models import MISTAKE_NAMES
 from ..views.training import LossView, SamplesView, TrainingMapView
 from ..widgets.controls import NumberBox, Picker, Segments, add_choices, button, field, label
 from ..widgets.layouts import column, panel, row, wide
-from .card import Card, HeadPicker
+from .card import Card
 from .page import Page
+from .scene_controls import HeadPicker
+from .services import Services
 
 TASK_NAMES = {"dates": mark("Dates to ISO form"), "reverse": mark("Reverse a string")}
 
@@ -23,9 +23,9 @@ TASK_NAMES = {"dates": mark("Dates to ISO form"), "reverse": mark("Reverse a str
 class TrainPage(Page):
     has_steps = False
 
-    def __init__(self, session: Session, live: LiveTraining, documents: Documents) -> None:
-        super().__init__(session)
-        self.live, self._documents = live, documents
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.live = live = services.work.training
         self.task = wide(Picker(tr("Task"), self._fill_tasks, "strong"), 266)
         self.mistake = wide(Picker(tr("Mistake"), self._fill_mistakes, "strong"), 266)
         self.steps = NumberBox(tr("Training steps"), True, 100, 70)
@@ -38,7 +38,7 @@ class TrainPage(Page):
         self.twins = Segments({"0": tr("Broken"), "1": tr("Sound")})
         self.twins.chosen.connect(lambda which: live.show(int(which)))
         title = tr("Save the checkpoint as a new folder")
-        self.save = button(tr("Save…"), lambda: documents.pick(title, "", documents.save_training, "my-model"))
+        self.save = button(tr("Save…"), partial(services.files.pick, title, "", self._save, "my-model"))
         self.open = button(tr("Open in Decode"), live.publish)
         controls = column(
             label(tr("Train a model"), "title"),
@@ -56,12 +56,13 @@ class TrainPage(Page):
             row(self.save, self.open, None),
             margins=(12, 9, 12, 12),
         )
-        charts = [self.add("loss", Card(LossView(live))), self.add("samples", Card(SamplesView(live)))]
+        charts = [
+            self.add("loss", Card(LossView(live.feed, live))),
+            self.add("samples", Card(SamplesView(live.feed, live))),
+        ]
         maps = []
         for kind in ("self", "cross"):
             picker = HeadPicker(live.feed, lambda scene, kind=kind: scene.heads.get(kind))
-            for each in picker.pickers.values():
-                each.menu().triggered.connect(lambda: setattr(live, "head_chosen", True))
             maps.append(self.add(f"training {kind}", Card(TrainingMapView(live.feed, kind), picker, subtitle=False)))
         cards = column((row((charts[0], 2), (charts[1], 3)), 2), (row(*((each, 1) for each in maps)), 3))
         self.setLayout(row(wide(panel(controls, "card"), 292), (cards, 1)))
@@ -71,7 +72,7 @@ class TrainPage(Page):
     def refresh(self) -> None:
         live, draft = self.live, self.live.draft
         self.task.say(tr(TASK_NAMES[draft.task]) if draft.task in TASK_NAMES else Path(draft.task).name)
-        self.mistake.say(tr(MISTAKES[draft.mistake]) if draft.mistake else tr("No mistake"))
+        self.mistake.say(tr(MISTAKE_NAMES[draft.mistake]) if draft.mistake else tr("No mistake"))
         self.steps.show_value(draft.steps)
         self.start.setText(tr("Start again") if live.plan else tr("Start"))
         self.pause.setText(tr("Pause") if live.running or not live.plan else tr("Resume"))
@@ -86,7 +87,9 @@ class TrainPage(Page):
         self.twins.choose(str(max(0, live.shown)))
         for each in (self.save, self.open):
             each.setEnabled(bool(live.previews))
-        live.feed.touched.emit()
+
+    def _save(self, folder: Path) -> None:
+        self.ask(SaveTraining(folder))
 
     def _fill_tasks(self, menu: QMenu) -> None:
         choices = [
@@ -94,7 +97,7 @@ class TrainPage(Page):
             *((name, Path(name).name) for name in self.live.files),
         ]
         add_choices(menu, choices, self.live.draft.task, self.live.choose_task)
-        pick, tables = self._documents.pick, tr("Pairs") + " (*.tsv *.csv *.txt *.jsonl *.json *.gz);;(*)"
+        pick, tables = self.services.files.pick, tr("Pairs") + " (*.tsv *.csv *.txt *.jsonl *.json *.gz);;(*)"
         menu.addAction(tr("My file of pairs…"), lambda: pick(tr("Open a file of pairs"), tables, self.use_file))
 
         def then_targets(sources: Path) -> None:
@@ -106,7 +109,7 @@ class TrainPage(Page):
         self.live.use_file(path, targets)
 
     def _fill_mistakes(self, menu: QMenu) -> None:
-        choices = [(None, tr("No mistake")), *((key, tr(name)) for key, name in MISTAKES.items())]
+        choices = [(None, tr("No mistake")), *((key, tr(name)) for key, name in MISTAKE_NAMES.items())]
         add_choices(menu, choices, self.live.draft.mistake, lambda mistake: self.live.change(mistake=mistake))
 
     def _start(self) -> None:
@@ -115,14 +118,14 @@ class TrainPage(Page):
         try:
             self.live.start()
         except AttnscopeError as error:
-            self._documents.report(error)
+            self.session.feed.failed.emit(error)
 
     def _watch(self, sentence: str) -> None:
         try:
             if sentence.strip() and self.live.previews:
                 self.live.previews[0].run.checkpoint.read(sentence)
         except AttnscopeError as error:
-            self._documents.report(error)
+            self.session.feed.failed.emit(error)
             return
         self.live.sentence = sentence
         self.live.refresh()

@@ -6,23 +6,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ...model.analysis.hypothesis.maps import Head
-from ...model.checkpoint.settings import MISTAKES
-from ...model.decoding.what_if import inapplicable
+from ...model.decoding.what_if import check_mistake
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
 from ..control.session import Session
+from ..state.intents import TakeTyped, ToggleHead, ToggleHidden
 from ..state.scene import Scene
 from ..style import wording
+from ..style.models import MISTAKE_NAMES
 from ..widgets.controls import Picker, escaped, field, label
 from ..widgets.layouts import column, panel, row, wide
-from .card import Follower
+from .scene_controls import Follower
 
 
 class WhatIfControls(Follower):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
-        self.mistakes = {key: QCheckBox(tr(name)) for key, name in MISTAKES.items()}
+        super().__init__(session.feed)
+        self.mistakes = {key: QCheckBox(tr(name)) for key, name in MISTAKE_NAMES.items()}
         for key, box in self.mistakes.items():
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             box.clicked.connect(lambda on, key=key: session.set_options(mistake=key if on else None))
@@ -47,13 +47,17 @@ class WhatIfControls(Follower):
         )
         self.setLayout(row(panel(body, "card")))
         wide(self, 366)
-        session.settled.connect(self._follow)
-        session.branched.connect(self.token.clear)
+        session.runs.settled.connect(self._follow)
+        session.runs.branched.connect(self.token.clear)
 
     def refresh(self, scene: Scene) -> None:
         checkpoint = scene.run.checkpoint
         for key, box in self.mistakes.items():
-            reason = inapplicable(checkpoint.model, key)
+            reason = ""
+            try:
+                check_mistake(checkpoint.model, key)
+            except AttnscopeError as error:
+                reason = str(error)
             box.setChecked(key == scene.run.settings.mistake)
             box.setEnabled(not reason)
             box.setToolTip(reason)
@@ -74,7 +78,7 @@ class WhatIfControls(Follower):
                         of_layer,
                         name,
                         head.is_among(*scene.run.settings.ablate),
-                        partial(self._session.toggle_head, head),
+                        partial(self.feed.asked.emit, ToggleHead(head)),
                     )
 
     def _fill_tokens(self, menu: QMenu) -> None:
@@ -84,35 +88,12 @@ class WhatIfControls(Follower):
                     menu,
                     escaped(token),
                     position in scene.run.settings.hide,
-                    partial(self._session.toggle_hidden, position),
+                    partial(self.feed.asked.emit, ToggleHidden(position)),
                 )
 
     def _take(self, text: str) -> None:
-        if not (text and (scene := self.feed.scene)):
-            return
-        session, vocabulary = self._session, scene.run.checkpoint.vocabulary
-
-        def find() -> int:
-            tokens = vocabulary.tokens_for(text)
-            if tokens and vocabulary.label(tokens[0]).removeprefix("·") in (
-                text.strip() or "␣",
-                text.strip()[1:] * text.startswith("·"),
-            ):
-                return tokens[0]
-            message = tr("“{text}” is not one token of this model.").format(text=text[:60])
-            if tokens:
-                message += " " + tr("These begin with it: {list}").format(
-                    list=" ".join(map(vocabulary.label, tokens[:8]))
-                )
-            elif scene.run.checkpoint.traits.engine:
-                message += " " + tr("It is spelled: {list}").format(list=" ".join(vocabulary.encode(text[:60]).labels))
-            raise AttnscopeError(message)
-
-        def take(token: int) -> None:
-            if session.scene and session.scene.run is scene.run:
-                session.take(token, scene.step)
-
-        self.feed.worker.submit("token", find, take, self.feed.failed.emit)
+        if text:
+            self.feed.asked.emit(TakeTyped(text))
 
 
 def _add_switch(menu: QMenu, text: str, on: bool, toggle: partial[None]) -> None:

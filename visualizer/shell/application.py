@@ -45,7 +45,7 @@ def missing_library(error: str) -> str:
         return f"Qt can't start: {error}"
     name, version = match[1].lower(), match[2]
     file = f"{match[1]}.so.{version}"
-    package = PACKAGES.get(file, name + "-" * name[-1].isdigit() + version)
+    package = PACKAGES.get(file, name + ("-" if name[-1].isdigit() else "") + version)
     return (
         f"Qt needs the system library {file}. On Debian or Ubuntu: sudo apt install {package}. "
         f"On Fedora: sudo dnf install '{file}()(64bit)'."

@@ -1,6 +1,5 @@
 """The top row: the checkpoint, the sentence and the strategy."""
 
-import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
@@ -9,8 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from ...model.support.language import tr
 from ..control.session import Session
-from ..style import wording
-from ..widgets.controls import Picker, Segments, add_choices, button
+from ..drawing.text import plain_tip
+from ..pages.scene_controls import strategy_switch
+from ..style.models import checkpoint_name
+from ..widgets.controls import Picker, add_choices, button
 from ..widgets.layouts import panel, row, wide
 
 TYPING_PAUSE = 350  # milliseconds
@@ -30,7 +31,7 @@ class SentenceEdit(QLineEdit):
         self.textEdited.connect(lambda: self._pause.start())
         self._pause.timeout.connect(self._paused)
         self.returnPressed.connect(self._entered)
-        session.settled.connect(self.refresh)
+        session.runs.settled.connect(self.refresh)
         self.refresh()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
@@ -41,7 +42,7 @@ class SentenceEdit(QLineEdit):
 
     def refresh(self) -> None:
         """Show the run's sentence, unless that would take away what the user is typing, or has to put right."""
-        text = self._session.request.text or ""
+        text = self._session.runs.request.text or ""
         refused, self._sent = self._sent is not None and self._sent != text, None
         if text != self.text() and not (refused or self._pause.isActive() or self._composing):
             self.setText(text)
@@ -59,13 +60,9 @@ class SentenceEdit(QLineEdit):
         self.window().setFocus()
 
     def _send(self) -> None:
-        if self.text() != self._session.request.text:
+        if self.text() != self._session.runs.request.text:
             self._sent = self.text()
             self._session.set_text(self.text(), self._gesture)
-
-
-def strategy_switch(role: str) -> Segments:
-    return Segments({key: tr(name) for key, name in wording.STRATEGIES.items()}, role)
 
 
 class Header(QWidget):
@@ -82,14 +79,14 @@ class Header(QWidget):
         self.strategy.chosen.connect(lambda name: session.set_options(strategy=name))
         field = panel(row(self.prefix, (self.sentence, 1), self.examples, spacing=0, margins=(6, 0, 6, 0)), "field")
         self.setLayout(row(self.checkpoint, (field, 1), self.strategy, button(tr("Present  F5"), present)))
-        session.settled.connect(self.refresh)
+        session.runs.settled.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        scene, request = self._session.scene, self._session.request
+        scene, request = self._session.scene, self._session.runs.request
         whole = "\n".join(filter(None, [request.checkpoint, request.weights]))
-        self.checkpoint.say(wording.checkpoint_name(request.checkpoint, request.weights))
-        self.checkpoint.setToolTip(f"<p style='white-space:pre'>{html.escape(whole)}</p>")
+        self.checkpoint.say(checkpoint_name(request.checkpoint, request.weights))
+        self.checkpoint.setToolTip(plain_tip(whole))
         self.strategy.choose(request.options.get("strategy", "greedy"))
         prefix = scene.run.settings.prefix if scene else ""
         self.prefix.setVisible(bool(prefix or (scene and scene.run.checkpoint.about.prefixes)))

@@ -1,12 +1,22 @@
 """The plain keys. They are handled as key presses and not as shortcuts, so none can fire while the user types."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QWidget
 
-from ...model.support.language import mark
-from ..control.session import Session
+from ...model.support.language import mark, tr
+from ..control.feed import SceneFeed
+from ..lessons.player import LessonPlayer
+from ..state import navigation
+from ..state.scene import Scene
+from ..state.selection import walk_of
+from ..style.theme import Look
+from ..widgets.controls import label
+from ..widgets.dialog import ask
+from ..widgets.layouts import column, row, wide
 
 COMMON_KEYS = [
     ("→  ←", mark("next and previous token")),
@@ -24,7 +34,7 @@ WINDOW_KEYS = [
     ("1 … 7", mark("pages")),
     ("Esc", mark("dismiss a message, or show all cards again")),
     ("Tab", mark("go to a control or view; in a view, arrows and Enter pick")),
-    ("+  −  Shift+← →", mark("zoom and pan the heatmap that has the focus")),
+    ("+  −  Shift+← →", mark("zoom and pan the heatmap or chart that has the focus")),
     ("F10", mark("the menu")),
 ]
 PRESENTING_KEYS = [
@@ -37,26 +47,37 @@ PRESENTING_KEYS = [
 ]
 
 
-def move_by_key(event: QKeyEvent, session: Session) -> bool:
+def move_by_key(event: QKeyEvent, feed: SceneFeed) -> None:
     """The keys that do the same in the window and on the projector."""
-    moves = {
-        Qt.Key.Key_Right: session.advance,
-        Qt.Key.Key_Left: session.back,
-        Qt.Key.Key_Home: lambda: session.go(0),
-        Qt.Key.Key_End: session.finish,
-        Qt.Key.Key_Down: lambda: session.switch_hypothesis(1),
-        Qt.Key.Key_Up: lambda: session.switch_hypothesis(-1),
+    moves: dict[Qt.Key | str, Callable[[Scene], Scene]] = {
+        Qt.Key.Key_Right: navigation.advance,
+        Qt.Key.Key_Left: navigation.back,
+        Qt.Key.Key_Home: partial(navigation.go, index=0),
+        Qt.Key.Key_End: navigation.to_end,
+        Qt.Key.Key_Down: partial(navigation.switch_hypothesis, by=1),
+        Qt.Key.Key_Up: partial(navigation.switch_hypothesis, by=-1),
+        "]": partial(navigation.switch_head, kind="cross", by=1),
+        "[": partial(navigation.switch_head, kind="cross", by=-1),
+        "}": partial(navigation.switch_head, kind="self", by=1),
+        "{": partial(navigation.switch_head, kind="self", by=-1),
     }
-    text, scene = event.text().lower(), session.scene
-    if move := moves.get(Qt.Key(event.key())):
-        move()
-    elif text == "g":
-        session.set_display(guess=not session.display.guess)
-    elif text in ("[", "]", "{", "}") and scene:
-        head = scene.heads.get("cross" if text in "[]" else "self") or scene.heads["self"]
-        layers, heads = scene.run.checkpoint.traits.heads[head.kind]
-        place = (head.layer or 0) * heads + (head.head or 0) + (1 if text in "]}" else -1)
-        session.set_head(replace(head, layer=place // heads % layers, head=place % heads))
+    if move := moves.get(Qt.Key(event.key())) or moves.get(event.text()):
+        feed.move(move)
+    elif event.text().lower() == "g":
+        feed.set_display(guess=not feed.display.guess)
+
+
+def move_on(by: int, feed: SceneFeed, player: LessonPlayer, *, walking: bool) -> None:
+    """A clicker's two keys go to the next thing: a hidden answer, then a card, an operation or a token."""
+    scene = feed.scene
+    if player.lesson and not (by > 0 and scene and scene.concealed):
+        player.move_on(by)
+    elif walking and scene and walk_of(scene) and not player.lesson:
+        feed.move(navigation.walk_on, by)
     else:
-        return False
-    return True
+        feed.move(navigation.advance if by > 0 else navigation.back)
+
+
+def show_keys(parent: QWidget, look: Look, keys: Sequence[tuple[str, str]]) -> QDialog:
+    rows = [row(wide(label(tr(key), "title"), 190), label(tr(text)), None) for key, text in keys]
+    return ask(parent, look, tr("Keys"), [column(*rows, spacing=5)], tr("Close"), None)

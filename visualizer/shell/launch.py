@@ -12,27 +12,29 @@ from PySide6.QtWidgets import QApplication
 
 from ...model.decoding.run import Run
 from ...model.support.devices import why_not
+from ..control.folders import preferences_file
 from ..control.session import Session
 from ..control.trust import opens_unasked
 from ..state.preferences import Preferences, read_preferences, write_preferences
-from ..state.scene import Moment, Request
+from ..state.request import Moment, Request
 from ..style.translation import use_language
 from .application import application
+from .devices import tell_of_idle_card
 from .signals import on_stop_signals
-from .window import Window
+from .window import MainWindow
 
 
 def open_window(request: Request | None = None, run: Run | None = None, device: str | None = None) -> bool:
     """Returns when the window is closed: False if a thread is still stuck in its work."""
-    app, preferences = application(), read_preferences()
+    app, preferences = application(), read_preferences(preferences_file())
     use_language(preferences.language)
     if device is None:  # the remembered one may be gone
         device = preferences.device if preferences.device == "auto" or not why_not(preferences.device) else "auto"
     session = Session(device)
-    session.set_display(top_k=preferences.top_k)
+    session.feed.set_display(top_k=preferences.top_k)
     if run is None:
         _begin(session, request, preferences)  # first, so that the model loads while the window is being made
-    window = Window(session, preferences)
+    window = MainWindow(session, preferences)
     if not window.restoreGeometry(preferences.geometry):
         room = window.screen().availableGeometry().size()
         window.resize(room * 0.9)
@@ -43,15 +45,15 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
         session.open_run(run)
     window.show()
     if device == "auto":
-        window.tell_of_idle_card()
-    window.tell_of_kept(preferences.kept)
+        tell_of_idle_card(window)
+    window.closing.tell_of_kept(preferences.kept)
     preferences.kept = []
     with _safeguards(window) as interrupted:
         app.exec()
         window.close()
-        while window.outbox.busy:  # the event loop was ended from outside, as on logging out
+        while window.work.outbox.busy:  # the event loop was ended from outside, as on logging out
             app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    write_preferences(preferences)
+    write_preferences(preferences, preferences_file())
     idle = session.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -67,17 +69,17 @@ def _begin(session: Session, request: Request | None, preferences: Preferences) 
     )
 
     def fall_back(error: Exception) -> None:
-        session.failed.disconnect(fall_back)
+        session.feed.failed.disconnect(fall_back)
         if session.scene is None and moment.request != Request():
             # Its arcomparer clears the message, so the message is given again.
-            session.ask(Moment(Request()), then=lambda: session.report_refusal(error, moment))
+            session.ask(Moment(Request()), then=lambda: session.runs.refuse(moment, error))
 
-    session.failed.connect(fall_back)
+    session.feed.failed.connect(fall_back)
     session.ask(moment)
 
 
 @contextmanager
-def _safeguards(window: Window) -> Iterator[threading.Event]:
+def _safeguards(window: MainWindow) -> Iterator[threading.Event]:
     interrupted, hook, collecting = threading.Event(), sys.excepthook, gc.isenabled()
 
     def interrupt() -> None:

@@ -1,27 +1,28 @@
 """The window's one menu, and the shortcuts that go with it."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
 from ...model.support.language import tr
+from ..lessons.writing import as_card
+from ..state.selection import operation_shown
 from ..style.translation import LANGUAGES
 from ..widgets.controls import add_choices
-from . import dialogs
-from .keys import WINDOW_KEYS
-
-if TYPE_CHECKING:
-    from .window import Window
+from .devices import fill_devices
+from .documents import Documents
+from .exports import Exports
+from .frame import Frame
+from .keys import WINDOW_KEYS, show_keys
 
 Key = QKeySequence.StandardKey
 
 
-def build_menu(window: "Window", owner: QWidget) -> QMenu:
-    session, documents, preferences, menu = window.session, window.documents, window.preferences, QMenu(owner)
+def build_menu(frame: Frame, documents: Documents, exports: Exports, present: Callable[..., object]) -> QMenu:
+    session, preferences, owner = frame.session, frame.preferences, frame.content
+    menu = QMenu(owner)
 
     def add(text: str, action: Callable[[], object], *keys: Key | str) -> None:
         added = menu.addAction(text, action)
@@ -49,10 +50,10 @@ def build_menu(window: "Window", owner: QWidget) -> QMenu:
     menu.addSeparator()
     add(tr("Open a run…"), documents.choose_run, Key.Open)
     add(tr("Save the run…"), documents.choose_run_file, Key.Save)
-    add(tr("Export the window…"), lambda: documents.take_away(window, False), "Ctrl+E")
-    submenu(tr("Export a view"), lambda inner: _add_views(inner, window, to_clipboard=False))
-    submenu(tr("Copy a view"), lambda inner: _add_views(inner, window, to_clipboard=True))
-    add(tr("Copy as lesson card"), window.copy_lesson_card)
+    add(tr("Export the window…"), partial(exports.take_away, frame, False), "Ctrl+E")
+    submenu(tr("Export a view"), lambda inner: _add_views(inner, frame, exports, to_clipboard=False))
+    submenu(tr("Copy a view"), lambda inner: _add_views(inner, frame, exports, to_clipboard=True))
+    add(tr("Copy as lesson card"), partial(copy_lesson_card, frame))
     menu.addSeparator()
     for name, text in [
         ("guess", tr("Guess the next token")),
@@ -62,15 +63,15 @@ def build_menu(window: "Window", owner: QWidget) -> QMenu:
     ]:
         switch(
             text,
-            lambda name=name: getattr(session.display, name),
-            lambda on, name=name: session.set_display(**{name: on}),
+            lambda name=name: getattr(session.feed.display, name),
+            lambda on, name=name: session.feed.set_display(**{name: on}),
         )
     menu.addSeparator()
-    add(tr("Present"), window.present, "F5")
+    add(tr("Present"), present, "F5")
     submenu(
         tr("Present on"),
         lambda inner: add_choices(
-            inner, [(each, each.name() or "1") for each in QGuiApplication.screens()], None, window.present
+            inner, [(each, each.name() or "1") for each in QGuiApplication.screens()], None, present
         ),
     )
     switch(
@@ -78,23 +79,24 @@ def build_menu(window: "Window", owner: QWidget) -> QMenu:
     )
     menu.addSeparator()
     themes = [("system", tr("As the system")), ("light", tr("Light")), ("dark", tr("Dark"))]
-    submenu(tr("Theme"), lambda inner: add_choices(inner, themes, preferences.theme, window.set_theme))
+    submenu(tr("Theme"), lambda inner: add_choices(inner, themes, preferences.theme, frame.set_theme))
     languages = [("system", tr("As the system")), *LANGUAGES.items()]
-    submenu("Language / 语言", lambda inner: add_choices(inner, languages, preferences.language, window.set_language))
-    submenu(tr("Device"), lambda inner: _add_devices(inner, window))
-    add(tr("Keys"), lambda: dialogs.show_keys(window, window.look, WINDOW_KEYS), "F1")
-    add(tr("Quit"), window.close, "Ctrl+Q")
+    submenu("Language / 语言", lambda inner: add_choices(inner, languages, preferences.language, frame.set_language))
+    submenu(tr("Device"), lambda inner: fill_devices(inner, frame))
+    add(tr("Keys"), lambda: show_keys(frame, frame.look, WINDOW_KEYS), "F1")
+    add(tr("Quit"), frame.close, "Ctrl+Q")
     return menu
 
 
-def _add_devices(menu: QMenu, window: "Window") -> None:
-    devices = {"auto": tr("Automatic"), "cpu": "CPU", "cuda": "CUDA"} | (
-        {"mps": "MPS"} if sys.platform == "darwin" else {}
-    )
-    add_choices(menu, devices.items(), window.session.checkpoints.device, window.set_device)
+def _add_views(menu: QMenu, frame: Frame, exports: Exports, to_clipboard: bool) -> None:
+    for view in frame.views_in_sight():
+        menu.addAction(view.title(), partial(exports.take_away, view, to_clipboard))
+    menu.addAction(tr("the window"), partial(exports.take_away, frame, to_clipboard))
 
 
-def _add_views(menu: QMenu, window: "Window", to_clipboard: bool) -> None:
-    for view in window.views_in_sight():
-        menu.addAction(view.title(), partial(window.documents.take_away, view, to_clipboard))
-    menu.addAction(tr("the window"), partial(window.documents.take_away, window, to_clipboard))
+def copy_lesson_card(frame: Frame) -> None:
+    if (moment := frame.session.moment()) and (scene := frame.session.scene):
+        operation = operation_shown(scene)
+        card = as_card(moment, scene.display, frame.main_view(), operation.key if operation else "")
+        QApplication.clipboard().setText(card)
+        frame.notice.post("note", tr("Copied. Paste it into a lesson file, and write what the card says."))

@@ -1,6 +1,7 @@
 """Undo and redo."""
 
-from .scene import Moment, Scene
+from .request import Moment
+from .scene import Scene
 
 DEPTH = 200
 

@@ -1,20 +1,18 @@
 """What the window remembers between launches. A damaged file costs the preferences, and nothing else."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
-from PySide6.QtCore import QStandardPaths
 
-from ...model.checkpoint.settings import RANGES, Settings
+from ...model.checkpoint.settings import OPTIONS, WHAT_IFS, Settings
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import read_json, write_atomically
-from .scene import Moment, Request
+from .request import Moment, Request
 
-REMEMBERED_OPTIONS = ("strategy", "prefix", *RANGES)  # a what-if must not outlive the sitting that it was made in
+REMEMBERED_OPTIONS = ("strategy", "prefix", *OPTIONS)  # a what-if must not outlive the sitting that it was made in
 MOST_RECENT = 8
 
 
@@ -36,6 +34,13 @@ class Preferences(Struct):
     def moment(self) -> Moment:
         return Moment(Request(self.checkpoint, self.text, self.options), branches=self.branches)
 
+    def remember_branches(self, moment: Moment) -> None:
+        """Unless they grew under a what-if, or from another request than the remembered one."""
+        options = moment.request.options
+        switched_off = [name for name in (*WHAT_IFS, "target", "no_cache") if not options.get(name)]
+        if moment.request.without(*switched_off) == self.moment().request:
+            self.branches = moment.branches
+
     def remember(self, request: Request, branches: tuple[tuple[int, ...], ...] = ()) -> None:
         self.branches = branches
         self.checkpoint, self.text = request.checkpoint, request.text
@@ -45,22 +50,9 @@ class Preferences(Struct):
         self.recent = [name, *(each for each in self.recent if each != name)][:MOST_RECENT]
 
 
-def preferences_file() -> Path:
-    return _home(QStandardPaths.StandardLocation.GenericConfigLocation) / "preferences.json"
-
-
-def trained_folder() -> Path:
-    """Where the Train page keeps the models that the user didn't save."""
-    return _home(QStandardPaths.StandardLocation.GenericDataLocation) / "trained"
-
-
-def _home(location: QStandardPaths.StandardLocation) -> Path:
-    return Path(os.environ.get("ATTNSCOPE_HOME") or Path(QStandardPaths.writableLocation(location)) / "attnscope")
-
-
-def read_preferences() -> Preferences:
+def read_preferences(path: Path) -> Preferences:
     try:
-        preferences = read_json(preferences_file(), Preferences)
+        preferences = read_json(path, Preferences)
         preferences.remember(preferences.moment().request, preferences.branches)
         msgspec.convert(preferences.options, Settings)
     except (AttnscopeError, msgspec.ValidationError):
@@ -68,7 +60,7 @@ def read_preferences() -> Preferences:
     return preferences
 
 
-def write_preferences(preferences: Preferences) -> None:
+def write_preferences(preferences: Preferences, path: Path) -> None:
     with suppress(AttnscopeError, OSError, UnicodeError):  # a read-only home is no reason to fail on closing
-        preferences_file().parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(preferences_file(), msgspec.json.encode(preferences))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, msgspec.json.encode(preferences))

@@ -1,17 +1,17 @@
 """Why a view may have nothing to draw. It then shows the reason instead."""
 
-from PySide6.QtCore import QRectF
+from typing import Any
 
-from ...model.checkpoint.network import Kind
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
+from ...model.transformer.tap import Kind
 from .scene import Scene
 
 
 class NotReady(AttnscopeError):
-    """The message goes in all of the view, or in just `area`."""
+    """The message goes in all of the view, or in just the rectangle `area`."""
 
-    def __init__(self, message: str, area: QRectF | None = None) -> None:
+    def __init__(self, message: str, area: Any = None) -> None:
         super().__init__(message)
         self.area = area
 

@@ -1,43 +1,16 @@
-"""What the user asked for, and what is on screen. Frozen values with no Qt in them."""
+"""What is on screen."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
+import msgspec
 from msgspec import Meta
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
-from ...model.checkpoint.network import Kind
-from ...model.decoding.run import Choice, Run, Step
-
-# Options that only make sense for the checkpoint, or the sentence, that they were set on.
-CHECKPOINT_OPTIONS = ("prefix", "target", "ablate", "hide", "mistake")
-SENTENCE_OPTIONS = ("target", "hide")
-
-
-@dataclass(frozen=True)
-class Request:
-    checkpoint: str = "en-de"
-    text: str | None = None  # None asks for the checkpoint's first example
-    options: dict[str, Any] = field(default_factory=dict)  # only those that the user set; fields of Settings
-    weights: str | None = None
-
-    def with_options(self, **changes: Any) -> "Request":
-        return replace(self, options=self.options | changes)
-
-    def without(self, *names: str) -> "Request":
-        return replace(self, options={name: value for name, value in self.options.items() if name not in names})
-
-
-@dataclass(frozen=True)
-class Moment:
-    """Enough to come back to what was on screen, without holding on to its run or its weights."""
-
-    request: Request
-    step: int = 1  # counted from the end if negative
-    tokens: tuple[int, ...] = ()  # the hypothesis, if it isn't the strategy's own winner
-    heads: dict[Kind, Head] = field(default_factory=dict)
-    branches: tuple[tuple[int, ...], ...] = ()  # as `Run.branches` gives them
+from ...model.decoding.run import Choice, Run, Search, Step
+from ...model.transformer.tap import Kind
+from .request import Moment, Request
 
 
 @dataclass(frozen=True)
@@ -56,6 +29,8 @@ class Display:
     grid: Literal["heads", "layers", "encoder", "pinned"] = "heads"  # which maps the grid shows
     grid_kind: Kind = "cross"
     pinned: tuple[Head, ...] = ()
+    measure: Literal["sharpness", "previous", "itself", "sink", "alignment", "importance"] = "sharpness"  # of heads
+    score: tuple[int, Head, int, int] | None = None  # whose terms are spelled out: at a step, a head's query and key
 
 
 @dataclass(frozen=True)
@@ -65,6 +40,13 @@ class Scene:
     heads: dict[Kind, Head]
     display: Display = Display()
     revealed: bool = False
+    following: Search | None = None  # while it grows, the scene keeps to its leading hypothesis
+    awaited: int | None = None  # the step to go to once it has been decoded
+
+    @property
+    def at_end(self) -> bool:
+        """Whether there is nothing left to step to, or to reveal."""
+        return self.index + 1 == len(self.hypothesis) and not (self.hypothesis.growing or self.concealed)
 
     @property
     def run(self) -> Run:
@@ -95,9 +77,35 @@ class Scene:
         return "?" if self.concealed else self.hypothesis.labels[self.position + 1]
 
 
+def moment_of(scene: Scene, request: Request) -> Moment:
+    hypothesis, own = scene.hypothesis, scene.run.searches[0]
+    follows = hypothesis.tip is own.best or (hypothesis.growing and scene.following is own)
+    tokens = () if follows else tuple(each.token for each in hypothesis.path)
+    return Moment(request, scene.index + 1, tokens, scene.heads, scene.run.branches)
+
+
 class Hover(NamedTuple):
     """What the pointer is on. Every view lights the same things."""
 
     source: int | None = None  # a source position
     key: int | None = None  # a decoder position, as a token or a column
     query: int | None = None  # a decoder position, as a row
+
+
+@dataclass(frozen=True)
+class Shown:
+    """How a run was shown, but for the hypothesis and the step. These names are stored in saved runs."""
+
+    heads: dict[Kind, Head] = field(default_factory=dict)
+    display: Display | None = None
+    revealed: bool = False
+    page: str | None = None
+    topic: str | None = None
+    enlarged: str | None = None
+
+    @classmethod
+    def read(cls, stored: dict[str, Any]) -> "Shown":
+        try:
+            return msgspec.convert(stored, cls)
+        except msgspec.ValidationError:  # no reason to withhold the run
+            return cls()

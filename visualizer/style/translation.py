@@ -17,10 +17,6 @@ def current_language() -> str:
     return _current
 
 
-def current_translator() -> Translator:
-    return _translator_for(_current)
-
-
 @cache
 def _translator_for(language: str) -> Translator:
     if language == "en":
@@ -41,4 +37,4 @@ def use_language(choice: str) -> None:
     if choice != "en" and (translator := QTranslator()).load(f"qtbase_{choice}", qt_own):
         QCoreApplication.installTranslator(translator)
         _installed.append(translator)
-    set_translator(current_translator())
+    set_translator(_translator_for(choice))

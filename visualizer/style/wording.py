@@ -1,16 +1,15 @@
 """Numbers and steps in plain words."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from ...model.analysis.hypothesis.maps import Head
-from ...model.checkpoint.checkpoint import Checkpoint
-from ...model.checkpoint.settings import MISTAKES, parse_head
+from ...model.checkpoint.settings import parse_head
 from ...model.decoding.run import Choice, Fate
 from ...model.support.language import mark, tr
 from ..state.scene import Scene
+from ..state.selection import followed_head
+from .models import MISTAKE_NAMES
 
 KINDS = {"self": mark("Self-attention"), "cross": mark("Cross-attention"), "encoder": mark("Encoder self-attention")}
 STRATEGIES = {"greedy": mark("Greedy"), "beam": mark("Beam"), "sample": mark("Sample")}
@@ -68,20 +67,6 @@ def amount(count: float) -> str:
     return f"{count:.3g}" if count < 999.5 else f"{count:.0f}"
 
 
-def checkpoint_name(name: str, weights: str | None = None, depth: int = 1) -> str:
-    """The last `depth` parts of a path or id; the folder's, if the file is simply called adapter.py."""
-    path = Path(name)
-    short = "/".join((path.parent if path.name == "adapter.py" else path).parts[-depth:]) or name
-    return f"{'/'.join(Path(weights).parts[-depth:])} · {short}" if weights else short
-
-
-def distinct_names(checkpoints: Sequence[Checkpoint]) -> list[str]:
-    """As short as they can be, while different checkpoints still have different names."""
-    count = len({(each.name, each.weights) for each in checkpoints})
-    tries = ([checkpoint_name(each.name, each.weights, depth) for each in checkpoints] for depth in range(1, 99))
-    return next((names for names in tries if len(set(names)) == count), [each.name for each in checkpoints])
-
-
 def layer_name(layer: int | None) -> str:
     return tr("mean of layers") if layer is None else tr("layer {n}").format(n=layer)
 
@@ -101,12 +86,14 @@ def fate(choice: Choice) -> str:
 def changes(scene: Scene) -> list[str]:
     """Every way in which the scene is not the model's own doing."""
     settings = scene.run.settings
-    phrases = [tr(MISTAKES[settings.mistake])] if settings.mistake else []
+    phrases = [tr(MISTAKE_NAMES[settings.mistake])] if settings.mistake else []
     for kind, layer, head in map(parse_head, settings.ablate):
         where = f"L{'*' if layer is None else layer}" + ("" if head is None else f" H{head}")
         phrases.append(tr("{kind} {where} off").format(kind=tr(KINDS[kind]), where=where))
     phrases += [tr("“{token}” hidden").format(token=scene.run.source.labels[position]) for position in settings.hide]
-    phrases += [tr("following a given target")] * (settings.target is not None) + [tr("no cache")] * settings.no_cache
+    phrases += ([tr("following a given target")] if settings.target is not None else []) + (
+        [tr("no cache")] if settings.no_cache else []
+    )
     if scene.hypothesis.branched:
         taken = next(each for each in scene.hypothesis.path if each.by_user)
         phrases.append(
@@ -123,9 +110,9 @@ def changes_line(scene: Scene) -> str:
 
 def account(scene: Scene) -> str:
     """One sentence on what the selected step does, and one more if it ends the hypothesis unusually."""
-    choice, head = scene.choice, scene.heads.get("cross") or scene.heads["self"]
+    choice, head = scene.choice, followed_head(scene)
     focus, share = scene.hypothesis.focus(scene.index, head)
-    facts = {
+    values = {
         "step": scene.step.number,
         "read": scene.read,
         "focus": focus,
@@ -134,20 +121,20 @@ def account(scene: Scene) -> str:
         "p": probability(choice.probability, 2),
     }
     if choice.fate is Fate.NOT_FINITE:
-        return tr("Step {step}: the decoder reads “{read}”, and gives NaN instead of probabilities.").format(**facts)
+        return tr("Step {step}: the decoder reads “{read}”, and gives NaN instead of probabilities.").format(**values)
     if scene.concealed and not scene.run.causal:
-        return tr("Step {step}: the decoder reads “{read}”. What comes next?").format(**facts)
+        return tr("Step {step}: the decoder reads “{read}”. What comes next?").format(**values)
     if head.layer is None or head.head is None:
         looks = tr("the heads on average put {share} on “{focus}”")
     elif head.kind == "cross":
         looks = tr("the cross head puts {share} on “{focus}”")
     else:
         looks = tr("the self head puts {share} on “{focus}”")
-    facts["looks"] = looks.format(**facts)
+    values["looks"] = looks.format(**values)
     if scene.concealed:
-        return tr("Step {step}: the decoder reads “{read}”, and {looks}. What comes next?").format(**facts)
-    facts["outcome"] = _outcome(scene).format(**facts)
-    sentence = tr("Step {step}: the decoder reads “{read}”, {looks}, and {outcome}.").format(**facts)
+        return tr("Step {step}: the decoder reads “{read}”, and {looks}. What comes next?").format(**values)
+    values["outcome"] = _outcome(scene).format(**values)
+    sentence = tr("Step {step}: the decoder reads “{read}”, {looks}, and {outcome}.").format(**values)
     if choice.fate is Fate.FAILED:
         return sentence + " " + tr("The next step failed, so the run ends here.")
     if choice.fate is Fate.CUT_OFF:

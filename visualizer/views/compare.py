@@ -1,31 +1,38 @@
 """Two runs: their outputs and, forced along one target, their distributions and heatmaps."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ...model.analysis.compare import Side, forced_heatmap
 from ...model.analysis.hypothesis.heatmaps import Heatmap
-from ...model.analysis.hypothesis.maps import Head
+from ...model.export.tables import Table
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
-from ..control.comparer import Comparer
+from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, Spot
-from ..drawing.chart import Series, draw_chart
+from ..drawing.chart import Axes, Series
 from ..drawing.labelled_map import LEGEND_HEIGHT, Placed, draw_map, draw_scale, maps_table
 from ..drawing.text import text_width
 from ..drawing.token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
 from ..drawing.values import draw_sign_key
+from ..state.comparison import Compared
 from ..state.readiness import NotReady
 from ..state.scene import Scene
+from ..state.selection import compared_head
 from ..style import wording
+from ..style.models import distinct_names
+from ..style.remarks import worded
 from ..style.theme import mix
-from .view import Table, View
+from .charted import ChartView
+from .view import View
 
 
 class _CompareView(View):
-    def __init__(self, comparer: Comparer) -> None:
-        super().__init__(comparer.session)
-        self.comparer = comparer
+    def __init__(self, feed: SceneFeed, compared: Callable[[Scene], Compared]) -> None:
+        super().__init__(feed)
+        self.compared = compared
 
 
 class OutputsView(_CompareView):
@@ -36,7 +43,7 @@ class OutputsView(_CompareView):
 
     def subtitle(self, scene: Scene) -> str:
         try:
-            step = self.comparer.compared(scene).comparison.first.diverges_at
+            step = self.compared(scene).comparison.first.diverges_at
         except AttnscopeError:
             return ""
         return (
@@ -46,9 +53,9 @@ class OutputsView(_CompareView):
         )
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        compared = self.comparer.compared(scene)
+        compared = self.compared(scene)
         sides = compared.comparison.first, compared.comparison.second
-        names = wording.distinct_names([hypothesis.run.checkpoint for hypothesis in compared.lines])
+        names = distinct_names([hypothesis.run.checkpoint for hypothesis in compared.lines])
         rows = [
             TokenRow.of(
                 f"{letter}: {name}, {tr(wording.STRATEGIES[hypothesis.run.settings.strategy])}",
@@ -58,10 +65,10 @@ class OutputsView(_CompareView):
             for letter, name, side, hypothesis in zip("AB", names, sides, compared.lines)
         ]
         margin = min(area.width() * 0.3, max(150, *(text_width(f"A: {name},", 12) + 26 for name in names)))
-        draw_token_rows(canvas, area, rows, selected=scene.index, click=self.feed.go, margin=margin)
+        draw_token_rows(canvas, area, rows, selected=scene.index, click=self.go_to, margin=margin)
 
 
-class DistributionsView(_CompareView):
+class DistributionsView(_CompareView, ChartView):
     def title(self) -> str:
         return tr("Both distributions")
 
@@ -69,23 +76,21 @@ class DistributionsView(_CompareView):
         return tr("step {n}").format(n=scene.step.number)
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        comparison = self.comparer.compared(scene).comparison
+        comparison = self.compared(scene).comparison
         lists = QRectF(area.left(), area.top(), area.width() / 2 - 8, area.height() * 0.55)
         for index, side in enumerate((comparison.first, comparison.second)):
             self._draw_list(canvas, lists.translated(index * (lists.width() + 16), 0), "AB"[index], side, scene.index)
         chart = area.adjusted(0, lists.height() + 4, 0, 0)
         if comparison.divergence is None:
-            canvas.paragraph(chart, comparison.no_divergence, canvas.colors.muted, 13, align="center", middle=True)
+            reason = worded(comparison.no_divergence) if comparison.no_divergence else ""
+            canvas.paragraph(chart, reason, canvas.colors.muted, 13, align="center", middle=True)
         else:
             steps = np.arange(1, len(comparison.divergence) + 1)
             here = wording.number(float(comparison.divergence[min(scene.index, len(steps) - 1)]), 3)
-            series = Series(
-                tr("Jensen–Shannon divergence: {bits} bits").format(bits=here),
-                steps,
-                comparison.divergence,
-                canvas.colors.what_if,
-            )
-            draw_chart(canvas, chart, [series], tr("step"), y_end=1, marker=min(scene.index + 1, len(steps)))
+            name, note = tr("Jensen–Shannon divergence"), tr(": {bits} bits").format(bits=here)
+            series = Series(name, steps, comparison.divergence, canvas.colors.what_if, note)
+            plot = self.draw_chart(canvas, chart, [series], Axes(tr("step"), y_end=1))
+            plot.mark(canvas, min(scene.index + 1, len(steps)), canvas.colors.ink)
 
     def _draw_list(self, canvas: Canvas, area: QRectF, letter: str, side: Side, index: int) -> None:
         colors, index = canvas.colors, min(index, len(side.target_labels) - 1)
@@ -106,10 +111,10 @@ class DistributionsView(_CompareView):
             canvas.text(rect.left() + 6, rect.center().y(), token, None, 14, bold=target, fit=right - rect.left() - 6)
 
     def table(self, scene: Scene) -> Table:
-        comparison = self.comparer.compared(scene).comparison
+        comparison = self.compared(scene).comparison
         first, second = comparison.first, comparison.second
         if comparison.divergence is None:
-            raise NotReady(comparison.no_divergence)
+            raise NotReady(worded(comparison.no_divergence) if comparison.no_divergence else "")
         rows = zip(
             first.target_labels,
             first.target_probabilities.tolist(),
@@ -120,8 +125,8 @@ class DistributionsView(_CompareView):
 
 
 class MapsView(_CompareView):
-    def __init__(self, comparer: Comparer) -> None:
-        super().__init__(comparer)
+    def __init__(self, feed: SceneFeed, compared: Callable[[Scene], Compared]) -> None:
+        super().__init__(feed, compared)
         self.placed: list[Placed] = []
 
     def title(self) -> str:
@@ -132,7 +137,7 @@ class MapsView(_CompareView):
 
     def maps(self, scene: Scene) -> list[tuple[str, Heatmap | str]]:
         """A, B and their difference; or why one can't be drawn."""
-        compared, head = self.comparer.compared(scene), compared_head(scene)
+        compared, head = self.compared(scene), compared_head(scene)
         comparison, found = compared.comparison, []
         for letter, side, hypothesis in zip("AB", (comparison.first, comparison.second), compared.lines):
             if head.fits(hypothesis.run.checkpoint.traits.heads):
@@ -142,7 +147,7 @@ class MapsView(_CompareView):
             else:
                 found.append((letter, tr("This model has no such head.")))
         if head.kind not in comparison.differences:
-            return [*found, ("B − A", comparison.no_difference.get(head.kind, ""))]
+            return [*found, ("B − A", worded(comparison.no_difference[head.kind]))]
         difference = head.pick(comparison.differences[head.kind])
         return [*found, ("B − A", forced_heatmap(compared.lines[0], comparison.first, scene.index, head, difference))]
 
@@ -163,11 +168,7 @@ class MapsView(_CompareView):
                 draw_scale(canvas, placed.frame.left(), placed.frame.bottom() + 16, shown.head.kind, 1)
 
     def spot_at(self, point: QPointF) -> Spot | None:
-        return next(filter(None, (placed.spot_at(point, self.feed) for placed in self.placed)), None)
+        return next(filter(None, (placed.spot_at(point, self.feed.scene, self.go_to) for placed in self.placed)), None)
 
     def table(self, scene: Scene) -> Table:
         return maps_table(["run"], [([name], shown) for name, shown in self.maps(scene) if not isinstance(shown, str)])
-
-
-def compared_head(scene: Scene) -> Head:
-    return scene.heads.get(scene.display.compared) or scene.heads["self"]

@@ -1,43 +1,50 @@
-"""The views that can be named: by `attnscope figure --view`, by a lesson card, and on the projector."""
+"""The views that can be named: by `attnscope figure --view`, by a lesson card, and on the projector.
 
-from collections.abc import Callable
+Importing this needs no Qt, so the command line can list them at once.
+"""
 
-from ..control.session import Session
-from .decode.cache import CacheView
-from .decode.grid import GridView
-from .decode.heatmap import HeatmapView
-from .decode.next_token import NextTokenView
-from .decode.overview import OverviewView
-from .decode.timeline import TimelineView
-from .decode.tree import TreeView
-from .inside.arithmetic import ArithmeticView
-from .inside.effect import EffectView
-from .inside.forcing import ForcingView, MasksView
-from .inside.step_tables import LensView, StepTableView
-from .inside.walk import WalkView
-from .inside.work import CachedMatricesView, WorkView
-from .view import View
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-# The page that each is on, and how to make one.
-VIEWS: dict[str, tuple[str, Callable[[Session], View]]] = {
-    "self": ("decode", lambda session: HeatmapView(session, "self")),
-    "cross": ("decode", lambda session: HeatmapView(session, "cross")),
-    "encoder": ("decode", lambda session: HeatmapView(session, "encoder")),
-    "all-self": ("decode", lambda session: OverviewView(session, "self")),
-    "all-cross": ("decode", lambda session: OverviewView(session, "cross")),
-    "all-encoder": ("decode", lambda session: OverviewView(session, "encoder")),
-    "grid": ("decode", GridView),
-    "next": ("decode", NextTokenView),
-    "cache": ("decode", CacheView),
-    "timeline": ("decode", TimelineView),
-    "tree": ("tree", TreeView),
-    "inside": ("inside", WalkView),
-    "arithmetic": ("inside", ArithmeticView),
-    "steps": ("inside", StepTableView),
-    "lens": ("inside", LensView),
-    "forcing": ("inside", ForcingView),
-    "masks": ("inside", MasksView),
-    "work": ("inside", WorkView),
-    "matrices": ("inside", CachedMatricesView),
-    "what-if": ("inside", EffectView),
+if TYPE_CHECKING:
+    from ..control.feed import SceneFeed
+    from .view import View
+
+
+@dataclass(frozen=True)
+class ViewEntry:
+    page: str
+    home: str  # its module in this folder, and its class
+    kind: str | None = None  # of attention, for a class that can show each
+    shows_heads: bool = True  # whether the chosen heads make a difference to it
+
+
+VIEWS = {
+    "self": ViewEntry("decode", "decode.heatmap:HeatmapView", "self"),
+    "cross": ViewEntry("decode", "decode.heatmap:HeatmapView", "cross"),
+    "encoder": ViewEntry("decode", "decode.heatmap:HeatmapView", "encoder"),
+    "all-self": ViewEntry("decode", "decode.overview:OverviewView", "self"),
+    "all-cross": ViewEntry("decode", "decode.overview:OverviewView", "cross"),
+    "all-encoder": ViewEntry("decode", "decode.overview:OverviewView", "encoder"),
+    "grid": ViewEntry("decode", "decode.grid:GridView"),
+    "next": ViewEntry("decode", "decode.next_token:NextTokenView", shows_heads=False),
+    "cache": ViewEntry("decode", "decode.cache:CacheView", shows_heads=False),
+    "timeline": ViewEntry("decode", "decode.timeline:TimelineView", shows_heads=False),
+    "tree": ViewEntry("tree", "decode.tree:TreeView", shows_heads=False),
+    "inside": ViewEntry("inside", "inside.walk:WalkView"),
+    "arithmetic": ViewEntry("inside", "inside.arithmetic:ArithmeticView"),
+    "steps": ViewEntry("inside", "inside.step_tables:StepTableView"),
+    "lens": ViewEntry("inside", "inside.step_tables:LensView", shows_heads=False),
+    "forcing": ViewEntry("inside", "inside.forcing:ForcingView"),
+    "masks": ViewEntry("inside", "inside.forcing:MasksView"),
+    "work": ViewEntry("inside", "inside.work:WorkView"),
+    "matrices": ViewEntry("inside", "inside.work:CachedMatricesView"),
+    "what-if": ViewEntry("inside", "inside.effect:EffectView"),
 }
+
+
+def make_view(name: str, feed: "SceneFeed") -> "View":
+    entry = VIEWS[name]
+    module, _, kind = entry.home.partition(":")
+    return getattr(import_module(f".{module}", __package__), kind)(feed, *filter(None, [entry.kind]))

@@ -1,54 +1,39 @@
-"""The base of the views that are tables. Only the rows in sight are ever made."""
+"""The base of the views that are tables."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QResizeEvent, QShowEvent
 
-from ..drawing.canvas import Align, Canvas
-from ..drawing.text import elide
+from ...model.support.language import tr
+from ..control.feed import SceneFeed
+from ..drawing.canvas import Canvas, MenuEntry
 from ..state.scene import Scene
-from ..style import wording
-from ..style.theme import mix
+from ..style.theme import Look
+from ..widgets.cell_table import CellTable
+from ..widgets.cells import Column, Row
 from .view import View
 
-HEADER = 24
 MOST_EXPORTED_ROWS = 60
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    width: float  # 0 shares what the others leave
-    align: Align = "left"
-    tip: str = ""
-    click: Callable[[], object] | None = None
-
-
-@dataclass(frozen=True)
-class Cell:
-    """Text with more to it than a plain string or number."""
-
-    text: str
-    tone: str = "ink"  # a palette colour
-    bar: float | None = None  # a share to draw behind it
-    note: str = ""  # smaller, at the right
-    bold: bool = False
-    keep_end: bool = False  # shorten it at the front
-
-
-@dataclass(frozen=True)
-class Row:
-    cells: Sequence[Cell | str | float | None]
-    selected: bool = False
-    click: Callable[[], object] | None = None
-    menu: Callable[[], Any] | None = None
-
-
 class TableView(View):
+    """It draws what stands above the rows, and gives the room that is left to a CellTable."""
+
     row_heights = 28, 40  # least and most
     room = 1200.0  # the width that it was last drawn at, for a table that drops columns when narrow
+    choices = "sorting", "first_row"
+
+    def __init__(self, feed: SceneFeed) -> None:
+        super().__init__(feed)
+        self.grid, self.first_row = CellTable(self), 0
+        self._body: QRectF | None = None
+        self.grid.hide()
+        self.grid.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self.setFocusProxy(self.grid)
+        feed.changed.connect(self.refresh)
+        feed.touched.connect(self.refresh)
 
     def columns(self, scene: Scene) -> list[Column]:
         raise NotImplementedError
@@ -59,62 +44,74 @@ class TableView(View):
     def row(self, scene: Scene, index: int) -> Row:
         raise NotImplementedError
 
-    def least_room(self, scene: Scene) -> tuple[float, float]:
-        return 1000, 110 + self.row_heights[0] * min(MOST_EXPORTED_ROWS, self.count(scene))
-
     def followed(self, scene: Scene) -> int | None:
         """The row to keep in sight."""
         return None
 
+    def least_room(self, scene: Scene) -> tuple[float, float]:
+        return 1000, 110 + self.row_heights[0] * min(MOST_EXPORTED_ROWS, self.count(scene))
+
+    @property
+    def sorting(self) -> tuple[int, bool]:
+        """The column, or −1, and whether it descends."""
+        header = self.grid.horizontalHeader()
+        return header.sortIndicatorSection(), header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+
+    @sorting.setter
+    def sorting(self, by: tuple[int, bool]) -> None:
+        self.grid.sortByColumn(by[0], Qt.SortOrder.DescendingOrder if by[1] else Qt.SortOrder.AscendingOrder)
+
+    def menu_at(self, position: QPoint) -> list[MenuEntry]:
+        if self.grid.isHidden():
+            return []
+        place = self.grid.rowAt(self.grid.viewport().mapFrom(self, position).y())
+        menu = self.grid.cells.row_at(place).menu if place >= 0 else None
+        return [*(menu() if menu else ()), (tr("Copy the cells"), self.grid.copy)]
+
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         self.room = area.width()
-        count, columns, colors = self.count(scene), self.columns(scene), canvas.colors
-        fixed, flexible = sum(each.width for each in columns), sum(not each.width for each in columns)
-        squeeze = min(1.0, (area.width() - 10) / (fixed + 120 * flexible))
-        share = (area.width() - 10 - fixed * squeeze) / max(1, flexible)
-        widths = [each.width * squeeze or share for each in columns]
-        lefts = [area.left() + sum(widths[:index]) for index in range(len(widths))]
-        for column, left, width in zip(columns, lefts, widths):
-            rect = QRectF(left, area.top(), width, HEADER)
-            _draw_cell(canvas, rect, Cell(column.name, "muted"), column.align, 12)
-            canvas.spot(rect, column.tip, click=column.click)
+        self.count(scene)  # which raises if the rows aren't ready
+        self._body = area
+        if self.exporting:
+            self._present(area, canvas.look, scene)
+            self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            canvas.embed(self.grid)
 
-        body = area.adjusted(0, HEADER, 0, 0)
-        in_sight = max(1, int(body.height() / self.row_heights[0]))
-        height = min(self.row_heights[1], body.height() / max(1, min(count, in_sight)))
-        followed = self.followed(scene)
-        follow = None if followed is None else QRectF(0, followed * height, 0, height)
-        offset = self.scroll_within(QRectF(0, 0, 1, in_sight * height), 0, count * height, follow, followed)
-        first = round(offset.y() / height)
-        for index in range(first, min(count, first + in_sight)):
-            row = self.row(scene, index)
-            rect = QRectF(body.left(), body.top() + (index - first) * height, body.width() - 8, height)
-            canvas.fill(QRectF(rect.left(), rect.top(), rect.width(), 1 / canvas.density), colors.border)
-            if row.selected:
-                canvas.box(rect, None, colors.ink, 5, 1.5)
-            for cell, column, left, width in zip(row.cells, columns, lefts, widths):
-                _draw_cell(canvas, QRectF(left, rect.top(), width, height), _as_cell(cell), column.align, 14)
-            canvas.spot(rect, click=row.click, menu=row.menu)
-        self.draw_scroll_marks(canvas, body, 0, count * height - 1)
+    def refresh(self) -> None:
+        self._body = None
+        if self.isVisible():  # a trial painting finds the room; the real one reports whatever goes wrong in it
+            nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
+            with QPainter(nowhere) as painter, suppress(Exception):
+                self.paint(painter, self.size(), self.look)
+        if self._body:
+            self._present(self._body, self.look, self.feed.scene)  # pyright: ignore[reportArgumentType]
+        else:
+            first = self.first_row
+            self.grid.cells.fill((), 0, lambda _: Row(()))  # the rows would keep an old model alive
+            self.first_row = first
+        self.grid.setVisible(self._body is not None)
 
+    def _present(self, area: QRectF, look: Look, scene: Scene) -> None:
+        first, followed = self.first_row, self.followed(scene)
+        self.grid.present(
+            area, look, self.columns(scene), self.count(scene), partial(self.row, scene), self.row_heights
+        )
+        self.grid.updateGeometries()
+        self.grid.verticalScrollBar().setValue(first)
+        if followed is not None and (followed, area.size()) != self._followed:
+            self._followed = followed, area.size()
+            self.grid.bring(followed)
 
-def _as_cell(value: Cell | str | float | None) -> Cell:
-    if isinstance(value, Cell):
-        return value
-    return Cell("" if value is None else wording.number(value, 3) if isinstance(value, float) else str(value))
+    def _scrolled(self, first: int) -> None:
+        self.first_row = first
 
+    def set_look(self, look: Look) -> None:
+        super().set_look(look)
+        self.grid.setAccessibleName(self.title())
+        self.refresh()
 
-def _draw_cell(canvas: Canvas, rect: QRectF, cell: Cell, align: Align, size: int) -> None:
-    colors, y = canvas.colors, rect.center().y()
-    tone = colors.of(cell.tone)
-    if cell.bar is not None and cell.bar > 0.004:
-        filled = QRectF(rect.left() + 3, rect.top() + 4, (rect.width() - 6) * min(1, cell.bar), rect.height() - 8)
-        canvas.fill(filled, mix(colors.card, tone, 0.2))
-    left, right = rect.left() + 8, rect.right() - 8
-    if cell.note:
-        ink = colors.ink if canvas.look.presenting else colors.muted
-        right -= canvas.text(right, y, cell.note, ink, 12, align="right") + 6
-    text = " ".join(cell.text[-400:].split() if cell.keep_end else cell.text[:400].split())
-    text = elide(text, size, cell.bold, max(0, int(right - left)), cell.keep_end)
-    x = right if align == "right" else left
-    canvas.text(x, y, text, tone if cell.bar is None else colors.ink, size, bold=cell.bold, align=align)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()

@@ -1,27 +1,43 @@
 """A live training's loss and sample outputs."""
 
+from typing import Any, Protocol
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from ...model.checkpoint.settings import MISTAKES
+from ...model.export.tables import Table
 from ...model.support.language import tr
 from ...model.training.preview import Preview
-from ..control.live_training import LiveTraining
+from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas
-from ..drawing.chart import Series, draw_chart
+from ..drawing.chart import Axes, Series
 from ..state.readiness import NotReady
 from ..state.scene import Scene
 from ..style import wording
+from ..style.models import MISTAKE_NAMES
+from ..widgets.cells import Cell, Column, Row
+from .charted import ChartView
 from .decode.heatmap import HeatmapView
-from .table import Cell, Column, Row, TableView
-from .view import Table, View
+from .table import TableView
+
+
+class Progress(Protocol):
+    """What these views read of a live training."""
+
+    previews: list[Preview]
+    plan: Any
+
+    @property
+    def running(self) -> bool: ...
 
 
 def name_of(preview: Preview, twins: bool) -> str:
-    return tr(MISTAKES[preview.mistake]) if preview.mistake else tr("the sound model") if twins else tr("the model")
+    return (
+        tr(MISTAKE_NAMES[preview.mistake]) if preview.mistake else tr("the sound model") if twins else tr("the model")
+    )
 
 
-def previews_of(live: LiveTraining, before: str) -> list[Preview]:
+def previews_of(live: Progress, before: str) -> list[Preview]:
     if not live.previews:
         raise NotReady(tr("Preparing the pairs…") if live.running else tr("Paused.") if live.plan else before)
     return live.previews
@@ -36,11 +52,11 @@ class TrainingMapView(HeatmapView):
         super().draw(canvas, area, scene)
 
 
-class LossView(View):
+class LossView(ChartView):
     needs_scene = False
 
-    def __init__(self, live: LiveTraining) -> None:
-        super().__init__(live.feed)
+    def __init__(self, feed: SceneFeed, live: Progress) -> None:
+        super().__init__(feed)
         self._live = live
 
     def title(self) -> str:
@@ -54,12 +70,12 @@ class LossView(View):
         series = []
         for each in previews:
             steps, losses = np.array(each.curve).reshape(-1, 2).T
-            name = name_of(each, len(previews) > 1) + (f": {wording.number(losses[-1], 3)}" if len(losses) else "")
-            series.append(Series(name, steps, losses, canvas.colors.what_if if each.mistake else canvas.colors.ink))
+            latest = f": {wording.number(losses[-1], 3)}" if len(losses) else ""
+            ink = canvas.colors.what_if if each.mistake else canvas.colors.ink
+            series.append(Series(name_of(each, len(previews) > 1), steps, losses, ink, latest))
         steps = self._live.plan.steps if self._live.plan else 0
-        draw_chart(
-            canvas, area, series, tr("training step"), x_end=steps, y_end=0 if previews[0].curve else 4, root_x=True
-        )
+        axes = Axes(tr("training step"), steps, 0 if previews[0].curve else 4, root_x=True)
+        self.draw_chart(canvas, area, series, axes)
 
     def table(self, scene: Scene) -> Table:
         return [
@@ -72,8 +88,8 @@ class SamplesView(TableView):
     needs_scene = False
     row_heights = 24, 36
 
-    def __init__(self, live: LiveTraining) -> None:
-        super().__init__(live.feed)
+    def __init__(self, feed: SceneFeed, live: Progress) -> None:
+        super().__init__(feed)
         self._live = live
 
     def title(self) -> str:

@@ -1,30 +1,34 @@
 """The base of every view: it paints through a Canvas, and turns the pointer and keys into the spots' actions."""
 
-import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from ...model.export.tables import Table
 from ...model.support.errors import AttnscopeError
 from ..control.feed import SceneFeed
-from ..drawing.canvas import Canvas, Spot
+from ..drawing.canvas import Canvas, MenuEntry, Spot, Written
+from ..drawing.text import plain_tip
+from ..state.intents import GoTo, PointAt
 from ..state.scene import Hover, Scene
 from ..style import wording
 from ..style.theme import Look, color
+from ..widgets.controls import pop_up
 
 TITLE_HEIGHT = 30
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-Table = list[list[Any]]
 
 
 class View(QWidget):
+    asked = Signal(object)  # one of state/intents.py
     fixed_height: float | None = None  # in units
     scrolls_sideways = False  # what a plain wheel does
     needs_scene = True
+    zoom: Any = None  # or a method that takes a factor and a point, which the wheel and + and − then call
     choices: tuple[str, ...] = ("offset", "_followed")  # the attributes that the user sets, by scrolling or clicking
 
     def __init__(self, feed: SceneFeed) -> None:
@@ -35,7 +39,8 @@ class View(QWidget):
         self.offset = QPointF()  # scrolled by, in units
         self._spots: list[Spot] = []
         self._lazy_spots: list[Iterable[Spot]] = []
-        self.texts: list[tuple[str, float, float, float, int]] = []
+        self.texts: list[Written] = []
+        self.more_entries: list[MenuEntry] = []  # for its menu, from the card that it is in
         self.pending = ""  # why the last paint drew no picture
         self._followed: object = None
         self._pressed: QPointF | None = None
@@ -47,6 +52,14 @@ class View(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         feed.changed.connect(self._outdate)
         feed.touched.connect(self.update)
+        self.asked.connect(feed.asked)
+
+    def asks(self, intent: object) -> Callable[[], None]:
+        """For a spot's click, or an entry of its menu."""
+        return partial(self.asked.emit, intent)
+
+    def go_to(self, index: int) -> None:
+        self.asked.emit(GoTo(index))
 
     def _outdate(self) -> None:
         self._spots, self._lazy_spots = [], []  # they would act on the old scene, and keep its model alive
@@ -80,6 +93,10 @@ class View(QWidget):
         while self._lazy_spots:
             self._spots += self._lazy_spots.pop()
         return self._spots
+
+    def menu_at(self, position: QPoint) -> list[MenuEntry]:
+        spot = self._cursor_spot() or self.spot_at(QPointF(position) / self.look.scale)
+        return list(spot.menu()) if spot and spot.menu else []
 
     def spot_at(self, point: QPointF) -> Spot | None:
         spot = next((spot for spot in reversed(self.spots) if spot.rect.contains(point)), None)
@@ -178,6 +195,9 @@ class View(QWidget):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.zoom:
+            self.zoom(1.002 ** event.angleDelta().y(), event.position() / self.look.scale)
+            return
         by = QPointF(event.angleDelta()) * -0.6
         sideways = self.scrolls_sideways != bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.pan(QPointF(by.x() + by.y(), 0) if sideways else by)
@@ -196,7 +216,7 @@ class View(QWidget):
             self._pressed, self._dragged = point, True
             return
         spot = self.spot_at(point)
-        self.feed.point_at((spot and spot.hover) or Hover())
+        self.asked.emit(PointAt((spot and spot.hover) or Hover()))
         self.setCursor(Qt.CursorShape.PointingHandCursor if spot and spot.click else Qt.CursorShape.ArrowCursor)
         self._show_tip(spot, event.position())
 
@@ -207,22 +227,13 @@ class View(QWidget):
             spot.click()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.feed.point_at(Hover())
+        self.asked.emit(PointAt(Hover()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        spot = self._cursor_spot() or self.spot_at(QPointF(event.pos()) / self.look.scale)
-        if not (spot and spot.menu):
-            event.ignore()  # the card has a menu of its own
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, action in spot.menu():
-            menu.addAction(text.replace("&", "&&"), action)
-        menu.popup(event.globalPos())
+        pop_up(self, [*self.menu_at(event.pos()), *self.more_entries], event.globalPos())
 
     def _show_tip(self, spot: Spot | None, position: QPointF) -> None:
-        tip = f"<p style='white-space:pre'>{html.escape(spot.tip)}</p>" if spot and spot.tip else ""
-        QToolTip.showText(self.mapToGlobal(position.toPoint()), tip, self)
+        QToolTip.showText(self.mapToGlobal(position.toPoint()), plain_tip(spot.tip if spot else ""), self)
 
     # The keyboard: after Tab, the arrows go from spot to spot, and Enter clicks. With Shift they scroll
 
@@ -245,11 +256,13 @@ class View(QWidget):
             self._cursor += across + down
             spot = self._cursor_spot() or spot
             self.setAccessibleDescription(spot.tip)
-            self.feed.point_at(spot.hover or Hover())
+            self.asked.emit(PointAt(spot.hover or Hover()))
             self._show_tip(spot, spot.rect.center() * self.look.scale)
             self.update()
         elif spot and spot.click and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             spot.click()
+        elif self.zoom and event.text() in ("+", "=", "-") and not self.look.presenting:
+            self.zoom(1 / 1.5 if event.text() == "-" else 1.5)
         else:
             event.ignore()
 

@@ -1,9 +1,9 @@
-"""The few controls that the window is made of. Sizes are in units, which `apply_look` turns into pixels."""
+"""The few controls that the window is made of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QLocale, QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -114,6 +114,15 @@ def add_choices(menu: QMenu, choices: Iterable[tuple[Any, str]], current: Any, c
         action = menu.addAction(escaped(text), lambda value=value: choose(value))
         action.setCheckable(value == current)
         action.setChecked(value == current)
+
+
+def pop_up(parent: QWidget, entries: Sequence[tuple[str, Callable[[], object]]], position: QPoint) -> None:
+    if entries:
+        menu = QMenu(parent)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, action in entries:
+            menu.addAction(escaped(text), action)
+        menu.popup(position)
 
 
 class Segments(QFrame):

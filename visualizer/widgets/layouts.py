@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
 )
 
 from ..style.theme import Look
-from ..views.view import View
 
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # None is empty space; a number is a stretch factor
@@ -28,8 +27,8 @@ def apply_look(root: QWidget, look: Look) -> None:
     for widget in root.findChildren(QWidget):
         if width := widget.property("width_units"):
             widget.setFixedWidth(look.pixels(width))
-        if isinstance(widget, View):
-            widget.set_look(look)
+        if set_look := getattr(widget, "set_look", None):
+            set_look(look)
 
 
 def row(*items: Item, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:

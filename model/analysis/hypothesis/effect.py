@@ -10,9 +10,10 @@ import torch
 from ...checkpoint.settings import WHAT_IFS, Settings
 from ...decoding.decoder import Decoder
 from ...decoding.passes import forward
+from ...decoding.recording import AttentionRecorder
 from ...decoding.run import Choice, Run
 from ...decoding.what_if import what_if_tap
-from ...transformer.tap import AttentionRecorder, chain
+from ...transformer.tap import chain
 from .hypothesis import Hypothesis
 
 
@@ -67,7 +68,7 @@ def _read(run: Run, reference: Hypothesis, settings: Settings) -> Reading:
     tap = chain(what_if_tap(run.checkpoint.model, settings), recorder)
     logits = forward(run.checkpoint, run.source.ids, [*run.lead, *tokens[:-1]], tap)[-len(tokens) :]
     own = logits.log_softmax(-1)[range(len(tokens)), tokens]
-    weights = torch.cat(recorder.weights["self"])  # (L, H, T, T)
-    peaks = [float(each.amax(-1).mean()) for each in recorder.weights["self"] + recorder.weights["cross"]]
+    weights = torch.cat(recorder.of("self"))  # (L, H, T, T)
+    peaks = [float(each.amax(-1).mean()) for each in recorder.of("self") + recorder.of("cross")]
     future, past = (float(part.sum(-1).mean()) for part in (weights.triu(1), weights.tril(-1)))
     return Reading(own.exp().tolist(), float(-own.mean()), float(np.mean(peaks)), future, past)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...checkpoint.network import Kind
 from ...checkpoint.tokens import is_special
 from ...decoding.run import Floats, Run
+from ...transformer.tap import Kind
 from .maps import rows_along, stack
 
 

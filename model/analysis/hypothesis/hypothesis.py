@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...checkpoint.network import Kind
 from ...checkpoint.tokens import START
 from ...decoding.run import Choice, Fate, Floats, Run
+from ...transformer.tap import Kind
 from .maps import Head, rows_along, stack
 
 GROWTH = 16  # while the final length is unknown, room is made this many positions at a time

@@ -8,9 +8,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...checkpoint.network import Kind
 from ...checkpoint.settings import parse_head
 from ...decoding.run import Choice, Floats, Run
+from ...transformer.tap import Kind
 
 Number = TypeVar("Number", bound=np.generic)
 

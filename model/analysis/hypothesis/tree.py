@@ -26,14 +26,14 @@ def lay_out(run: Run) -> Tree:
     places: dict[Choice, tuple[int, int]] = {}
     top = 0
     for search in list(run.searches):  # copied, since the worker may be adding to them
-        rounds = [[search.origin]] * (search.origin is not None) + list(search.rounds)
+        rounds = ([[search.origin]] if search.origin is not None else []) + list(search.rounds)
         for choices in rounds:
             places |= {choice: (choice.step.number - 1, top + rank) for rank, choice in enumerate(choices) if choice}
         top += max(map(len, rounds), default=0)
     columns: list[list[Choice]] = [[] for _ in range(1 + max((column for column, _ in places.values()), default=0))]
     for choice, (column, _) in places.items():
         columns[column].append(choice)
-    spare = SPARE_ROWS * (top <= len(run.searches))
+    spare = SPARE_ROWS if top <= len(run.searches) else 0
     ended = [choice for choice in places if choice.fate not in (Fate.KEPT, Fate.PRUNED)]
     ended.sort(key=lambda choice: -choice.score(run.settings.length_penalty))
     return Tree(places, columns, top + spare, set(run.path), ended, spare)

@@ -6,12 +6,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ...checkpoint.network import Kind
 from ...decoding.passes import replay
 from ...decoding.run import Floats, Run, Step
-from ...transformer.tap import Site, kind_at
+from ...transformer.tap import Kind, Site
 from ...transformer.transformer import Transformer
-from .trace import as_floats
+from .trace import NOT_VALUES, as_floats
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def arithmetic(run: Run, step: Step, kind: Kind, layer: int, head: int) -> Arith
     seen: dict[str, Tensor] = {}
 
     def listen(site: Site, name: str, value: Any) -> Any:
-        if site.part in ("self", "cross") and (kind_at(site), site.layer) == (kind, layer) and name != "mask":
+        if site.part in ("self", "cross") and (site.kind, site.layer) == (kind, layer) and name not in NOT_VALUES:
             seen[name] = value[0]
         return value
 

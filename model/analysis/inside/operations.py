@@ -35,7 +35,7 @@ def operations(config: Architecture) -> tuple[Operation, ...]:
                 found += [Operation("norm", part, layer, "norm"), *inner, Operation("add", part, layer, "add")]
             else:
                 found += [*inner, *(Operation(name, part, layer, "add-norm") for name in ("add", "norm"))]
-    ending = ["norm"] * config.norm_first + ["logits", "probabilities", "choice"]
+    ending = (["norm"] if config.norm_first else []) + ["logits", "probabilities", "choice"]
     return (
         *found,
         *(Operation(name, "output", 0, name) for name in ending),

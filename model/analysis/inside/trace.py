@@ -12,6 +12,7 @@ from ...support.language import tr
 from ...transformer.tap import Site
 from ...transformer.transformer import Transformer
 
+NOT_VALUES = ("mask", "scale", "hidden_score")  # what attention is told, beside the vectors
 BY_HEAD = ("queries", "unrotated_queries", "scores", "scaled", "biased", "masked", "weights", "heads")
 
 Key = tuple[str, int, str]  # (part, layer, name), as tapped in the decoder
@@ -34,7 +35,7 @@ def trace(run: Run, step: Step) -> dict[Key, Floats]:
     config, position, values = engine_of(run).config, run.position(step), {}
 
     def listen(site: Site, name: str, value: Any) -> Any:
-        if site.stack == "decoder" and name not in ("mask", "unrotated_keys"):
+        if site.stack == "decoder" and name not in NOT_VALUES:
             if name == "positions":
                 row = value[:, position] if config.positions == "relative" else value[position]
             elif name in ("keys", "values"):

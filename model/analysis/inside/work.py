@@ -51,7 +51,7 @@ class _Counter(TorchFunctionMode):
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = func(*args, **(kwargs or {}))
-        if getattr(func, "__name__", "") in ("bmm", "matmul", "__matmul__", "linear"):
+        if getattr(func, "__name__", "") in ("mm", "bmm", "matmul", "__matmul__", "linear"):
             self.multiplications += result.numel() * args[0].shape[-1]
         return result
 

@@ -13,13 +13,15 @@ from ...checkpoint.settings import Settings
 from ...checkpoint.tokens import Pair, Sentence
 from ...decoding.batching import translate
 from ...decoding.decoder import prepare
+from ...decoding.recording import AttentionRecorder
 from ...decoding.run import Fate, Floats, is_cut
 from ...decoding.stepper import pad, uses_cache
 from ...decoding.what_if import what_if_tap
 from ...support.errors import AttnscopeError
 from ...support.language import tr
 from ...support.progress import Job
-from ...transformer.tap import Site, Tap, chain, kind_at
+from ...support.remark import Remark, remark
+from ...transformer.tap import Site, Tap, chain
 from ..hypothesis.maps import Head
 from .made_up import made_up_sentences
 
@@ -64,7 +66,7 @@ class Corpus:
     batch_tokens: int
     items: list[Item] = field(default_factory=list)
     made_up: bool = False  # the model has no examples, so these sentences may mean nothing to it
-    notes: list[str] = field(default_factory=list)
+    notes: list[Remark] = field(default_factory=list)
 
     @cached_property
     def decoding(self) -> Settings:
@@ -142,30 +144,13 @@ class Corpus:
 
     def attention(self, batch: Sequence[Item]) -> list[dict[str, Floats]]:
         """For each item and kind: (layers, heads, queries, keys), without the padding."""
-        self.logits(batch, chain(self.tap(), recorder := WeightRecorder(), _skip_vocabulary))
+        self.logits(batch, chain(self.tap(), recorder := AttentionRecorder(), _skip_vocabulary))
         stacked, maps = recorder.stacked(), []
         for row, item in enumerate(batch):
             source, target = (len(item.source.ids), len(self.read_by(item))) if len(batch) > 1 else (None, None)
             sizes = {"self": (target, target), "cross": (target, source), "encoder": (source, source)}
             maps.append({kind: each[row, :, :, : sizes[kind][0], : sizes[kind][1]] for kind, each in stacked.items()})
         return maps
-
-
-class WeightRecorder:
-    def __init__(self) -> None:
-        self._weights: dict[str, dict[int, Tensor]] = {}
-
-    def __call__(self, site: Site, name: str, value: Any) -> Any:
-        if name == "weights":
-            self._weights.setdefault(kind_at(site), {})[site.layer] = value
-        return value
-
-    def stacked(self) -> dict[str, Floats]:
-        """For each kind: (B, layers, heads, queries, keys)."""
-        return {
-            kind: torch.stack(list(layers.values()), dim=1).float().cpu().numpy()
-            for kind, layers in self._weights.items()
-        }
 
 
 def _skip_vocabulary(site: Site, name: str, value: Any) -> Any:
@@ -187,9 +172,7 @@ def read_corpus(
             corpus.settings = replace(settings, prefix=about.prefixes[0])
         if not lines:
             lines, corpus.made_up = made_up_sentences(checkpoint), True
-            corpus.notes.append(
-                tr("This model has no examples, so the sentences were made up. A file of your own tells more.")
-            )
+            corpus.notes.append(remark("made up"))
     unread, unfollowed = [], []
     for number, line in enumerate(lines, 1):
         text, reference = (line, None) if isinstance(line, str) else line
@@ -205,12 +188,9 @@ def read_corpus(
             yield number, len(lines)
     if not corpus.items:
         raise AttnscopeError(unread[0]["reason"] if unread else tr("There are no sentences to inspect."))
-    if unread:
-        note = tr("Sentences left out: {count:,}. The first is number {number:,}: {reason}")
-        corpus.notes.append(note.format(count=len(unread), **unread[0]))
-    if unfollowed:
-        note = tr("Targets that count for BLEU and chrF only: {count:,}. The first is number {number:,}: {reason}")
-        corpus.notes.append(note.format(count=len(unfollowed), **unfollowed[0]))
+    for kind, lost in [("left out", unread), ("unfollowed", unfollowed)]:
+        if lost:
+            corpus.notes.append(remark(kind, count=len(lost), **lost[0]))
     return corpus
 
 

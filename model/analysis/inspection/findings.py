@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...support.remark import Remark
 from .corpus import Link
 
 KINDS = (
@@ -22,8 +23,6 @@ KINDS = (
 @dataclass(frozen=True)
 class Finding:
     kind: str  # one of KINDS, which go from causes to symptoms
-    message: str
-    evidence: str
-    cause: str
+    evidence: Remark
     link: Link
     variant: str = ""  # which fault of that kind, where they can be told apart

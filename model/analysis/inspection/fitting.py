@@ -12,8 +12,8 @@ from ...checkpoint.checkpoint import Checkpoint
 from ...checkpoint.settings import MOST_STEPS, Settings
 from ...checkpoint.tokens import Pair
 from ...support.errors import AttnscopeError
-from ...support.language import tr
 from ...support.progress import finish
+from ...support.remark import Remark, remark
 from .corpus import Example, read_corpus, spread
 
 TRIAL_PAIRS = 8
@@ -22,7 +22,7 @@ MEASURED_TARGETS = 50  # those with the most characters
 
 def settings_for(
     checkpoint: Checkpoint, lines: Sequence[Example] | None, options: dict[str, Any]
-) -> tuple[Settings, list[str]]:
+) -> tuple[Settings, list[Remark]]:
     """Whatever is in the user's `options` stands. The notes say what was chosen for them."""
     settings, notes = checkpoint.settings(**options), []
     pairs = [line for line in lines or () if not isinstance(line, str)]
@@ -33,8 +33,7 @@ def settings_for(
             notes.append(task_hint(checkpoint))
         elif prefix := min(("", *checkpoint.about.prefixes), key=lambda each: _loss(checkpoint, pairs, each)):
             settings = replace(settings, prefix=prefix)
-            note = tr("Each source gets the prefix “{prefix}”, which fits these pairs best. --prefix sets another.")
-            notes.append(note.format(prefix=prefix.strip()))
+            notes.append(remark("prefix chosen", prefix=prefix.strip()))
     return settings, notes
 
 
@@ -44,9 +43,8 @@ def lacks_task(checkpoint: Checkpoint, text: str) -> bool:
     return bool(prefixes) and not text.lower().startswith(prefixes)
 
 
-def task_hint(checkpoint: Checkpoint) -> str:
-    hint = tr("This model is told its task by a prefix, such as --prefix “{prefix}”, and none was given.")
-    return hint.format(prefix=checkpoint.about.prefixes[0].strip())
+def task_hint(checkpoint: Checkpoint) -> Remark:
+    return remark("no prefix", prefix=checkpoint.about.prefixes[0].strip())
 
 
 def _steps_for(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> int:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from ...checkpoint.checkpoint import Checkpoint
-from ...checkpoint.network import worded_warnings
 from ...checkpoint.settings import Settings
 from ...support.progress import Job, within
+from ...support.remark import Remark
 from . import symptoms, wiring
 from .corpus import Corpus, Example, Item, read_corpus, spread
 from .findings import KINDS, Finding
@@ -25,7 +25,7 @@ class Health:
     sentences: int  # whose outputs were checked
     sampled_sentences: int  # for the experiments, and the checks on attention
     settings: Settings  # to open the links with
-    notes: tuple[str, ...]
+    notes: tuple[Remark, ...]
 
 
 def check_health(
@@ -37,7 +37,7 @@ def check_health(
 
 
 def check_corpus(corpus: Corpus) -> Job[Health]:
-    notes, sample = [*corpus.notes, *worded_warnings(corpus.checkpoint.traits)], spread(corpus.items, SAMPLED_SENTENCES)
+    notes, sample = list(corpus.notes), spread(corpus.items, SAMPLED_SENTENCES)
     yield from within(corpus.decode(corpus.items), 0, 0.6)
     found = [symptoms.unknown_tokens(corpus), (yield from within(symptoms.not_finite(corpus, sample), 0.6, 0.62))]
     found += yield from within(symptoms.bad_outputs(corpus), 0.62, 0.65)
@@ -49,7 +49,7 @@ def check_corpus(corpus: Corpus) -> Job[Health]:
     return Health(findings, scores, overview_of(corpus), len(corpus.items), len(sample), corpus.settings, tuple(notes))
 
 
-def _check_sample(corpus: Corpus, sample: list[Item], notes: list[str]) -> Job[list[Finding | None]]:
+def _check_sample(corpus: Corpus, sample: list[Item], notes: list[Remark]) -> Job[list[Finding | None]]:
     maps = []
     for item in sample:
         maps.append((item, corpus.attention([item])[0]))

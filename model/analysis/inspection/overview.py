@@ -8,36 +8,33 @@ import msgspec
 from torch import Tensor, nn
 
 from ...checkpoint.checkpoint import Checkpoint
-from ...checkpoint.network import Kind, worded_summary
-from ...checkpoint.packing import Dense
+from ...checkpoint.network import Traits
 from ...probe.network import Probe
-from ...support.language import mark
 from ...transformer.tap import Site
 from ...transformer.transformer import Transformer
 from .corpus import Corpus
 
 # The engine's parts, by the first of these that a weight's name holds.
 PARTS = {
-    "norm": mark("norms"),
-    "unembedding": mark("output layer"),
-    "embedding": mark("embeddings"),
-    "positions": mark("positions"),
-    "cross_attention": mark("cross-attention"),
-    "encoder.self_attention": mark("encoder attention"),
-    "self_attention": mark("decoder self-attention"),
-    "encoder.feed_forward": mark("encoder feed-forward"),
-    "feed_forward": mark("decoder feed-forward"),
+    "norm": "norms",
+    "unembedding": "output layer",
+    "embedding": "embeddings",
+    "positions": "positions",
+    "cross_attention": "cross-attention",
+    "encoder.self_attention": "encoder attention",
+    "self_attention": "decoder self-attention",
+    "encoder.feed_forward": "encoder feed-forward",
+    "feed_forward": "decoder feed-forward",
 }
 
 
 @dataclass(frozen=True)
 class Overview:
     name: str
-    summary: str
     architecture: dict[str, Any]  # the engine's whole config; empty for an adapter
-    heads: dict[Kind, tuple[int, int]]
+    traits: Traits
     parameters: int
-    parameters_by_part: dict[str, int]  # the names go through `tr`; an adapter's parts are its own submodules
+    parameters_by_part: dict[str, int]  # an adapter's parts are its own submodules
     source_vocabulary: int | None  # None for a decoder-only model
     vocabulary: int
     self_cache_bytes: int  # for each token that the decoder reads; for an adapter, what a cache would hold
@@ -71,9 +68,8 @@ def overview_of(corpus: Corpus) -> Overview:
     parts = _parameters_by_part(checkpoint)
     return Overview(
         f"{checkpoint.name} ({checkpoint.weights})" if checkpoint.weights else checkpoint.name,
-        worded_summary(traits),
         msgspec.to_builtins(model.config) if isinstance(model, Transformer) else {},
-        dict(traits.heads),
+        traits,
         sum(parts.values()),
         parts,
         None if traits.decoder_only else len(checkpoint.source_vocabulary),
@@ -86,12 +82,8 @@ def overview_of(corpus: Corpus) -> Overview:
 def _parameters_by_part(checkpoint: Checkpoint) -> dict[str, int]:
     module, parts = _module(checkpoint), Counter[str]()
     for name, weight in module.named_parameters():
-        path = name.split(".")
-        owner = module.get_submodule(".".join(path[:-1]))
-        # A packed matrix is padded.
-        count = owner.inputs * owner.outputs if isinstance(owner, Dense) and path[-1] == "weight" else weight.numel()
-        part = path[0]
+        part = name.partition(".")[0]
         if checkpoint.traits.engine:
             part = next((title for key, title in PARTS.items() if all(word in name for word in key.split("."))), part)
-        parts[part] += count
+        parts[part] += weight.numel()
     return dict(parts)

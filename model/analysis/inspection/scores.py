@@ -12,8 +12,8 @@ from ...checkpoint.tokens import Pair, Vocabulary, count_scripts
 from ...decoding.batching import translate
 from ...decoding.run import Fate, is_cut
 from ...support.errors import AttnscopeError
-from ...support.language import tr
 from ...support.progress import Job, within
+from ...support.remark import Remark, remark
 from .corpus import Corpus, Item, Link
 
 WORST_SENTENCES = 10
@@ -61,9 +61,8 @@ def evaluate(
     return _text_scores(*texts) | {"pairs": len(pairs), "cut": cut}
 
 
-def cut_note(cut: int, count: int, settings: Settings) -> str:
-    note = tr("Outputs cut at the step limit, which lowers the scores: {cut:,} of {count:,}. The limit was {limit:,}.")
-    return note.format(cut=cut, count=count, limit=settings.max_steps)
+def cut_note(cut: int, count: int, settings: Settings) -> Remark:
+    return remark("cut", cut=cut, count=count, limit=settings.max_steps)
 
 
 def score_corpus(corpus: Corpus) -> Job[Scores | None]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...checkpoint.checkpoint import Checkpoint
-from ...checkpoint.network import Kind
 from ...checkpoint.settings import Settings
 from ...decoding.run import Floats
-from ...support.language import mark, tr
 from ...support.progress import Job, within
+from ...support.remark import Remark
+from ...transformer.tap import Kind
 from ..hypothesis.heads import best_head, measure_rows, opening_scores
 from ..hypothesis.maps import Head
 from .corpus import Corpus, Example, Item, Link, read_corpus, spread
@@ -23,52 +23,25 @@ IMPORTANCE_SENTENCES, IMPORTANCE_SENTENCES_UNBATCHED = 64, 8
 IMPORTANCE_PRODUCTS = 1e12  # heads × parameters × tokens
 
 
-@dataclass(frozen=True)
-class Measure:
-    title: str  # the title and the definition go through `tr` when shown
-    definition: str
-
-
-MEASURES = {
-    "sharpness": Measure(
-        mark("sharpness"), mark("1 if each row weighs a single token, 0 if it weighs all that it can see equally.")
-    ),
-    "previous": Measure(mark("previous token"), mark("The mean weight on the token before the one being read.")),
-    "itself": Measure(mark("itself"), mark("The mean weight on the token being read.")),
-    "sink": Measure(mark("start or end"), mark("The mean weight on start and end tokens, or a prompt's first token.")),
-    "alignment": Measure(
-        mark("alignment"),
-        mark("1 if each row points at the source token that the heads, above all the later ones, agree on."),
-    ),
-    "importance": Measure(mark("importance"), mark("The loss added by switching the head off, in nats a token.")),
-}
+MEASURES = ("sharpness", "previous", "itself", "sink", "alignment", "importance")  # docs/inspecting.md defines them
 
 
 @dataclass(frozen=True)
 class Label:
     """A head has this label if `measure` lies from `lowest` to `highest`."""
 
-    name: str  # goes through `tr` when shown
+    name: str
     measure: str
     lowest: float
     highest: float
-    template: str
-
-    @property
-    def definition(self) -> str:
-        return tr(self.template).format(lowest=self.lowest, highest=self.highest)
 
 
 LABELS = (
-    Label(mark("alignment"), "alignment", 0.6, math.inf, mark("Its alignment is {lowest:g} or more.")),
-    Label(
-        mark("previous token"), "previous", 0.5, math.inf, mark("The previous token gets {lowest:.0%} or more of it.")
-    ),
-    Label(mark("sink"), "sink", 0.6, math.inf, mark("Start and end tokens get {lowest:.0%} or more of it.")),
-    Label(mark("diffuse"), "sharpness", 0, 0.15, mark("Its sharpness is {highest:g} or less.")),
-    Label(
-        mark("unused"), "importance", -1e-3, 1e-3, mark("Switching it off alone moves the loss by {highest:g} or less.")
-    ),
+    Label("alignment", "alignment", 0.6, math.inf),
+    Label("previous token", "previous", 0.5, math.inf),
+    Label("sink", "sink", 0.6, math.inf),
+    Label("diffuse", "sharpness", 0, 0.15),
+    Label("unused", "importance", -1e-3, 1e-3),
 )
 
 
@@ -101,7 +74,7 @@ class Survey:
     sentences: int
     importance_sentences: int
     settings: Settings  # to open the links with
-    notes: tuple[str, ...]
+    notes: tuple[Remark, ...]
 
     def rows(self) -> list[list[object]]:
         """The table, header first, for `csv_bytes`."""

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from ...checkpoint.tokens import NEWLINE
 from ...decoding.run import Fate, Floats
-from ...support.language import tr
 from ...support.progress import Job
+from ...support.remark import remark
 from ...transformer.tap import Site, chain
 from ..hypothesis.heads import best_head, measure_rows
 from ..hypothesis.maps import Head
@@ -43,27 +43,13 @@ def not_finite(corpus: Corpus, sample: Sequence[Item]) -> Job[Finding | None]:
             yield len(weights), len(weights) + 1
     link = Link(item.text, None, len(item.output)) if item in failed else item.link(1)
     if broken:
-        evidence = tr("Tensors that hold NaN or infinity: {count} of {total}. The first is {name}.")
-        return Finding(
-            "not-finite",
-            tr("Some weights are not finite."),
-            evidence.format(count=len(broken), total=len(weights), name=broken[0]),
-            tr("Training diverged. Go back to an earlier save, and lower the learning rate or clip the gradients."),
-            link,
-            "weights",
-        )
+        evidence = remark("broken weights", count=len(broken), total=len(weights), name=broken[0])
+        return Finding("not-finite", evidence, link, "weights")
     if watch.site is None and not failed:
         return None
     site = watch.site or Site("decoder", "output")
-    evidence = tr("NaN or infinity is first seen in the {stack}, layer {layer}, {part}, in “{name}”.")
-    return Finding(
-        "not-finite",
-        tr("The model computes numbers that are not finite."),
-        evidence.format(name=watch.name, stack=tr(site.stack), layer=site.layer, part=tr(site.part)),
-        tr("A row of attention is masked whole, so that its softmax is 0/0, or a value overflows or is divided by 0."),
-        link,
-        "activations",
-    )
+    evidence = remark("first not finite", name=watch.name, stack=site.stack, layer=site.layer, part=site.part)
+    return Finding("not-finite", evidence, link, "activations")
 
 
 class _FirstNotFinite:
@@ -84,14 +70,9 @@ def rows_not_normalised(maps: Maps) -> Finding | None:
             if error.max() > 0.02:  # bfloat16 rounds by nearly 0.01
                 layer, head, row = map(int, np.unravel_index(error.argmax(), error.shape))
                 step = 1 if kind == "encoder" else max(1, row + 1 + len(item.tokens) - error.shape[-1])
-                evidence = tr("A row of {kind} attention in layer {layer}, head {head} sums to {total:.3f}.")
-                return Finding(
-                    "rows-not-normalised",
-                    tr("Rows of attention don't sum to 1."),
-                    evidence.format(kind=tr(kind), layer=layer, head=head, total=weights[layer, head, row].sum()),
-                    tr("The weights are masked or scaled after the softmax, or go to padding that the module adds."),
-                    item.link(step, Head(kind, layer, head)),  # pyright: ignore[reportArgumentType]
-                )
+                total, place = float(weights[layer, head, row].sum()), Head(kind, layer, head)  # pyright: ignore[reportArgumentType]
+                evidence = remark("row sum", kind=kind, layer=layer, head=head, total=total)
+                return Finding("rows-not-normalised", evidence, item.link(step, place))
     return None
 
 
@@ -102,15 +83,8 @@ def flat_attention(maps: Maps) -> Finding | None:
     sharpness = np.ma.masked_invalid(np.concatenate(rows, axis=-1) if rows else [[[np.nan]]]).mean(axis=-1)
     if sharpness.count() < sharpness.size or sharpness.max() >= FLAT:
         return None
-    evidence = tr("The sharpest {kind} head has a sharpness of {sharpness:.2f}, where 0 is flat and 1 is one token.")
-    item = maps[0][0]
-    return Finding(
-        "flat-attention",
-        tr("Attention is still flat, as in an untrained model."),
-        evidence.format(kind=tr(kind), sharpness=sharpness.max()),
-        tr("The weights were not loaded, training has hardly begun, or the scores are divided by too much."),
-        item.link(len(item.tokens), Head(kind, *best_head(sharpness.data))),
-    )
+    evidence, item = remark("sharpest head", kind=kind, sharpness=float(sharpness.max())), maps[0][0]
+    return Finding("flat-attention", evidence, item.link(len(item.tokens), Head(kind, *best_head(sharpness.data))))
 
 
 def unknown_tokens(corpus: Corpus) -> Finding | None:
@@ -119,19 +93,8 @@ def unknown_tokens(corpus: Corpus) -> Finding | None:
         unknown, total = sum(len(each.unknown) for _, each in read), sum(len(each.ids) for _, each in read)
         if unknown > MANY_UNKNOWN * total and not corpus.made_up:
             item, sentence = max(read, key=lambda pair: len(pair[1].unknown))
-            evidence = (
-                tr("{unknown:,} of {total:,} source tokens are unknown, as in “{text}”.")
-                if side == "source"
-                else tr("{unknown:,} of {total:,} target tokens are unknown, as in “{text}”.")
-            )
-            return Finding(
-                "unknown-tokens",
-                tr("Much of the text is not in the vocabulary."),
-                evidence.format(unknown=unknown, total=total, text=sentence.text[:80]),
-                tr("It is another language, the columns are swapped, or it is cased or split unlike in training."),
-                item.link(1),
-                side,
-            )
+            evidence = remark(f"unknown in {side}", unknown=unknown, total=total, text=sentence.text[:80])
+            return Finding("unknown-tokens", evidence, item.link(1), side)
     return None
 
 
@@ -169,31 +132,14 @@ def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
         if done % 200 == 0:
             yield done, len(corpus.items)
 
-    texts = {
-        "repeats": (
-            tr("Outputs repeat themselves."),
-            tr("{count:,} of {total:,} outputs loop, as in “{output}”."),
-            tr("Too little training, a leaking mask, or missing positions. Greedy decoding makes it worse."),
-        ),
-        "ends-early": (
-            tr("Outputs end too early."),
-            tr("{count:,} of {total:,} outputs are far too short, as in “{output}” for “{source}”."),
-            tr("Too little training, only short targets in training, or a loss that counts padding as the end token."),
-        ),
-        "never-ends": (
-            tr("Outputs never end."),
-            tr("{count:,} of {total:,} outputs reach the step limit with no end token, as in “{output}”."),
-            tr("Targets had no end token in training, its id is wrong, or the model has not learned it yet."),
-        ),
-    }
     findings = []
     for kind, cases in shown.items():
         if len(cases) >= (OFTEN_IF_MADE_UP if corpus.made_up else OFTEN) * len(corpus.items):
-            (item, step), (message, evidence, cause) = cases[0], texts[kind]
+            item, step = cases[0]
             output = output_text(corpus, item).replace("\n", NEWLINE) or " ".join(
                 checkpoint.vocabulary.labels(item.output)
             )
-            quoted = {"output": output[:60] + "…" * (len(output) > 60), "source": item.text[:60]}
-            evidence = evidence.format(count=len(cases), total=len(corpus.items), **quoted)
-            findings.append(Finding(kind, message, evidence, cause, Link(item.text, None, step)))
+            quoted = {"output": output[:60] + ("…" if len(output) > 60 else ""), "source": item.text[:60]}
+            evidence = remark(kind, count=len(cases), total=len(corpus.items), **quoted)
+            findings.append(Finding(kind, evidence, Link(item.text, None, step)))
     return findings

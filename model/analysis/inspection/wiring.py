@@ -10,41 +10,19 @@ from torch import Tensor
 
 from ...checkpoint.tokens import is_special
 from ...decoding.passes import forward
+from ...decoding.recording import AttentionRecorder
 from ...decoding.run import Floats
 from ...support.errors import AttnscopeError
-from ...support.language import mark, tr
+from ...support.remark import Remark, remark
 from ...transformer.tap import Tap, chain, untapped
 from ..hypothesis.heads import best_head
 from ..hypothesis.maps import Head
-from .corpus import Corpus, Item, Link, WeightRecorder
+from .corpus import Corpus, Item, Link
 from .findings import Finding
 from .made_up import ordinary_tokens
 
 TRIAL_TOKENS = 7
 ROUNDING = 1e-5  # a log-probability that moves by less has not moved
-
-LEAKS = {
-    "missing": (
-        mark("The decoder sees the future: its causal mask is missing."),
-        mark("No mask reaches self-attention in layers {layers}. Is it passed in eval mode too, and not as 0s and 1s?"),
-    ),
-    "inverted": (
-        mark("The decoder sees the future: its causal mask is inverted."),
-        mark("In layers {layers} the mask hides the past instead. Swap True and False, or triu and tril."),
-    ),
-    "off-by-one": (
-        mark("The decoder sees the future: its causal mask is off by one."),
-        mark("In layers {layers} the mask's edge is one place off. Check the diagonal argument of triu or tril."),
-    ),
-    "zero": (
-        mark("The decoder sees the future: it masks with 0 instead of −∞."),
-        mark("In layers {layers} all later tokens get one and the same weight. Fill masked scores with −∞, not 0."),
-    ),
-    "elsewhere": (
-        mark("The decoder sees the future, though not through its self-attention weights."),
-        mark("Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape."),
-    ),
-}
 
 
 class Trial:
@@ -92,7 +70,7 @@ def _shifted(a: Tensor, b: Tensor) -> Tensor:
 
 
 def future_leak(trial: Trial) -> Finding | None:
-    before = trial.run(tap=(recorder := WeightRecorder()))
+    before = trial.run(tap=(recorder := AttentionRecorder()))
     noise = float(_moved(before, trial.run()).max())
     moved, step, changed = 0.0, 1, 0
     for index, token in enumerate(trial.tokens):  # step n reads token n − 1, counting both from 1
@@ -103,21 +81,15 @@ def future_leak(trial: Trial) -> Finding | None:
 
     own = recorder.stacked().get("self", np.zeros((1, 1, 1, 1, 1), np.float32))[0]
     ahead = np.triu(np.nan_to_num(own), 1).sum(axis=-1).mean(axis=-1)  # (layers, heads)
+    layers = np.flatnonzero(ahead.any(axis=1)).tolist()
     if moved > ROUNDING + 4 * noise:
-        evidence = tr(
-            "Changing target token {changed} moved a log-probability at step {step} by {moved:.2g}. "
-            "That step has not read it yet, so a correct model moves by exactly 0."
-        ).format(changed=changed, step=step, moved=moved)
+        evidence = remark("earlier step moved", changed=changed, step=step, moved=moved, layers=layers)
     elif before.isnan().any() and ahead.any():  # a row that is masked whole gives NaN, which hides any movement
-        evidence = tr("One head puts {share:.0%} of its weight on later tokens.").format(share=ahead.max())
+        evidence = remark("weight on later tokens", share=float(ahead.max()), layers=layers)
     else:
         return None
-    layers = np.flatnonzero(ahead.any(axis=1))
-    variant = _mask_fault(own[layers[0]]) if len(layers) else "elsewhere"
-    message, cause = LEAKS[variant]
-    link = trial.link(step, Head("self", *best_head(ahead)) if len(layers) else None)
-    cause = tr(cause).format(layers=", ".join(map(str, layers)))
-    return Finding("future-leak", tr(message), evidence, cause, link, variant)
+    link = trial.link(step, Head("self", *best_head(ahead)) if layers else None)
+    return Finding("future-leak", evidence, link, _mask_fault(own[layers[0]]) if layers else "elsewhere")
 
 
 def _mask_fault(weights: Floats) -> str:
@@ -151,24 +123,14 @@ def ignores_source(trials: Sequence[Trial], untrained: bool) -> Finding | None:
             shifted.append(float(_shifted(before, after).max()))
             sure.append(float(before.max().exp()))
     if moved and max(moved) <= ROUNDING:
-        variant, evidence = "unwired", tr("Replacing every source token moved no prediction (sentences: {count}).")
-        cause = tr("Cross-attention doesn't read the encoder's output, or its result is never added to the decoder's.")
+        variant, evidence = "unwired", remark("source moved nothing", count=len(moved))
     # If unlikely tokens move a lot, the source is read, and something else drowns it out.
     elif moved and max(shifted) < 0.1 and max(moved) < 4 and np.mean(sure) > 0.5 and not untrained:
-        variant = "unused"
-        evidence = tr("Replacing every source token moved at most {share:.1%} of the probability (sentences: {count}).")
-        cause = tr("Training found no use for the source: it was too short, or sources and targets were out of step.")
+        variant, evidence = "unused", remark("source moved little", count=len(moved), share=max(shifted))
     else:
         return None
     head = Head("cross", None, None) if "cross" in corpus.checkpoint.traits.heads else None
-    return Finding(
-        "ignores-source",
-        tr("The output doesn't depend on the source."),
-        evidence.format(count=len(moved), share=max(shifted)),
-        cause,
-        Link(trials[0].item.text, None, 1, head),
-        variant,
-    )
+    return Finding("ignores-source", evidence, Link(trials[0].item.text, None, 1, head), variant)
 
 
 def labels_not_shifted(trials: Sequence[Trial]) -> Finding | None:
@@ -176,28 +138,20 @@ def labels_not_shifted(trials: Sequence[Trial]) -> Finding | None:
     echoes = int((chances > 0.5).sum())
     if echoes <= 0.6 * len(chances):
         return None
-    return Finding(
-        "labels-not-shifted",
-        tr("The model predicts the token that it has just read."),
-        tr("It did so at {echoes} of {count} steps.").format(echoes=echoes, count=len(chances)),
-        tr(
-            "The labels were not shifted in training: feed target[:-1] and score against target[1:]. "
-            "An untrained model whose output layer is its embedding can do this too."
-        ),
-        trials[0].link(int(chances[: len(trials[0].tokens)].argmax()) + 2),
-    )
+    link = trials[0].link(int(chances[: len(trials[0].tokens)].argmax()) + 2)
+    return Finding("labels-not-shifted", remark("echoes", echoes=echoes, count=len(chances)), link)
 
 
-def padding_matters(trial: Trial, notes: list[str]) -> Finding | None:
+def padding_matters(trial: Trial, notes: list[Remark]) -> Finding | None:
     """Pads an adapter's source. It is given no mask, so only a module that makes its own can be held to one."""
     checkpoint, source = trial.corpus.checkpoint, trial.item.source.ids
     count = min(4, checkpoint.traits.max_source - len(source))
     if checkpoint.traits.engine or checkpoint.traits.decoder_only:  # the engine's masks are our own
         return None
     if count < 1 or (pad_id := checkpoint.source_vocabulary.pad_id) < 0:
-        notes.append(tr("Padding was not checked: the source has no padding token, or no room for one."))
+        notes.append(remark("padding unchecked"))
         return None
-    recorder = WeightRecorder()
+    recorder = AttentionRecorder()
     try:
         after = trial.run([*source, *[pad_id] * count], tap=recorder)
     except AttnscopeError:  # the user's module may take no longer source
@@ -211,19 +165,11 @@ def padding_matters(trial: Trial, notes: list[str]) -> Finding | None:
     # A longer source changes the rounding, which is coarse in half precision. Weight on the padding is surer evidence.
     if moved.max() < (1e-3 if any(each.any() for each in on_padding.values()) else 0.25):
         return None
-    evidence = tr("Adding {count} padding tokens to the source moved a log-probability at step {step} by {moved:.2g}.")
-    evidence = evidence.format(count=count, moved=moved.max(), step=(step := int(moved.argmax()) + 1))
+    step = int(moved.argmax()) + 1
+    evidence = remark("padding moved", count=count, moved=float(moved.max()), step=step)
     if all(each.any(axis=1).all() for each in on_padding.values()):
-        note = tr("{evidence} No layer masks padding. That is a fault only if batches are run without a mask too.")
-        notes.append(note.format(evidence=evidence))
+        notes.append(remark("padding unmasked", evidence=evidence))
         return None
     unmasked: Any = next((kind for kind, each in on_padding.items() if each.any()), None)
-    causes = {
-        "cross": tr("Cross-attention weighs the padding. Give it the source's padding mask too."),
-        "encoder": tr("The encoder weighs the padding. Give each of its layers the source's padding mask."),
-        None: tr("Attention masks the padding, but something else reads it, such as a mean or a norm over positions."),
-    }
     link = trial.link(step, Head(unmasked, *best_head(on_padding[unmasked])) if unmasked else None)
-    return Finding(
-        "padding-matters", tr("Padding changes the result."), evidence, causes[unmasked], link, unmasked or ""
-    )
+    return Finding("padding-matters", evidence, link, unmasked or "")

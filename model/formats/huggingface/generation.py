@@ -5,8 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from ...checkpoint.settings import MOST_STEPS, Settings
+from ...checkpoint.settings import MOST_STEPS, OPTIONS, Settings
 from ...checkpoint.tokens import NO_TOKEN
 from ...support.errors import AttnscopeError
 from ...support.files import read_json, reading
@@ -42,6 +43,13 @@ UNIMPLEMENTED: dict[str, Any] = {
 }
 
 
+OURS = {option.theirs: name for name, option in OPTIONS.items() if option.theirs}
+GREEDY = {"num_beams": (0, 1), "temperature": (0,)}  # values that only say so, and are no default for the others
+_Listed = msgspec.defstruct(
+    "Listed", [(theirs, type(OPTIONS[name].default), OPTIONS[name].default) for theirs, name in OURS.items()]
+)
+
+
 class SpecialIds(NamedTuple):
     start: int
     ends: tuple[int, ...]
@@ -49,7 +57,7 @@ class SpecialIds(NamedTuple):
 
 
 class Generation(Struct):
-    """The defaults turn each option off. do_sample is left out, because the strategy is the user's."""
+    """Beside those in OPTIONS. The defaults turn each off. do_sample is left out: the strategy is the user's."""
 
     decoder_start_token_id: int | None = None
     bos_token_id: int | None = None
@@ -63,14 +71,8 @@ class Generation(Struct):
     max_length: int = 0
     min_new_tokens: int = 0
     max_new_tokens: int = 0
-    no_repeat_ngram_size: int = 0
-    num_beams: int = 1
-    length_penalty: float = 1.0
     early_stopping: bool | Literal["never"] = False
     renormalize_logits: bool = False
-    temperature: float = 1.0
-    top_k: int = 0
-    top_p: float = 1.0
 
 
 def read_generation(name: str, folder: Path, family: Family, config: Architecture) -> tuple[SpecialIds, dict[str, Any]]:
@@ -78,7 +80,7 @@ def read_generation(name: str, folder: Path, family: Family, config: Architectur
     path = folder / GENERATION if (folder / GENERATION).exists() else folder / "config.json"
     options = {option: value for option, value in read_json(path, dict[str, Any]).items() if value is not None}
     for option, off in UNIMPLEMENTED.items():
-        if options.get(option, off) != off:
+        if options.get(option, off) != off and option not in OURS:
             raise AttnscopeError(
                 tr(
                     "{name} sets {option} to {value!r}, which attnscope doesn't implement. To decode without it, "
@@ -86,7 +88,7 @@ def read_generation(name: str, folder: Path, family: Family, config: Architectur
                 ).format(name=name, option=option, value=options[option], path=path)
             )
     with reading(path):
-        own = msgspec.convert(options, Generation)
+        own, listed = msgspec.convert(options, Generation), msgspec.convert(options, _Listed)
     special = _special_ids(own, family, config)
     if config.encoder_layers and special.start == NO_TOKEN:
         raise AttnscopeError(
@@ -94,7 +96,8 @@ def read_generation(name: str, folder: Path, family: Family, config: Architectur
                 name=name, vocabulary=config.vocabulary
             )
         )
-    chosen = _choosing(own, special) | _lengths(own, decoder_only=not config.encoder_layers)
+    chosen = {OURS[option]: value for option, value in asdict(listed).items() if value not in GREEDY.get(option, ())}
+    chosen |= _choosing(own, special) | _lengths(own, decoder_only=not config.encoder_layers)
     defaults = {field: value for field, value in chosen.items() if value != getattr(Settings, field)}
     try:
         Settings(**defaults)
@@ -129,14 +132,8 @@ def _choosing(own: Generation, special: SpecialIds) -> dict[str, Any]:
         "forced_first": own.forced_bos_token_id,
         "forced_last": last[0] if isinstance(last, tuple) else last,
         "banned": (*phrases, *((token,) for token in own.suppress_tokens)),
-        "no_repeat_ngram": own.no_repeat_ngram_size,
-        "beams": own.num_beams if own.num_beams > 1 else Settings.beams,  # one beam means greedy
-        "length_penalty": own.length_penalty,
         "early_stopping": own.early_stopping,
         "renormalize": own.renormalize_logits,
-        "temperature": own.temperature or Settings.temperature,  # and so does a temperature of 0
-        "top_k": own.top_k,
-        "top_p": own.top_p,
     }
 
 

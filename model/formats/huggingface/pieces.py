@@ -116,7 +116,7 @@ class PieceVocabulary(Vocabulary):
         spaced = first == " " and is_word_character(second)
         continues = self._marks_words and is_word_character(first) and not begins
         text = "".join(_readable(character) + share for character, share in parts[spaced:])
-        return CONTINUES * continues + text.replace("⟩⟨", " ")
+        return (CONTINUES if continues else "") + text.replace("⟩⟨", " ")
 
 
 class CutVocabulary(PieceVocabulary):
@@ -126,12 +126,12 @@ class CutVocabulary(PieceVocabulary):
         """With `languages`, a text may begin with a code such as >>fr<<, which chooses the output's language."""
         super().__init__(tokenizer, special, rows)
         self._cutter, self._marks_words = cutter, True
-        uncut = [re.escape(added.content) for added in self._added.values()] + ["^>>.*?<<"] * languages
+        uncut = [re.escape(added.content) for added in self._added.values()] + (["^>>.*?<<"] if languages else [])
         self._uncut = re.compile(f"({'|'.join(sorted(uncut, key=len, reverse=True))})")
 
     def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
         pieces = []
-        for index, part in enumerate(self._uncut.split(text + "</s>" * add_special_tokens)):
+        for index, part in enumerate(self._uncut.split(text + ("</s>" if add_special_tokens else ""))):
             pieces += [part] if index % 2 else self._cutter.encode(part, out_type=str)
         ids: list[Any] = [self.tokenizer.token_to_id(piece) for piece in pieces]
         ids = [self.unknown_id if token is None else token for token in ids]

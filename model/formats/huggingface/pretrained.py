@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from torch import Tensor, nn
 
 from ...checkpoint.checkpoint import About, Checkpoint
-from ...checkpoint.packing import PACKING_HELPS, Dense
 from ...transformer.architecture import Architecture
 from ...transformer.transformer import Transformer
-from ..weights import check_fits_on, check_names, check_shape
+from ..weights import check_fits_on, check_names, check_shape, unfilled
 from . import layout
 from .families.family import Family
 from .families.identify import identify
@@ -33,7 +32,7 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], device: torch.devi
     vocabularies = read_vocabularies(name, folder, family, config, special)
     config, embeddings = _share_embeddings(family, replace(config, **family.shape_from(stored)), stored)
 
-    model = Transformer(config)  # its weights are empty, so it takes no memory yet
+    model = unfilled(config)
     table = {ours: embeddings.get(ours) or family.stored_names(ours) for ours in model.state_dict()}
     used = {theirs for names in table.values() for theirs in names}
     spare = {each for each in stored if each in (OUTPUT, *family.EMBEDDINGS) or re.fullmatch(family.UNUSED, each)}
@@ -64,7 +63,7 @@ def _share_embeddings(
 
     own, *shared = family.EMBEDDINGS
     apart = config.source_vocabulary is not None
-    target = first(own, *([] if apart else shared), *[OUTPUT] * tied)
+    target = first(own, *([] if apart else shared), *([OUTPUT] if tied else []))
     source = shared[-1] if apart else first(*shared[::-1], target) if shared else target
     output = first(OUTPUT, *shared[:1], target) if tied else OUTPUT
     rows = config.source_vocabulary or (None if same(source, target) else config.vocabulary)
@@ -89,10 +88,5 @@ def _joined(origin: str, family: Family, stored: Stored, ours: str, names: list[
 def _fill(model: Transformer, ours: str, weight: Tensor, device: torch.device) -> None:
     """Copy a weight out of its file, straight into the type, layout and device that it will have."""
     path, _, kind = ours.rpartition(".")
-    module = model.get_submodule(path)
-    if isinstance(module, Dense) and kind == "weight" and device.type == "cpu" and PACKING_HELPS:
-        module.weight = nn.Parameter(weight, requires_grad=False)
-        module.pack()
-    else:
-        copy = weight.to(device, torch.float32, copy=True, memory_format=torch.contiguous_format)
-        setattr(module, kind, nn.Parameter(copy, requires_grad=False))
+    copy = weight.to(device, torch.float32, copy=True, memory_format=torch.contiguous_format)
+    setattr(model.get_submodule(path), kind, nn.Parameter(copy))

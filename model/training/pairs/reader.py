@@ -9,6 +9,7 @@ from pathlib import Path
 from ...checkpoint.tokens import Pair
 from ...support.errors import AttnscopeError
 from ...support.language import tr
+from ...support.remark import Remark, remark
 from .columns import is_header, name_in, named_pair, unnamed_pair
 from .rows import (
     SEPARATORS,
@@ -29,7 +30,7 @@ Columns = Sequence[str] | None  # the source's and the target's, each by its nam
 @dataclass(frozen=True)
 class PairFile:
     pairs: list[Pair]
-    notes: list[str]  # what was skipped, and last what was read, to tell the user
+    notes: list[Remark]  # what was skipped, and last what was read, to tell the user
 
 
 def read_pairs(path: Path, target_path: Path | None = None, columns: Columns = None) -> PairFile:
@@ -39,7 +40,7 @@ def read_pairs(path: Path, target_path: Path | None = None, columns: Columns = N
     return _read_parallel(path, target_path) if target_path else _read_table(read_text(path), path, columns)
 
 
-def read_pairs_or_sentences(path: Path, columns: Columns = None) -> tuple[list[Pair] | list[str], list[str]]:
+def read_pairs_or_sentences(path: Path, columns: Columns = None) -> tuple[list[Pair] | list[str], list[Remark]]:
     """Whichever the file holds, and the notes."""
     text, notes = read_text(path), []
     if columns or (sentences := _sentences(text, path)) is None:
@@ -48,9 +49,8 @@ def read_pairs_or_sentences(path: Path, columns: Columns = None) -> tuple[list[P
     if not sentences:
         raise AttnscopeError(tr("{path} holds no sentences.").format(path=path))
     if len(sentences) > 1 and name_in(sentences[0]):
-        note = tr("Skipped the first line of {name} as a header: “{text}”.")
-        notes.append(note.format(name=path.name, text=sentences.pop(0)[:60]))
-    return sentences, [*notes, tr("Read {name} as sentences with no targets, one on each line.").format(name=path.name)]
+        notes.append(remark("header skipped", line=1, name=path.name, text=sentences.pop(0)[:60]))
+    return sentences, [*notes, remark("sentences read", name=path.name)]
 
 
 def _sentences(text: str, path: Path) -> list[str] | None:
@@ -105,7 +105,7 @@ def _read_parallel(source_path: Path, target_path: Path) -> PairFile:
 
 
 def _read_table(text: str, path: Path, wanted: Columns) -> PairFile:
-    notes: list[str] = []
+    notes: list[Remark] = []
     if is_json(text, path):
         separator, (header, rows) = "", json_rows(text, path)
     else:
@@ -126,7 +126,7 @@ def _read_table(text: str, path: Path, wanted: Columns) -> PairFile:
             ).format(path=path)
         )
 
-    names = [f"“{header[i]}”" if header and header[i] else tr("column {n}").format(n=i + 1) for i in columns]
+    names = [f"“{header[i]}”" if header and header[i] else remark("column", n=i + 1) for i in columns]
     between = tr(SEPARATORS[separator]) if separator in SEPARATORS else f"“{separator.strip()}”"
     for line, cells in rows:
         if len(cells) > width:
@@ -136,18 +136,19 @@ def _read_table(text: str, path: Path, wanted: Columns) -> PairFile:
                     "be in double quotes."
                 ).format(path=path, line=line, count=len(cells), width=width, separator=between)
             )
-        for column, side, name in zip(columns, ["source", "target"], names):
+        for column, side in zip(columns, ["source", "target"]):
             if column >= len(cells) or not cells[column]:
                 message = (
                     tr("{path}, line {line}: no {side}. Each line needs a source, a {separator} and a target.")
                     if separator
                     else tr("{path}, line {line}: no {side}. Each record needs {name}.")
                 )
+                name = f"“{header[column]}”" if header else tr("column {n}").format(n=column + 1)
                 raise AttnscopeError(message.format(path=path, line=line, side=tr(side), separator=between, name=name))
     return _described([(cells[columns[0]], cells[columns[1]]) for _, cells in rows], notes, path, *names)
 
 
-def _body(rows: list[Row], path: Path, wanted: Columns, notes: list[str]) -> tuple[list[str], list[Row]]:
+def _body(rows: list[Row], path: Path, wanted: Columns, notes: list[Remark]) -> tuple[list[str], list[Row]]:
     """The header, if there is one, and the rows under it."""
     if len(rows) > 1 and all(len(row.cells) == 1 for row in rows[:2]):
         raise AttnscopeError(
@@ -157,18 +158,14 @@ def _body(rows: list[Row], path: Path, wanted: Columns, notes: list[str]) -> tup
             ).format(path=path, second=rows[1].line, first=rows[0].line)
         )
     if rows and (len(rows[0].cells) == 1 or rows[0].cells[0].lower() == "sep="):
-        notes.append(
-            tr("Skipped line {first} of {name} as a title: “{text}”.").format(
-                first=rows[0].line, name=path.name, text=rows.pop(0).cells[0][:60]
-            )
-        )
+        line, cells = rows.pop(0)
+        notes.append(remark("title skipped", first=line, name=path.name, text=cells[0][:60]))
     if not rows:
         return [], []
     (line, first), named = rows[0], [name.lower() for name in wanted or () if not name.isdecimal()]
     if not (is_header(first, rows[1:]) or any(cell.lower() in named for cell in first)):
         return [], rows
-    note = tr("Skipped line {line} of {name} as a header: “{text}”.")
-    notes.append(note.format(line=line, name=path.name, text=", ".join(first)[:60]))
+    notes.append(remark("header skipped", line=line, name=path.name, text=", ".join(first)[:60]))
     return first, rows[1:]
 
 
@@ -199,12 +196,13 @@ def _guessed_columns(header: list[str], rows: list[Row], width: int, separator: 
     raise AttnscopeError(message.format(path=path, line=line, width=width, list=", ".join(header)[:300]))
 
 
-def _described(pairs: list[Pair], notes: list[str], path: Path, sources: str = "", targets: str = "") -> PairFile:
+def _described(
+    pairs: list[Pair], notes: list[Remark], path: Path, sources: object = "", targets: object = ""
+) -> PairFile:
     if not pairs:
         raise AttnscopeError(
             tr("{path} holds no pairs. Each line needs a source, a tab and a target.").format(path=path)
         )
     source, target = (" ".join(text[:60].split()) + ("…" if len(text) > 60 else "") for text in pairs[0])
-    note = tr("Pairs read: {count:,}, from {sources} to {targets}. The first is “{source}” → “{target}”.")
-    read = note.format(count=len(pairs), sources=sources, targets=targets, source=source, target=target)
+    read = remark("pairs read", count=len(pairs), sources=sources, targets=targets, source=source, target=target)
     return PairFile(pairs, [*notes, read])

@@ -17,7 +17,7 @@ from attnscope.model.analysis.inspection.survey import survey_heads
 from attnscope.model.checkpoint.settings import MISTAKES
 from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.export.report import as_arrays
-from attnscope.model.export.saved_run import fingerprint
+from attnscope.model.export.run_file import fingerprint
 from attnscope.model.support.progress import finish
 from attnscope.model.training.saving import resume, save_training
 from attnscope.model.training.tasks import TASKS

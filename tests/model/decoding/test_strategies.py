@@ -10,9 +10,9 @@ from attnscope.model.analysis.hypothesis.candidates import candidates
 from attnscope.model.checkpoint.settings import Settings
 from attnscope.model.decoding.batching import translate
 from attnscope.model.decoding.decoder import Decoder
+from attnscope.model.decoding.filters import sampling_distribution
 from attnscope.model.decoding.run import Fate
 from attnscope.model.decoding.run_size import peak_bytes
-from attnscope.model.decoding.strategies import sampling_distribution
 
 SENTENCES = ["The cat sat.", "We never showed up.", "Why", "My sister doesn't like long walks in the rain."]
 

@@ -10,8 +10,9 @@ from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.tree import lay_out
 from attnscope.model.decoding.decoder import Decoder
+from attnscope.model.export.open_run import open_run, revive
 from attnscope.model.export.report import as_arrays, as_json
-from attnscope.model.export.saved_run import open_run, revive, save_run
+from attnscope.model.export.save_run import save_run
 
 
 def branched(run):

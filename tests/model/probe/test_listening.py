@@ -11,7 +11,6 @@ from attnscope.model import decode, load
 from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.decoding.passes import attention_of, forward
 from attnscope.model.export.report import as_arrays, as_json
-from attnscope.model.transformer.tap import kind_at
 
 TEXT, SOURCE = "a b c d", [4, 5, 6, 7, 2]
 READ = [1, 9, 8, 4, 11]  # as long as the source, so that lengths can't tell the kinds apart
@@ -26,7 +25,7 @@ def tapped(checkpoint, read):
     seen = {}
 
     def tap(site, name, value):
-        seen.setdefault((kind_at(site), site.layer), []).append((name, value))
+        seen.setdefault((site.kind, site.layer), []).append((name, value))
         return value
 
     return forward(checkpoint, SOURCE, read, tap), seen

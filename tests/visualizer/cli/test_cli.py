@@ -16,9 +16,9 @@ from safetensors.numpy import load_file, save_file
 
 from attnscope.model import load
 from attnscope.model.checkpoint.catalog import bundled_folder
-from attnscope.visualizer.cli.arguments import VIEWS
 from attnscope.visualizer.cli.entry import main
 from attnscope.visualizer.shell.application import missing_library
+from attnscope.visualizer.views.registry import VIEWS
 from attnscope.visualizer.views.registry import VIEWS as DRAWN
 
 COMMAND = [sys.executable, "-m", "attnscope.visualizer"]
@@ -240,7 +240,7 @@ show = window.Window.show
 def show_and_act(self):
     show(self)
     {act}
-    workers = self.session.worker, self.session.downloads.worker
+    workers = self.session.worker, self.session.runs.downloads.worker
     QTimer.singleShot(1500, lambda: (print("busy", any(each.is_busy() for each in workers), flush=True), {end}))
 
 window.Window.show = show_and_act

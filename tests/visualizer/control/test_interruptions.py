@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from attnscope.model import AttnscopeError, decode
 from attnscope.model.decoding.run import Fate
-from attnscope.model.export.saved_run import open_run
+from attnscope.model.export.open_run import open_run
 from attnscope.model.training.trainer import Training
 from attnscope.visualizer.control import downloads
 from attnscope.visualizer.lessons.lesson import Lesson, LessonCard
@@ -68,7 +68,7 @@ def test_a_lesson_card_that_is_refused_says_so(user):
 
 def test_changing_the_language_keeps_every_pages_work_and_controls(user, tmp_path):
     (tmp_path / "pairs.tsv").write_text("".join(f"{n} a\t{n} b\n" for n in range(40)))
-    win, live = user.open("dates").window, user.window.training
+    win, live = user.open("dates").window, user.window.work.training
     win.show_page("compare")
     user.type(win.page.controls.sentence, "1 May 2000")
     win.show_page("train")
@@ -101,14 +101,14 @@ def test_the_two_sides_of_a_comparison_download_without_cancelling_each_other(us
 
     monkeypatch.setattr(downloads.hub, "fetch", fetch)
     user.session.set_checkpoint("some/first")
-    user.window.comparer.choose("some/second", None)
+    user.window.work.comparer.choose("some/second", None)
     gate.set()
     user.until(lambda: len(user.errors) == 2)
-    assert user.session.request == user.session.shown
+    assert user.session.runs.request == user.session.runs.shown
 
 
 def test_a_training_goes_on_after_the_gpu_has_failed(user, monkeypatch):
-    advance, moved, live = Training.advance, [], user.window.training
+    advance, moved, live = Training.advance, [], user.window.work.training
 
     def fail_once(training):
         if training.step == 2 and user.session.checkpoints.device != "cpu":
@@ -149,7 +149,7 @@ def test_on_mps_cancelling_starts_no_second_thread(user, monkeypatch):
     user.session.set_text("Hello")
     user.session.checkpoints.device = "mps"
     user.session.cancel()
-    assert user.session.request == user.session.shown
+    assert user.session.runs.request == user.session.runs.shown
 
 
 @pytest.mark.parametrize("room", [(800, 500), (1280, 672), (960, 516)])

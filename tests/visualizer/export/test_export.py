@@ -10,7 +10,7 @@ from PySide6.QtCore import QSize
 
 from attnscope.model import decode, load
 from attnscope.model.checkpoint.catalog import bundled_folder
-from attnscope.model.export.saved_run import save_run
+from attnscope.model.export.save_run import save_run
 from attnscope.visualizer.cli.outputs import is_figure
 from attnscope.visualizer.state.scene import Hover
 from attnscope.visualizer.views.registry import VIEWS
@@ -19,7 +19,7 @@ ODD = "=1+1 <b>&amp; \x07 cat"
 
 
 def export(user, name, path, size=(800, 500), **options):
-    user.window.documents.export(user.window if name == "window" else user.view(name), path, QSize(*size), **options)
+    user.window.exports.export(user.window if name == "window" else user.view(name), path, QSize(*size), **options)
     user.settle()
     return path
 
@@ -66,7 +66,7 @@ def test_tables_hold_numbers_in_columns_that_no_size_or_language_changes(user, t
         for page in ("decode", "inside", "tree", "compare", "heads"):
             user.window.show_page(page)
             for name, card in user.settle().window.page.cards.items():
-                user.window.documents.export(card.view, path := tmp_path / f"{name} {language}.csv", QSize(*size))
+                user.window.exports.export(card.view, path := tmp_path / f"{name} {language}.csv", QSize(*size))
                 if user.settle() and path.exists() and name != "work":  # that one is timed
                     assert tables.setdefault(name, table_in(path)) == table_in(path), name
     assert {"steps", "lens", "forcing", "endings", "maps", "grid", "arithmetic", "inside", "glance"} <= tables.keys()
@@ -86,9 +86,9 @@ def test_nothing_that_the_user_does_gets_into_an_export(user, tmp_path, name, su
     user.press("Right", "Right")
     undisturbed = export(user, name, tmp_path / f"a{suffix}").read_bytes()
     view, window = user.view("cross"), user.window
-    user.session.point_at(Hover(source=1, query=1))
-    window.documents.export(window if name == "window" else view, tmp_path / f"b{suffix}", QSize(800, 500))
-    window.documents.export(view, tmp_path / "second.svg", QSize(800, 500))
+    user.session.feed.point_at(Hover(source=1, query=1))
+    window.exports.export(window if name == "window" else view, tmp_path / f"b{suffix}", QSize(800, 500))
+    window.exports.export(view, tmp_path / "second.svg", QSize(800, 500))
     assert user.scene.index == 2
     window.show_page("tree")
     window.set_language("zh_CN")
@@ -123,7 +123,7 @@ def test_a_whole_decode_as_gif_and_pdf(user, tmp_path):
 
 
 def test_the_clipboard_and_a_folder_that_cannot_be_written(user, tmp_path):
-    user.window.documents.take_away(user.view("self"), True)
+    user.window.exports.take_away(user.view("self"), True)
     assert user.settle().app.clipboard().image().size() == QSize(1600, 1000)
     export(user, "self", tmp_path / "missing" / "a.png")
     assert "Can't write" in user.window.notice.message.text()
@@ -132,7 +132,7 @@ def test_the_clipboard_and_a_folder_that_cannot_be_written(user, tmp_path):
 def test_a_saved_run_with_without_and_against_its_checkpoint(user, tmp_path):
     folder, documents = shutil.copytree(bundled_folder("dates"), tmp_path / "mine"), user.window.documents
     user.open(str(folder), step=3, strategy="beam")
-    user.session.take(int(user.scene.step.record.top_ids[20]))
+    user.take(int(user.scene.step.record.top_ids[20]))
     labels = user.settle().scene.hypothesis.labels
     documents.save_run(path := tmp_path / "a.attnrun")
     user.settle()

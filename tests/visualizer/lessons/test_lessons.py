@@ -14,9 +14,9 @@ from attnscope.visualizer.control.session import Session
 from attnscope.visualizer.lessons.lesson import MAX_BYTES, PLACEHOLDER, Lesson, LessonCard, bundled_lessons, read_lesson
 from attnscope.visualizer.lessons.placeholders import PLACEHOLDERS
 from attnscope.visualizer.shell.application import application
-from attnscope.visualizer.shell.window import Window
+from attnscope.visualizer.shell.window import MainWindow
 from attnscope.visualizer.state.preferences import Preferences
-from attnscope.visualizer.state.scene import Moment, Request
+from attnscope.visualizer.state.request import Moment, Request
 from attnscope.visualizer.style.resources import resource
 from attnscope.visualizer.style.translation import LANGUAGES, use_language
 from attnscope.visualizer.views.registry import VIEWS
@@ -32,7 +32,7 @@ THREE_LINES = 225  # characters, on a 1024x768 projector
 def window(qapp):
     application()
     session = Session("cpu")
-    window = Window(session, Preferences(theme="light", language="en"))
+    window = MainWindow(session, Preferences(theme="light", language="en"))
     window.resize(1280, 720)
     window.show()
     yield window
@@ -46,9 +46,9 @@ def window(qapp):
 def errors(window):
     raised = []
     note = raised.append
-    window.session.failed.connect(note)
+    window.session.feed.failed.connect(note)
     yield raised
-    window.session.failed.disconnect(note)
+    window.session.feed.failed.disconnect(note)
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def read(tmp_path):
 
 def assert_showing(window, card, language):
     scene = window.session.scene
-    assert window.session.shown.checkpoint == card.checkpoint
+    assert window.session.runs.shown.checkpoint == card.checkpoint
     assert scene.run.typed == card.sentence
     assert scene.step.number == (card.step if card.step > 0 else len(scene.hypothesis) + card.step + 1)
     for kind, place in card.heads.items():

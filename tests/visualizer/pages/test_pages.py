@@ -9,7 +9,8 @@ from attnscope.model import decode, load
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.analysis.inside.operations import operations
 from attnscope.model.export.report import as_arrays
-from attnscope.visualizer.shell.window import PAGES
+from attnscope.visualizer.pages.registry import PAGES
+from attnscope.visualizer.state.intents import ToggleHead
 from attnscope.visualizer.views.registry import VIEWS
 
 LONG = "When I came home, my brother had already eaten the whole cake."
@@ -65,7 +66,7 @@ def test_what_ifs_are_marked_and_undone_in_one_click(user):
     user.view("what-if")
     controls, strip = user.window.page.controls, user.window.what_if
     controls.mistakes["no-positions"].click()
-    user.session.toggle_head(Head("cross", 1, None))
+    user.session.feed.asked.emit(ToggleHead(Head("cross", 1, None)))
     user.settle()
     assert user.scene.run.settings.ablate == ("cross:1:all",)
     assert "No positions · Cross-attention L1 off" in strip.words.words
@@ -136,7 +137,7 @@ def test_a_head_leads_to_its_best_sentence_and_a_finding_to_its_step(user, tmp_p
 def test_comparing(user, dates):
     user.open("dates", step=-1)
     user.window.show_page("compare")
-    user.window.comparer.change(checkpoint="dates@100")
+    user.window.work.comparer.change(checkpoint="dates@100")
     first, second, difference = (placed.map for placed in user.settle().window.page.cards["maps"].view.placed)
     expected = [
         as_arrays(decode(each, "3 March 2021", target="2021-03-03"))["cross_attention"]
@@ -144,7 +145,7 @@ def test_comparing(user, dates):
     ]
     np.testing.assert_allclose(difference.values, first.head.pick(expected[1] - expected[0]), atol=1e-5)
     np.testing.assert_allclose(second.values - first.values, difference.values, atol=1e-6)
-    user.window.comparer.change(checkpoint="en-de")
+    user.window.work.comparer.change(checkpoint="en-de")
     assert "vocabular" in user.settle().window.page.cards["maps"].view.maps(user.scene)[2][1]
 
 
@@ -165,13 +166,13 @@ def test_an_adapter_is_compared_with_other_weights_and_each_is_named(user, tmp_p
     drawn = " ".join(user.texts(user.window.page.cards["outputs"].view))
     assert "A: early/best.pt" in drawn and "B: late/best.pt" in drawn
     assert user.window.header.checkpoint.text().startswith("best.pt · nn_transformer")
-    assert user.window.comparer.compared(user.scene).comparison.divergence.min() > 0
+    assert user.window.work.comparer.compared(user.scene).comparison.divergence.min() > 0
 
 
 def test_training_live(user, tmp_path):
     (tmp_path / "pairs.tsv").write_text("".join(f"{n} apples\t{n} Äpfel\n" for n in range(200)), encoding="utf-8")
     user.window.show_page("train")
-    page, live = user.window.page, user.window.training
+    page, live = user.window.page, user.window.work.training
     page.use_file(tmp_path / "pairs.tsv")
     user.settle()
     live.change(mistake="no-positions")

@@ -11,8 +11,10 @@ from attnscope.model import AttnscopeError, load
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.analysis.hypothesis.tree import lay_out
 from attnscope.model.checkpoint.catalog import bundled_folder
-from attnscope.model.export.saved_run import open_run
-from attnscope.visualizer.shell.checkpoint_menu import kept_models
+from attnscope.model.export.open_run import open_run
+from attnscope.visualizer.control.folders import kept_models
+from attnscope.visualizer.shell import exports
+from attnscope.visualizer.state import navigation
 
 
 def whole(user):
@@ -25,7 +27,7 @@ def whole(user):
 def branch_twice(user):
     for rank in (8, 9):
         user.press("Right")
-        user.session.take(int(user.scene.step.record.top_ids[rank]))
+        user.take(int(user.scene.step.record.top_ids[rank]))
         user.settle()
     user.press("Up")
     assert len(user.scene.run.searches) == 3
@@ -33,7 +35,7 @@ def branch_twice(user):
 
 
 def train(user, steps, until=1):
-    live = user.window.training
+    live = user.window.work.training
     user.window.show_page("train")
     user.window.page.steps.setValue(steps)
     user.window.page.start.click()
@@ -52,8 +54,8 @@ def test_closing_waits_for_a_run_that_is_still_decoding_and_for_every_export(use
         user.until(lambda: user.scene.hypothesis.growing)
         gate.hold()
         documents.save_run(tmp_path / "a.attnrun")
-        documents.export(window.page.cards["cross"].view, tmp_path / "a.gif", QSize(300, 200))
-        documents.export(window, tmp_path / "a.npz", QSize(300, 200))
+        exports.export(window.page.cards["cross"].view, tmp_path / "a.gif", QSize(300, 200))
+        exports.export(window, tmp_path / "a.npz", QSize(300, 200))
         for _ in range(2):
             window.close()
             user.app.processEvents()
@@ -145,14 +147,14 @@ def test_a_saved_run_opens_as_it_was_saved(user, tmp_path, checkpoint):
     user.open(f"{folder}@1000", mistake="no-mask", max_steps=8)
     branch_twice(user)
     for head in (Head("self", 2, None), Head("cross", None, 3), Head("encoder", 1, 2)):
-        user.session.set_head(head)
-    user.session.set_display(merge_words=True, top_k=3, grid="pinned", pinned=tuple(user.scene.heads.values()))
+        user.session.feed.move(navigation.with_head, head)
+    user.session.feed.set_display(merge_words=True, top_k=3, grid="pinned", pinned=tuple(user.scene.heads.values()))
     grid = user.view("grid")
     before, display, drawn = whole(user), user.scene.display, grid.grab().toImage()
     user.window.documents.choose_run_file()
     user.answer_dialog(tmp_path / "lecture 3.1")
 
-    user.session.set_display(merge_words=False, top_k=6, pinned=())
+    user.session.feed.set_display(merge_words=False, top_k=6, pinned=())
     if checkpoint != "here":
         folder = folder.rename(tmp_path / "elsewhere")
     user.open(str(folder) if checkpoint == "moved" else "en-de").window.show_page("tree")

@@ -3,7 +3,8 @@ from PySide6.QtGui import QGuiApplication
 
 from attnscope.visualizer.drawing import canvas
 from attnscope.visualizer.drawing.text import text_width
-from attnscope.visualizer.shell.present import LAYOUTS
+from attnscope.visualizer.shell.present_views import LAYOUTS
+from attnscope.visualizer.state import navigation
 from attnscope.visualizer.style.theme import PROJECTED, contrast
 from attnscope.visualizer.views.view import View
 
@@ -32,7 +33,7 @@ def test_a_clicker_is_enough(teacher):
     teacher.press("PageDown")  # only lifts the blind
     assert teacher.scene.step.number == 5
     teacher.press("7", "PageDown")
-    assert (teacher.scene.step.number, teacher.session.display.operation) == (5, 1)
+    assert (teacher.scene.step.number, teacher.session.feed.display.operation) == (5, 1)
     teacher.press("Escape")
     assert teacher.window.presentation is None
 
@@ -40,7 +41,7 @@ def test_a_clicker_is_enough(teacher):
 def test_typing_a_sentence_fires_no_key(teacher):
     teacher.press("t", *"big 2.", "PageDown", "Return")
     assert (teacher.scene.run.typed, teacher.scene.index, teacher.surface.shown) == ("big 2.", 0, ("ribbon", "next"))
-    assert not (teacher.surface.blind.isVisible() or teacher.session.display.guess)
+    assert not (teacher.surface.blind.isVisible() or teacher.session.feed.display.guess)
     teacher.press("PageDown")
     assert teacher.scene.index == 1
 
@@ -105,11 +106,11 @@ def test_text_has_a_contrast_of_seven(user, theme, monkeypatch):
 
 def test_a_transition_never_delays_a_key(teacher):
     teacher.surface.transitions = True
-    teacher.session.advance()
-    assert (teacher.scene.step.number, teacher.session.motion) == (5, 0)
+    teacher.session.feed.move(navigation.advance)
+    assert (teacher.scene.step.number, teacher.session.feed.motion) == (5, 0)
     assert teacher.scene.predicted in teacher.texts(teacher.window.page.ribbon)  # the laptop's own screen doesn't wait
-    teacher.session.back()
-    assert (teacher.scene.step.number, teacher.session.motion) == (4, 1)
+    teacher.session.feed.move(navigation.back)
+    assert (teacher.scene.step.number, teacher.session.feed.motion) == (4, 1)
 
 
 def test_unplugging_the_projector_brings_the_window_back(teacher):

@@ -15,10 +15,14 @@ from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.checkpoint.settings import MISTAKES
 from attnscope.model.decoding.passes import attention_at, log_probabilities_at
-from attnscope.model.export.saved_run import open_run
-from attnscope.visualizer.shell.window import PAGES
+from attnscope.model.export.open_run import open_run
+from attnscope.visualizer.control.run_controller import RunState
+from attnscope.visualizer.pages.registry import PAGES
+from attnscope.visualizer.state import navigation
+from attnscope.visualizer.state.intents import ToggleHead, ToggleHidden
 from attnscope.visualizer.views.decode.heatmap import HeatmapView
 from attnscope.visualizer.views.registry import VIEWS
+from attnscope.visualizer.views.table import TableView
 from attnscope.visualizer.views.view import View
 
 CHECKPOINTS = [
@@ -87,33 +91,39 @@ class Walker:
     def in_mid_decode(self):
         done = [self.random.choice([self.option, self.checkpoint, self.undo, self.branch])() for _ in range(3)]
         self.user.app.processEvents()
-        return done, self.random.choice([self.option, self.session.finish, self.session.reload, self.cancel])()
+        return done, self.random.choice(
+            [self.option, lambda: self.session.feed.move(navigation.to_end), self.session.reload, self.cancel]
+        )()
 
     def cancel(self):
         self.session.cancel()
 
     def branch(self):
-        self.session.take(int(self.random.choice(self.user.scene.step.record.top_ids[:30])))
+        self.user.take(int(self.random.choice(self.user.scene.step.record.top_ids[:30])))
 
     def what_if(self):
         self.random.choice(
             [
-                lambda: self.session.toggle_head(
-                    Head(self.random.choice(["self", "cross", "encoder"]), 1, self.random.choice([0, None]))
+                lambda: self.session.feed.asked.emit(
+                    ToggleHead(Head(self.random.choice(["self", "cross", "encoder"]), 1, self.random.choice([0, None])))
                 ),
-                lambda: self.session.toggle_hidden(self.random.randrange(3)),
+                lambda: self.session.feed.asked.emit(ToggleHidden(self.random.randrange(3))),
                 self.window.what_if.undo.click,
             ]
         )()
 
     def head(self):
         kind = self.random.choice(list(self.user.scene.heads))
-        self.session.set_head(Head(kind, self.random.choice([0, 2, None]), self.random.choice([1, 3, None])))
+        self.session.feed.move(
+            navigation.with_head, Head(kind, self.random.choice([0, 2, None]), self.random.choice([1, 3, None]))
+        )
 
     def display(self):
         name = self.random.choice(["merge_words", "hide_special", "stretch"])
-        self.session.set_display(**{name: self.random.random() < 0.3}, top_k=self.random.choice([3, 6, 100]))
-        self.session.set_display(attention=self.random.choice(["self", "cross"]), operation=self.random.randrange(90))
+        self.session.feed.set_display(**{name: self.random.random() < 0.3}, top_k=self.random.choice([3, 6, 100]))
+        self.session.feed.set_display(
+            attention=self.random.choice(["self", "cross"]), operation=self.random.randrange(90)
+        )
 
     def view(self):
         name = self.random.choice([*VIEWS, *[page for page in PAGES if page != "heads"], "decode", "decode"])
@@ -127,12 +137,14 @@ class Walker:
             if view.isVisible() and view.title() not in ("Lessons", "课程")
         ]
         view = self.random.choice(views) if views else None
-        if view and (spots := [spot for spot in view.spots if spot.click or spot.closer]):
+        if isinstance(view, TableView) and view.grid.isVisible() and view.grid.cells.rowCount():
+            self.user.click_header(view, 0) if self.random.random() < 0.3 else self.user.click_row(view, view.first_row)
+        elif view and (spots := [spot for spot in view.spots if spot.click or spot.closer]):
             self.user.click(view, self.random.choice(spots).rect)
 
     def zoom(self):
         for view in self.window.views_in_sight():
-            if isinstance(view, HeatmapView):
+            if view.zoom:
                 view.zoom(self.random.choice([0.5, 2, 3]))
 
     def undo(self):
@@ -156,9 +168,9 @@ class Walker:
     def export(self):
         if views := self.window.views_in_sight():
             path = self.folder / ("figure" + self.random.choice([".png", ".svg", ".pdf", ".csv", ".npz"]))
-            self.window.documents.export(self.random.choice(views), path, QSize(500, 400))
+            self.window.exports.export(self.random.choice(views), path, QSize(500, 400))
             if self.random.random() < 0.3:
-                self.window.outbox.cancel()
+                self.window.work.outbox.cancel()
             return path.suffix
         return None
 
@@ -171,7 +183,7 @@ class Walker:
         """A long run is on screen, and a thread is inside one of its steps when the next request is cancelled."""
         with self.user.slow_steps() as gate:
             self.session.set_options(min_steps=12, max_steps=20, target=None, seed=self.random.randrange(2, 10**6))
-            self.user.until(lambda: not self.session.awaiting)
+            self.user.until(lambda: not self.session.runs.awaiting)
             self.random.choice([self.branch, lambda: None])()
             gate.hold()
             self.random.choice([self.option, self.undo, self.checkpoint])()
@@ -184,7 +196,7 @@ class Walker:
         self.branch()
         labels = self.user.scene.hypothesis.labels
         self.window.documents.save_run(saved)
-        self.window.documents.export(self.window, figure, QSize(500, 400))
+        self.window.exports.export(self.window, figure, QSize(500, 400))
         self.window.close()
         self.user.until(self.window.isHidden)
         opened = open_run(saved)
@@ -193,8 +205,8 @@ class Walker:
 
     def change_language_in_mid_work(self):
         def train():
-            self.window.training.change(steps=3)
-            self.window.training.start()
+            self.window.work.training.change(steps=3)
+            self.window.work.training.start()
 
         work = self.random.choice(
             [self.option, self.branch, self.export, train, lambda: self.window.show_page("heads")]
@@ -206,7 +218,7 @@ class Walker:
         self.user.app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.user.app.processEvents()
         if self.user.scene.run.checkpoint.name != "dates":  # a larger model's survey takes long
-            self.window.inspection.cancel()
+            self.window.work.inspection.cancel()
 
     def inspect(self):
         self.window.show_page("heads")
@@ -226,16 +238,17 @@ WEIGHTS = {
 def check(user):
     scene, session = user.scene, user.session
     run = scene.run
-    assert session.request == session.shown
-    assert run.typed == session.shown.text
-    assert run.settings.strategy == session.shown.options.get("strategy", "greedy")
+    assert session.runs.request == session.runs.shown
+    assert run.typed == session.runs.shown.text
+    assert run.settings.strategy == session.runs.shown.options.get("strategy", "greedy")
+    assert session.runs.state in (RunState.DONE, RunState.FAILED)
     assert run.done and not scene.hypothesis.growing
     assert "…" not in user.window.transport.count.words
     fresh = log_probabilities_at(run, scene.step)
     record = scene.step.record
     np.testing.assert_allclose(np.exp(record.top_log_probabilities), np.exp(fresh[record.top_ids]), atol=1e-3)
 
-    views = [view for view in user.surface.findChildren(View) if view.isVisible() and view.feed is session]
+    views = [view for view in user.surface.findChildren(View) if view.isVisible() and view.feed is session.feed]
     plain = not (scene.display.merge_words or scene.display.hide_special)
     maps = [view for view in views if isinstance(view, HeatmapView) and view.placed]
     attention = attention_at(run, scene.step) if maps and plain else {}
@@ -269,7 +282,7 @@ def test_random_walk(user, tmp_path):
             recent[-1].append(getattr(walker, name)())
             user.settle()
             user.window.notice.dismiss()
-            user.until(lambda: user.session.motion == 1)
+            user.until(lambda: user.session.feed.motion == 1)
             user.settle()
             check(user)
             for error in user.errors:
@@ -277,5 +290,5 @@ def test_random_walk(user, tmp_path):
                     raise error
             user.errors.clear()
         except BaseException as error:
-            error.add_note(f"after {list(recent)}\nwith {user.session.shown}")
+            error.add_note(f"after {list(recent)}\nwith {user.session.runs.shown}")
             raise

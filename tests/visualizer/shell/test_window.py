@@ -20,8 +20,8 @@ from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.decoding.passes import attention_at
 from attnscope.model.decoding.run import Fate
 from attnscope.model.export.report import as_arrays
-from attnscope.visualizer.shell.window import PAGES
-from attnscope.visualizer.state import preferences
+from attnscope.visualizer.pages.registry import PAGES
+from attnscope.visualizer.state import navigation, preferences
 from attnscope.visualizer.style import wording
 from attnscope.visualizer.style.theme import LIGHT, color
 from attnscope.visualizer.views.view import View
@@ -78,7 +78,7 @@ def test_hovering_a_cell_tells_its_weight_and_lights_its_token(user):
     view = user.view("cross")
     cell = view.placed.rect(1, 1)
     user.hover(view, cell)
-    assert (user.session.hover.source, user.session.hover.query) == (1, 1)
+    assert (user.session.feed.hover.source, user.session.feed.hover.query) == (1, 1)
     assert (
         f"{user.scene.hypothesis.row(1, user.scene.heads['cross'])[1]:.4g} on “cat”" in view.spot_at(cell.center()).tip
     )
@@ -89,7 +89,7 @@ def test_heads_are_chosen_independently_and_means_are_means(user):
     overview = user.view("all-cross")
     user.click(overview, overview.spots[1 * 4 + 3].rect)
     assert (user.scene.heads["cross"], user.scene.heads["self"]) == (Head("cross", 1, 3), own)
-    user.session.set_head(Head("cross", None, 2))
+    user.session.feed.move(navigation.with_head, Head("cross", None, 2))
     np.testing.assert_allclose(
         user.view("cross").placed.map.values[0], user.scene.step.record.cross_attention[:, 2].mean(0)
     )
@@ -162,7 +162,7 @@ def test_a_long_map_opens_legible_and_follows_the_newest_row(user):
 
 def test_undo_brings_back_the_sentence_the_branch_and_the_step(user):
     user.press("Right")
-    user.session.take(int(user.scene.step.record.top_ids[3]))
+    user.take(int(user.scene.step.record.top_ids[3]))
     user.settle().press("Right")
     before = user.scene
     user.type(user.window.header.sentence, BOOK)
@@ -180,10 +180,10 @@ def test_typing_fires_no_key_and_half_composed_text_is_not_decoded(user):
     user.press("t")
     QTest.keyClicks(edit, "go 2 [x]")
     user.press("PageDown")
-    assert (user.window.page_name, user.scene.index, user.session.display.guess) == ("decode", 0, False)
+    assert (user.window.page_name, user.scene.index, user.session.feed.display.guess) == ("decode", 0, False)
     user.app.sendEvent(edit, QInputMethodEvent("ni", []))
     QTest.qWait(500)
-    assert user.session.request.text == "The cat sat."
+    assert user.session.runs.request.text == "The cat sat."
     committed = QInputMethodEvent()
     committed.setCommitString("你")
     user.app.sendEvent(edit, committed)

@@ -1,13 +1,21 @@
+import re
 import runpy
 from string import Formatter
 
-import msgspec
 import pytest
 from PySide6.QtGui import QRawFont
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from attnscope.model.checkpoint.network import WARNINGS, Traits, worded_summary, worded_warnings
-from attnscope.model.support.language import in_english, tr
+from attnscope.model.analysis.inspection.findings import KINDS
+from attnscope.model.analysis.inspection.survey import MEASURES
+from attnscope.model.checkpoint.catalog import BUNDLED, PRESETS
+from attnscope.model.checkpoint.network import Traits
+from attnscope.model.checkpoint.settings import MISTAKES
+from attnscope.model.support.language import tr
+from attnscope.model.support.remark import remark
+from attnscope.visualizer.style.models import DESCRIPTIONS, MISTAKE_NAMES, worded_summary
+from attnscope.visualizer.style.remarks import SENTENCES, WARNINGS, worded_warnings
+from attnscope.visualizer.style.reports import FINDINGS, MEASURE_WORDS
 from attnscope.visualizer.style.resources import resource
 from attnscope.visualizer.style.translation import use_language
 from attnscope.visualizer.views.view import View
@@ -53,21 +61,23 @@ def test_the_bundled_fonts_have_every_character(qapp):
     assert {each for each in characters if not any(font.supportsCharacter(ord(each)) for font in fonts)} == set()
 
 
-def test_stored_english_is_translated_for_display(chinese):
-    traits = Traits(
-        summary="6 + 2 layers · 8 heads (2 KV) · d = 64",
-        heads={"self": (2, 8)},
-        key_value_heads=2,
-        max_source=9,
-        max_positions=9,
-        warnings=(WARNINGS["not finite"].format(name="a.b"), "The model's output holds NaN.", "Unheard {of}."),
-    )
+def test_what_the_model_tells_is_worded_in_the_present_language(chinese):
+    warnings = remark("broken parameter", name="a.b"), remark("sentence", text="The model's output holds NaN.")
+    warnings += remark("Unheard {of}."), remark("widths")  # as a damaged saved run might have them
+    shape = {"heads": {"self": (2, 8), "encoder": (6, 8)}, "key_value_heads": 2, "max_source": 9, "max_positions": 9}
+    traits = Traits(width=64, warnings=warnings, **shape)
     assert worded_summary(traits) == "6 + 2 层 · 8 个头（2 KV） · d = 64"
-    assert worded_warnings(traits) == ["参数 a.b 含有 NaN 或无穷大。", "模型的输出含有 NaN。", "Unheard {of}."]
-    probed = msgspec.structs.replace(traits, summary="1 layer · 2 heads · 1,024 parameters")
-    assert worded_summary(probed) == "1 层 · 2 个头 · 1,024 个参数"
-    with in_english():
-        assert (worded_summary(traits), tuple(worded_warnings(traits))) == (traits.summary, traits.warnings)
+    assert worded_warnings(traits)[:3] == ["参数 a.b 含有 NaN 或无穷大。", "模型的输出含有 NaN。", "Unheard {of}."]
+    assert worded_summary(Traits(parameters=1024, engine=False, **shape)) == "2 层 · 8 个头 · 1,024 个参数"
+
+
+def test_every_remark_that_the_model_can_make_has_words(pytestconfig):
+    sources = "".join(path.read_text(encoding="utf-8") for path in (pytestconfig.rootpath / "model").rglob("*.py"))
+    made = set(re.findall(r'\bremark\(\s*"([^"]+)"', sources)) - {"sentence"}
+    assert len(made) > 40
+    assert made <= SENTENCES.keys() | WARNINGS.keys()
+    assert {kind for kind, _ in FINDINGS} == set(KINDS)
+    assert (tuple(MISTAKE_NAMES), tuple(MEASURE_WORDS), tuple(DESCRIPTIONS)) == (MISTAKES, MEASURES, BUNDLED + PRESETS)
 
 
 def test_switching_language_keeps_the_run_and_changes_the_words(user):

@@ -1,15 +1,14 @@
 """The hypotheses that are alive at the selected step."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF
 
 from ....model.decoding.run import Fate
 from ....model.support.language import tr
-from ...control.session import Session
 from ...drawing.canvas import Canvas
 from ...drawing.text import elide, text_width
+from ...state.intents import Select
 from ...state.scene import Scene
+from ...state.selection import alternatives
 from ...style import wording
 from ..view import View
 
@@ -19,21 +18,19 @@ LEAST_WIDTH = 190
 class BeamsView(View):
     fixed_height = 30
 
-    feed: Session
-
     def title(self) -> str:
         return tr("Live hypotheses")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         colors, y = canvas.colors, area.center().y()
-        peers = [] if scene.concealed else self.feed.alternatives()
+        peers = [] if scene.concealed else alternatives(scene)
         name = tr("Beams ↑↓") if scene.run.settings.strategy == "beam" else tr("Paths ↑↓")
         left = area.left() + canvas.text(area.left() + 2, y, name, colors.muted, 12) + 14
         fit = max(1, int((area.right() - left) / LEAST_WIDTH))
         first = peers.index(scene.choice) // fit * fit if peers else 0
         shown = peers[first : first + fit]
         more = f"{first + 1}–{first + len(shown)} / {len(peers)}" if len(peers) > fit else ""
-        right = area.right() - canvas.text(area.right(), y, more, colors.muted, 12, align="right") - 8 * bool(more)
+        right = area.right() - canvas.text(area.right(), y, more, colors.muted, 12, align="right") - (8 if more else 0)
         width = min(520.0, (right - left + 6) / max(1, len(shown)))
         for index, choice in enumerate(shown):
             rect, selected = (
@@ -49,4 +46,4 @@ class BeamsView(View):
             canvas.text(rect.left() + 9, y, elide(text, 14, False, int(room), keep_end=True), None, 14)
             canvas.text(rect.right() - 8, y, note, colors.muted, 12, align="right")
             tip = text + "\n" + tr("Total log-probability {total}").format(total=wording.number(choice.total, 3))
-            canvas.spot(rect, tip, click=partial(self.feed.select, choice))
+            canvas.spot(rect, tip, click=self.asks(Select(choice)))

@@ -4,16 +4,17 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.cache_sizes import CacheSizes, cache_sizes
+from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
-from ...drawing.chart import Series, draw_chart
+from ...drawing.chart import Axes, Series
 from ...state.scene import Hover, Scene
 from ...style import wording
 from ...style.theme import mix
-from ..view import Table, View
+from ..charted import ChartView
 
 
-class CacheView(View):
+class CacheView(ChartView):
     def title(self) -> str:
         return tr("KV cache")
 
@@ -36,8 +37,10 @@ class CacheView(View):
             area = QRectF(area.left(), area.top(), area.width(), area.height() * 0.56 - 8)
         crossed = "cross" in traits.heads and scene.hypothesis.over_source("cross")
         grouped = traits.heads["self"][1] // traits.key_value_heads
-        height = area.height() / 2 if crossed else area.height() - 18 * (grouped > 1 and not roomy)
-        room = max(scene.hypothesis.capacity(scene.index, scene.concealed), len(scene.run.source.ids) * crossed)
+        height = area.height() / 2 if crossed else area.height() - (18 if grouped > 1 and not roomy else 0)
+        room = max(
+            scene.hypothesis.capacity(scene.index, scene.concealed), (len(scene.run.source.ids) if crossed else 0)
+        )
 
         values = {"count": scene.position + 1, "size": wording.size(sizes.own[-1]), "beams": sizes.beams[-1]}
         caption = tr("Self: {count} positions, {size}, growing")
@@ -112,9 +115,7 @@ class CacheView(View):
         capacity = scene.hypothesis.capacity(scene.index, scene.concealed)
         beams = scene.run.settings.beams if scene.run.settings.strategy == "beam" else 1
         top = max(sizes.cross, sizes.a_position * capacity * beams)
-        draw_chart(
-            canvas, area, series, tr("step"), x_end=capacity - scene.hypothesis.prompt, y_end=top, y_text=wording.size
-        )
+        self.draw_chart(canvas, area, series, Axes(tr("step"), capacity - scene.hypothesis.prompt, top, wording.size))
 
     def table(self, scene: Scene) -> Table:
         sizes = cache_sizes(scene.hypothesis, scene.index)

@@ -1,24 +1,20 @@
 """The hypotheses that a search ended with."""
 
-from functools import partial
-
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...control.session import Session
+from ...control.feed import SceneFeed
+from ...state.intents import Select
 from ...state.scene import Scene
 from ...style import wording
-from ..table import Cell, Column, Row, TableView
-from ..view import Table
-from .tree import TreeLayouts
+from ...widgets.cells import Cell, Column, Row
+from ..table import TableView
+from .tree_layouts import TreeLayouts
 
 
 class EndingsView(TableView):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session, self._layouts = session, TreeLayouts()
-        session.settled.connect(self._forget)
-
-    def _forget(self) -> None:
-        self._layouts = TreeLayouts()
+    def __init__(self, feed: SceneFeed) -> None:
+        super().__init__(feed)
+        self._layouts = TreeLayouts(feed, self)
 
     def title(self) -> str:
         return tr("How the hypotheses ended")
@@ -28,7 +24,7 @@ class EndingsView(TableView):
 
     def columns(self, scene: Scene) -> list[Column]:
         numbers = [Column(name, 90, "right") for name in (tr("length"), "Σ", tr("score"))]
-        return [Column(tr("output"), 0), Column("", 130), *numbers]
+        return [Column(tr("output"), 0), Column(tr("ending"), 130), *numbers]
 
     def count(self, scene: Scene) -> int:
         return 0 if scene.display.guess else len(self._layouts.get(scene).ended)
@@ -45,7 +41,7 @@ class EndingsView(TableView):
             choice.total,
             choice.score(run.settings.length_penalty),
         ]
-        return Row(cells, selected=choice is scene.hypothesis.tip, click=partial(self.session.select, choice))
+        return Row(cells, current=choice is scene.hypothesis.tip, click=self.asks(Select(choice)))
 
     def table(self, scene: Scene) -> Table:
         run, rows = scene.run, [["output", "fate", "winner", "branch", "length", "total", "score"]]

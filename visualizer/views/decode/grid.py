@@ -5,14 +5,16 @@ import math
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.maps import Head
+from ....model.export.tables import Table
 from ....model.support.language import mark, tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.labelled_map import LEGEND_HEIGHT, Placed, draw_legend, draw_map, full_colour, maps_table
 from ...state.readiness import require_kind
 from ...state.scene import Scene
+from ...state.selection import grid_head
 from ...style import wording
-from ..view import Table, View
+from ..view import View
 
 ARRANGEMENTS = {
     "heads": mark("one layer's heads"),
@@ -38,11 +40,8 @@ class GridView(View):
         across = math.ceil(math.sqrt(count := len(self.heads(scene))))
         return 30 + 440 * across, 90 + 300 * math.ceil(count / across)
 
-    def base(self, scene: Scene) -> Head:
-        return scene.heads.get(scene.display.grid_kind) or scene.heads["self"]
-
     def heads(self, scene: Scene) -> list[Head]:
-        base, sizes = self.base(scene), scene.run.checkpoint.traits.heads
+        base, sizes = grid_head(scene), scene.run.checkpoint.traits.heads
         layers, heads = sizes[base.kind]
         if scene.display.grid == "layers":
             return [Head(base.kind, layer, base.head) for layer in range(layers)]
@@ -67,7 +66,7 @@ class GridView(View):
         in_sight = min(down, max(1 + (scene.display.grid == "encoder"), int(body.height() / LEAST[1])))
         width, height = body.width() / across, body.height() / in_sight
         first = round(self.scroll_within(body, 0, down * height).y() / height)
-        maps = [self.feed.heatmap(scene, head) for head in heads[first * across : (first + in_sight) * across]]
+        maps = [self.feed.computed.heatmap(scene, head) for head in heads[first * across : (first + in_sight) * across]]
         top = full_colour(scene, *maps)
         for index, shown in enumerate(maps):
             cell = QRectF(
@@ -86,7 +85,7 @@ class GridView(View):
             margin = cell.width() * 0.2 if scene.display.grid == "encoder" else None  # so that their columns line up
             self.placed.append(draw_map(canvas, cell.adjusted(0, 18, 0, 0), shown, self.feed.hover, top, margin=margin))
         self.draw_scroll_marks(canvas, body, 0, down * height)
-        notes = [tr("scroll for more")] * (in_sight < down)
+        notes = [tr("scroll for more")] if in_sight < down else []
         draw_legend(
             canvas, QRectF(area.left() + 2, body.bottom(), area.width(), LEGEND_HEIGHT), scene, maps[-1], top, notes
         )
@@ -95,8 +94,10 @@ class GridView(View):
         super().pan(by * 2)
 
     def spot_at(self, point: QPointF) -> Spot | None:
-        return next(filter(None, (placed.spot_at(point, self.feed) for placed in self.placed)), None)
+        return next(filter(None, (placed.spot_at(point, self.feed.scene, self.go_to) for placed in self.placed)), None)
 
     def table(self, scene: Scene) -> Table:
-        maps = [([each.kind, each.layer, each.head], self.feed.heatmap(scene, each)) for each in self.heads(scene)]
+        maps = [
+            ([each.kind, each.layer, each.head], self.feed.computed.heatmap(scene, each)) for each in self.heads(scene)
+        ]
         return maps_table(["kind", "layer", "head"], maps)

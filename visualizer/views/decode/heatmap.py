@@ -1,11 +1,12 @@
 """The view of one attention map."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent
 
 from ....model.analysis.hypothesis.heatmaps import Heatmap
-from ....model.checkpoint.network import Kind
+from ....model.export.tables import Table
 from ....model.support.language import tr
+from ....model.transformer.tap import Kind
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.labelled_map import (
@@ -21,7 +22,7 @@ from ...drawing.labelled_map import (
 from ...state.readiness import require_kind
 from ...state.scene import Scene
 from ...style import wording
-from ..view import Table, View
+from ..view import View
 
 
 class HeatmapView(View):
@@ -47,7 +48,7 @@ class HeatmapView(View):
 
     def shown(self, scene: Scene) -> Heatmap:
         require_kind(scene, self.kind)
-        return self.feed.heatmap(scene, scene.heads[self.kind])
+        return self.feed.computed.heatmap(scene, scene.heads[self.kind])
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         self.placed = None
@@ -78,7 +79,7 @@ class HeatmapView(View):
         return map_table(self.shown(scene))
 
     def spot_at(self, point: QPointF) -> Spot | None:
-        return self.placed and self.placed.spot_at(point, self.feed)
+        return self.placed and self.placed.spot_at(point, self.feed.scene, self.go_to)
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         if not (placed := self.placed):
@@ -100,15 +101,6 @@ class HeatmapView(View):
             self._viewport.row += by.y() / self.placed.cell[1]
             self.update()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.002 ** event.angleDelta().y(), event.position() / self.look.scale)
-
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._viewport = Viewport(legible=not (self.placed and self.placed.cropped))
         self.update()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text() in ("+", "=", "-") and not self.look.presenting:
-            self.zoom(1 / 1.5 if event.text() == "-" else 1.5)
-        else:
-            super().keyPressEvent(event)

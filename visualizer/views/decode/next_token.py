@@ -1,26 +1,23 @@
 """The likeliest next tokens."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.candidates import Candidate, candidates
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...control.session import Session
 from ...drawing.canvas import Canvas
 from ...drawing.text import text_width
+from ...state.intents import Take
 from ...state.readiness import require_revealed
 from ...state.scene import Scene
 from ...style import wording
 from ...style.theme import mix
-from ..view import Table, View
+from ..view import View
 
 MIN_ROW, MAX_ROW, MIN_COLUMN = 19, 44, 300
 
 
 class NextTokenView(View):
-    feed: Session
-
     def title(self) -> str:
         return tr("Next token")
 
@@ -41,7 +38,7 @@ class NextTokenView(View):
         rows = -(-len(listed) // columns)
         width = (area.width() - 24 * (columns - 1)) / columns
         height = min(MAX_ROW * max(1, width / 500), body.height() / rows)
-        size = canvas.label_size(int(max(12, min(15 + 5 * (width > 600), height * 0.6))))
+        size = canvas.label_size(int(max(12, min(15 + (5 if width > 600 else 0), height * 0.6))))
         names = max(text_width(tr("all others"), 12), *(text_width(each.label, size, True) for each in listed))
         names = min(max(names, min(width * 0.22, 110)), width * 0.36) + 12
         for index, candidate in enumerate(listed):
@@ -66,7 +63,7 @@ class NextTokenView(View):
             tip = tr("“{token}” (id {id}): probability {p}").format(
                 token=candidate.label, id=token, p=f"{candidate.probability:.4g}"
             )
-            canvas.spot(row, tip, click=partial(self.feed.take, token))
+            canvas.spot(row, tip, click=self.asks(Take(token, scene.step)))
         values: list[float | None] = [candidate.probability]
         if scene.step.draw_probabilities is not None:
             values.append(candidate.draw_probability)
@@ -78,7 +75,7 @@ class NextTokenView(View):
         tone = colors.predict if chosen else colors.hatch if token is None else mix(colors.card, colors.predict, 0.5)
         for place, value in enumerate(values):
             if value is not None:
-                x, gap = row.left() + names + place * width, 8 * (place < len(values) - 1)
+                x, gap = row.left() + names + place * width, (8 if place < len(values) - 1 else 0)
                 canvas.bar(QRectF(x, y - thickness / 2, width - figure - gap, thickness), value, tone)
                 text = tr("cut") if place and value == 0 else wording.probability(value)
                 canvas.text(

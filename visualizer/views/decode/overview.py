@@ -1,20 +1,22 @@
 """Every layer and head of one kind, as thumbnails."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import Head
 from ....model.analysis.hypothesis.thumbnails import Thumbnails
-from ....model.checkpoint.network import Kind
+from ....model.export.tables import Table
 from ....model.support.language import mark, tr
-from ...control.session import Session
-from ...drawing.canvas import Canvas, Spot
+from ....model.transformer.tap import Kind
+from ...control.feed import SceneFeed
+from ...drawing.canvas import Canvas, MenuEntry, Spot
+from ...state.intents import ShowHead, ToggleHead
 from ...state.scene import Scene
 from ...style import wording
-from ..view import Table, View
+from ..view import View
 
 TITLES = {
     "self": mark("All self-attention heads"),
@@ -24,11 +26,8 @@ TITLES = {
 
 
 class OverviewView(View):
-    picked = Signal(str)  # the kind
-
-    def __init__(self, session: Session, kind: Kind) -> None:
-        super().__init__(session)
-        self.session = session
+    def __init__(self, feed: SceneFeed, kind: Kind) -> None:
+        super().__init__(feed)
         self.kind: Kind = kind
         self._thumbnails = Thumbnails()
 
@@ -42,7 +41,7 @@ class OverviewView(View):
         return "" if not self.in_card else tr("click one to enlarge it")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        rows, colors = self.feed.rows(scene, self.kind), canvas.colors
+        rows, colors = self.feed.computed.rows(scene, self.kind), canvas.colors
         layers, heads, keys = rows[-1].shape
         capacity = len(rows) if self.kind == "encoder" else scene.hypothesis.capacity(scene.index, scene.concealed)
         room = capacity, keys if scene.hypothesis.over_source(self.kind) else max(keys, capacity)
@@ -72,19 +71,15 @@ class OverviewView(View):
         span = layers if chosen.layer is None else 1, heads if chosen.head is None else 1
         canvas.box(tile(chosen.layer or 0, chosen.head or 0, *span).adjusted(-2, -2, 2, 2), None, colors.ink, 3, 1.5)
         canvas.lazy_spots.append(
-            self._spot(tile(*place), Head(self.kind, *place)) for place in np.ndindex(layers, heads)
+            self._spot(scene, tile(*place), Head(self.kind, *place)) for place in np.ndindex(layers, heads)
         )
 
-    def _spot(self, rect: QRectF, head: Head) -> Spot:
-        def pick() -> None:
-            self.feed.set_head(head)
-            self.picked.emit(self.kind)
-
+    def _spot(self, scene: Scene, rect: QRectF, head: Head) -> Spot:
         tip = wording.place(head) + "\n" + tr("Right-click to switch it off")
-        return Spot(rect, tip, click=pick, menu=lambda: head_menu(self.session, head))
+        return Spot(rect, tip, click=self.asks(ShowHead(head)), menu=partial(head_menu, self, scene, head))
 
     def table(self, scene: Scene) -> Table:
-        row = self.feed.rows(scene, self.kind)[-1]
+        row = self.feed.computed.rows(scene, self.kind)[-1]
         keys = (
             scene.run.source.labels
             if scene.hypothesis.over_source(self.kind)
@@ -93,15 +88,8 @@ class OverviewView(View):
         return [["layer", "head", *keys], *([*place, *row[place].tolist()] for place in np.ndindex(row.shape[:2]))]
 
 
-def head_menu(session: Session, head: Head) -> list[tuple[str, Callable[[], object]]]:
-    off, layer = session.request.options.get("ablate", ()), Head(head.kind, head.layer, None)
-    return [
-        (
-            tr("Switch this head on") if head.is_among(*off) else tr("Switch this head off"),
-            lambda: session.toggle_head(head),
-        ),
-        (
-            tr("Switch this layer's heads on") if layer.is_among(*off) else tr("Switch this layer's heads off"),
-            lambda: session.toggle_head(layer),
-        ),
-    ]
+def head_menu(view: View, scene: Scene, head: Head) -> list[MenuEntry]:
+    off, layer = scene.run.settings.ablate, Head(head.kind, head.layer, None)
+    one = tr("Switch this head on") if head.is_among(*off) else tr("Switch this head off")
+    whole = tr("Switch this layer's heads on") if layer.is_among(*off) else tr("Switch this layer's heads off")
+    return [(one, view.asks(ToggleHead(head))), (whole, view.asks(ToggleHead(layer)))]

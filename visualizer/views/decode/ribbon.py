@@ -1,7 +1,7 @@
 """The source above the output, joined by the selected head's attention, and the step in plain words."""
 
 from bisect import bisect_left
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -9,14 +9,16 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ....model.checkpoint.tokens import CONTINUES, SPACE
 from ....model.decoding.run import Floats
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...control.session import Session
+from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas
 from ...drawing.text import text_width
+from ...state.intents import GoTo, ToggleHidden
 from ...state.scene import Hover, Scene
 from ...style import wording
 from ...style.theme import mix
-from ..view import Table, View
+from ..view import View
 
 CHIP_HEIGHT, GAP, ARROW, MAX_CHIP = 31, 6, 26, 190
 LEAST_LINK, MOST_LINKS = 0.03, 8
@@ -46,7 +48,7 @@ class _Row:
             self.first = min(max(self.first, ahead), max(0, follow - 1), follow)
         self.first = max(0, min(self.first, bisect_left(edges, edges[-1] - GAP - room), len(labels) - 1))
         first = int(self.first)
-        left = area.left() + 16 * (first > 0) - edges[first]
+        left = area.left() + (16 if first > 0 else 0) - edges[first]
         stop = max(first + 1, bisect_left(edges, edges[first] + room + GAP + 0.01) - 1)
         return {
             i: QRectF(left + edges[i], area.top(), edges[i + 1] - edges[i] - GAP, CHIP_HEIGHT)
@@ -59,9 +61,8 @@ class RibbonView(View):
     scrolls_sideways = True
     choices = ("_rows",)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session = session
+    def __init__(self, feed: SceneFeed) -> None:
+        super().__init__(feed)
         self._rows = _Row(), _Row()
 
     def title(self) -> str:
@@ -151,7 +152,7 @@ class RibbonView(View):
                 text = (
                     tr("Show this token to cross-attention") if hidden else tr("Hide this token from cross-attention")
                 )
-                entries = [(text, partial(self.session.toggle_hidden, position))]
+                entries = [(text, self.asks(ToggleHidden(position)))]
                 canvas.spot(rect, tip, hover=Hover(source=position), menu=entries.copy)
 
     def _draw_output(
@@ -183,17 +184,15 @@ class RibbonView(View):
             tip = tr("“{token}”, position {position}: weight {weight}").format(
                 token=label, position=position, weight=f"{share:.4g}"
             )
-            canvas.spot(
-                rect, tip, hover=Hover(key=position), click=partial(self.feed.go, position - scene.hypothesis.prompt)
-            )
+            canvas.spot(rect, tip, hover=Hover(key=position), click=self.asks(GoTo(position - scene.hypothesis.prompt)))
 
     def _draw_account(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         labels = (
             *scene.run.source.labels[:200],
             *scene.hypothesis.labels[: scene.position + 2 - scene.concealed][-200:],
         )
-        keys = [tr("␣ a space")] * any(SPACE in label for label in labels)
-        keys += [tr("·x continues a word")] * any(len(label) > 1 and label[0] == CONTINUES for label in labels)
+        keys = [tr("␣ a space")] if any(SPACE in label for label in labels) else []
+        keys += [tr("·x continues a word")] if any(len(label) > 1 and label[0] == CONTINUES for label in labels) else []
         canvas.paragraph(area.adjusted(0, 0, 0, -16), wording.account(scene), size=15, middle=True)
         canvas.text(area.left(), area.bottom() - 8, "     ".join(keys), canvas.colors.muted, 11)
 

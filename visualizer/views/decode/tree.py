@@ -1,49 +1,32 @@
-"""The search tree, and the hypotheses that it ended with."""
+"""The search tree."""
 
-from functools import cache, partial
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.candidates import candidates
-from ....model.analysis.hypothesis.tree import Tree, lay_out, size_of
+from ....model.analysis.hypothesis.tree import Tree
 from ....model.decoding.run import Choice, Fate
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...control.session import Session
+from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
-from ...state.readiness import require_revealed
+from ...state.intents import Select, Take
 from ...state.scene import Scene
 from ...style import wording
 from ...style.theme import Palette, ink_on, mix
-from ..view import Table, View
+from ..view import View
+from .tree_layouts import TreeLayouts
 
 NODE, PITCH, HEADING, KEY = (104, 38), (138, 44), 20, 24
-
-
-class TreeLayouts:
-    """The latest layout, which stays good until the run grows."""
-
-    def __init__(self) -> None:
-        self._of: object = None
-        self._tree: Tree | None = None
-
-    def get(self, scene: Scene) -> Tree:
-        require_revealed(scene)
-        now = scene.run, size_of(scene.run), scene.run.searches[0].best, scene.run.done
-        if self._tree is None or now != self._of:
-            self._of, self._tree = now, lay_out(scene.run)
-        return self._tree
 
 
 class TreeView(View):
     scrolls_sideways = True
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.session, self._layouts = session, TreeLayouts()
-        session.settled.connect(self._forget)
-
-    def _forget(self) -> None:
-        self._layouts = TreeLayouts()  # a hidden page must not keep an old model alive
+    def __init__(self, feed: SceneFeed) -> None:
+        super().__init__(feed)
+        self._layouts = TreeLayouts(feed, self)
 
     def title(self) -> str:
         return tr("Search tree")
@@ -64,7 +47,9 @@ class TreeView(View):
         pitch_x = body.width() / across if len(columns) >= across else min(190, body.width() / len(columns))
         pitch_y = min(84.0, (body.height() - 6) / min(down, tree.rows))
         column, row = tree.places.get(scene.choice, (scene.index, 0))
-        follow = QRectF((column - (across > 2)) * pitch_x, row * pitch_y, (1 + 2 * (across > 2)) * pitch_x, pitch_y)
+        follow = QRectF(
+            (column - (across > 2)) * pitch_x, row * pitch_y, (1 + (2 if across > 2 else 0)) * pitch_x, pitch_y
+        )
         sight = QRectF(0, 0, across * pitch_x, down * pitch_y)
         offset = self.scroll_within(sight, len(columns) * pitch_x, tree.rows * pitch_y, follow, id(scene.choice))
         left, top = round(offset.x() / pitch_x), round(offset.y() / pitch_y)
@@ -128,9 +113,13 @@ class TreeView(View):
         )
 
     def _spot(self, scene: Scene, choice: Choice, rect: QRectF) -> Spot:
-        facts = {"token": scene.run.label(choice.token), "p": f"{choice.probability:.4g}", "fate": wording.fate(choice)}
-        tip = tr("“{token}”: probability {p}, {fate}").format(**facts)
-        return Spot(rect, tip, click=partial(self.session.select, choice))
+        values = {
+            "token": scene.run.label(choice.token),
+            "p": f"{choice.probability:.4g}",
+            "fate": wording.fate(choice),
+        }
+        tip = tr("“{token}”: probability {p}, {fate}").format(**values)
+        return Spot(rect, tip, click=self.asks(Select(choice)))
 
     def _draw_passed_over(
         self, canvas: Canvas, rects: dict[int, QRectF], scene: Scene, choice: Choice, count: int
@@ -151,7 +140,7 @@ class TreeView(View):
                 canvas.spot(
                     rect,
                     tr("Take “{token}” instead").format(token=other.label),
-                    click=partial(self.session.take, token, choice.step),
+                    click=self.asks(Take(token, choice.step)),
                 )
 
     def _draw_key(self, canvas: Canvas, area: QRectF, tree: Tree) -> None:

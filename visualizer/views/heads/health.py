@@ -6,15 +6,19 @@ from PySide6.QtCore import QRectF
 
 from ....model.analysis.inspection.health import Health
 from ....model.analysis.inspection.scores import Scores
+from ....model.export.tables import Table
 from ....model.support.language import mark, tr
 from ...drawing.canvas import Canvas
 from ...drawing.text import wrap
+from ...state.intents import FollowLink
 from ...state.readiness import NotReady
 from ...state.scene import Scene
 from ...style import wording
+from ...style.models import checkpoint_name, shape_parts
+from ...style.reports import finding_words, health_notes
 from ...style.theme import mix
-from ..table import Cell, Column, Row, TableView
-from ..view import Table
+from ...widgets.cells import Cell, Column, Row
+from ..table import TableView
 from .survey import InspectionView
 
 POSITIONS = {
@@ -45,19 +49,22 @@ class FindingsView(InspectionView):
         blocks: list[Any] = [
             (
                 colors.error,
-                [(f"{each.kind}: {each.message}", colors.ink, 15), (each.evidence, colors.ink, 13)],
+                [(f"{each.kind}: {words.message}", colors.ink, 15), (words.evidence, colors.ink, 13)],
                 [
-                    (tr("Likely cause: {cause}").format(cause=each.cause), colors.muted, 13),
+                    (tr("Likely cause: {cause}").format(cause=words.cause), colors.muted, 13),
                     (tr("Click to see the step →"), colors.self_, 13),
                 ],
-                self.inspection.opener(each.link, health.settings),
+                self.asks(FollowLink(each.link, health.settings)),
             )
-            for each in health.findings
+            for each, words in zip(health.findings, map(finding_words, health.findings))
         ]
         if not blocks:
             sought = [("·  " + tr(text), colors.ink, 14) for text in SOUGHT]
             blocks = [(colors.predict, [(tr("No fault found. These were looked for:"), colors.ink, 17)], sought, None)]
-        notes = [checked.format(sentences=f"{health.sentences:,}", sampled=health.sampled_sentences), *health.notes]
+        notes = [
+            checked.format(sentences=f"{health.sentences:,}", sampled=health.sampled_sentences),
+            *health_notes(health),
+        ]
         blocks.append((colors.muted, [], [(note, colors.muted, 13) for note in notes], None))
 
         heights = [
@@ -80,7 +87,7 @@ class FindingsView(InspectionView):
         findings = self.inspection.result("health").findings
         return [
             ["kind", "message", "evidence", "cause"],
-            *([each.kind, each.message, each.evidence, each.cause] for each in findings),
+            *([each.kind, *finding_words(each)] for each in findings),
         ]
 
 
@@ -93,10 +100,10 @@ class GlanceView(InspectionView, TableView):
     def _rows(self) -> list[Row]:
         seen = self.inspection.result("health").overview
         config = seen.architecture
-        rows: list[Any] = [[tr("shape"), seen.summary.replace(" · ", ", ").replace(" = ", "=")]]
+        rows: list[Any] = [[tr("shape"), ", ".join(shape_parts(seen.traits))]]
         if config:
             order = tr("pre-norm") if config["norm_first"] else tr("post-norm")
-            activation = config["activation"] + " ⊙" * config["gated"]
+            activation = config["activation"] + (" ⊙" if config["gated"] else "")
             rows += [
                 [tr("norm"), f"{'RMSNorm' if config['norm'] == 'rms' else 'LayerNorm'}, {order}"],
                 [tr("positions"), tr(POSITIONS[config["positions"]])],
@@ -116,7 +123,7 @@ class GlanceView(InspectionView, TableView):
 
     def columns(self, scene: Scene) -> list[Column]:
         checkpoint = scene.run.checkpoint
-        return [Column(wording.checkpoint_name(checkpoint.name, checkpoint.weights), 196), Column("", 0)]
+        return [Column(checkpoint_name(checkpoint.name, checkpoint.weights), 196), Column("", 0)]
 
     def count(self, scene: Scene) -> int:
         self._made = self._rows()
@@ -130,7 +137,9 @@ class GlanceView(InspectionView, TableView):
         sizes = ("source_vocabulary", "vocabulary", "self_cache_bytes", "cross_cache_bytes", "parameters")
         numbers = {name: getattr(seen, name) for name in sizes}
         numbers |= {
-            f"{kind}_{name}": n for kind, pair in seen.heads.items() for name, n in zip(("layers", "heads"), pair)
+            f"{kind}_{name}": n
+            for kind, pair in seen.traits.heads.items()
+            for name, n in zip(("layers", "heads"), pair)
         }
         numbers |= {f"parameters in {part}": count for part, count in seen.parameters_by_part.items()}
         return [["quantity", "value"], *map(list, numbers.items())]
@@ -165,8 +174,8 @@ class WorstView(InspectionView, TableView):
     def row(self, scene: Scene, index: int) -> Row:
         miss, settings = self._scores().worst[index], self.inspection.result("health").settings
         return Row(
-            [miss.source, Cell(miss.reference, "muted"), miss.output, f"{miss.chrf:.1f}"],
-            click=self.inspection.opener(miss.link, settings),
+            [miss.source, Cell(miss.reference, "muted"), miss.output, Cell(f"{miss.chrf:.1f}", value=miss.chrf)],
+            click=self.asks(FollowLink(miss.link, settings)),
         )
 
     def table(self, scene: Scene) -> Table:

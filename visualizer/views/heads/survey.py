@@ -1,47 +1,59 @@
 """Which heads do what: a map of one measure, a table of all of them, and the sentences that show a head best."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import Head, reach
 from ....model.analysis.inspection.survey import LABELS, MEASURES, HeadReport, Survey
-from ....model.checkpoint.network import Kind
 from ....model.decoding.run import Floats
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...control.inspection import Inspection
+from ....model.transformer.tap import Kind
+from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.values import draw_values, label_columns, label_rows
+from ...state.intents import FollowLink, InspectHead
 from ...state.scene import Scene
 from ...style import wording
+from ...style.reports import label_definition, measure_definition, measure_title
+from ...widgets.cells import Cell, Column, Row
 from ..decode.overview import head_menu
-from ..table import Cell, Column, Row, TableView
-from ..view import Table, View
+from ..table import TableView
+from ..view import View
+
+
+class Reports(Protocol):
+    """What these views read of an inspection. Each raises NotReady until it is there."""
+
+    selected: Head | None
+
+    def result(self, job: str) -> Any: ...
+
+    def report_of_selected(self) -> HeadReport: ...
 
 
 class InspectionView(View):
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection.session)
+    def __init__(self, feed: SceneFeed, inspection: Reports) -> None:
+        super().__init__(feed)
         self.inspection = inspection
 
 
 class HeadMapView(InspectionView):
-    measure = "sharpness"
-    choices = ("measure",)
-
     def title(self) -> str:
         return tr("Layers and heads")
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         survey: Survey = self.inspection.result("survey")
-        grids: dict[Kind, Floats] = {
-            kind: each[self.measure] for kind, each in survey.grids.items() if self.measure in each
-        }
-        signed, colors, chosen = self.measure == "importance", canvas.colors, self.inspection.report_of_selected()
+        measure = scene.display.measure
+        grids: dict[Kind, Floats] = {kind: each[measure] for kind, each in survey.grids.items() if measure in each}
+        signed, colors, chosen = measure == "importance", canvas.colors, self.inspection.report_of_selected()
         extent = max((reach(grid) for grid in grids.values()), default=0)
-        text = tr(MEASURES[self.measure].definition)
+        text = measure_definition(measure)
         if signed:
             text += " " + tr("Colours reach ±{extent}. Sampled sentences: {count}.").format(
                 extent=f"{extent:.2g}", count=survey.importance_sentences
@@ -68,20 +80,15 @@ class HeadMapView(InspectionView):
                 canvas.box(
                     cell.translated(chosen.head * cell.width(), chosen.layer * cell.height()), None, colors.ink, 2, 2
                 )
-            canvas.lazy_spots.append(map(partial(self._spot, cell, kind, grid), np.ndindex(grid.shape)))
+            canvas.lazy_spots.append(map(partial(self._spot, scene, cell, kind, grid), np.ndindex(grid.shape)))
 
-    def _spot(self, first: QRectF, kind: Kind, grid: Floats, place: tuple[int, ...]) -> Spot:
+    def _spot(self, scene: Scene, first: QRectF, kind: Kind, grid: Floats, place: tuple[int, ...]) -> Spot:
         head = Head(kind, *place)
         rect, tip = (
             first.translated(place[1] * first.width(), place[0] * first.height()),
             f"{wording.place(head)}: {grid[place]:.4g}",
         )
-        return Spot(
-            rect,
-            tip,
-            click=partial(self.inspection.select, head),
-            menu=partial(head_menu, self.inspection.session, head),
-        )
+        return Spot(rect, tip, click=self.asks(InspectHead(head)), menu=partial(head_menu, self, scene, head))
 
     def table(self, scene: Scene) -> Table:
         return self.inspection.result("survey").rows()
@@ -89,8 +96,10 @@ class HeadMapView(InspectionView):
 
 class HeadTableView(InspectionView, TableView):
     row_heights = 25, 32
-    order, descending = "importance", True
-    choices = *View.choices, "order", "descending"
+
+    def __init__(self, feed: SceneFeed, inspection: Reports) -> None:
+        super().__init__(feed, inspection)
+        self.sorting = 2 + MEASURES.index("importance"), True
 
     def title(self) -> str:
         return tr("Every head")
@@ -98,47 +107,30 @@ class HeadTableView(InspectionView, TableView):
     def subtitle(self, scene: Scene) -> str:
         return tr("click a column to sort by it")
 
-    def sort_by(self, order: str) -> None:
-        self.order, self.descending = order, not self.descending if order == self.order else order in MEASURES
-        self.update()
-
-    def reports(self) -> list[HeadReport]:
-        survey: Survey = self.inspection.result("survey")
-        if self.order not in MEASURES:
-            by_label = sorted(survey.heads, key=lambda each: (not each.label, each.label))
-            return (by_label if self.order == "label" else list(survey.heads))[:: -1 if self.descending else 1]
-        values = np.array([each.measures[self.order] for each in survey.heads])
-        return [survey.heads[index] for index in np.argsort(-values if self.descending else values)]  # NaN comes last
+    def reports(self) -> Sequence[HeadReport]:
+        return self.inspection.result("survey").heads
 
     def columns(self, scene: Scene) -> list[Column]:
-        def column(key: str, name: str, width: float, tip: str = "") -> Column:
-            arrow = (" ↓" if self.descending else " ↑") * (key == self.order)
-            return Column(name + arrow, width, "right" if key in MEASURES else "left", tip, partial(self.sort_by, key))
-
-        measures = [column(key, tr(each.title), 112, tr(each.definition)) for key, each in MEASURES.items()]
-        definitions = "\n".join(f"{tr(each.name)}: {each.definition}" for each in LABELS)
-        return [column("head", tr("head"), 230), column("label", tr("label"), 0, definitions), *measures]
+        measures = [Column(measure_title(each), 116, "right", measure_definition(each)) for each in MEASURES]
+        definitions = "\n".join(f"{tr(each.name)}: {label_definition(each)}" for each in LABELS)
+        return [Column(tr("head"), 230), Column(tr("label"), 0, tip=definitions), *measures]
 
     def count(self, scene: Scene) -> int:
-        self._listed = self.reports()
-        return len(self._listed)
+        return len(self.reports())
 
     def followed(self, scene: Scene) -> int | None:
-        return self.inspection.selected and self._listed.index(self.inspection.report_of_selected())
+        return self.reports().index(self.inspection.report_of_selected()) if self.inspection.selected else None
 
     def row(self, scene: Scene, index: int) -> Row:
-        report = self._listed[index]
+        report = self.reports()[index]
         head = Head(report.kind, report.layer, report.head)
-        name = Cell(tr(wording.KINDS[report.kind]), report.kind, note=f"L{report.layer} H{report.head}")
         cells = [
-            name,
+            Cell(tr(wording.KINDS[head.kind]), head.kind, note=f"L{head.layer} H{head.head}", value=index),
             ", ".join(map(tr, report.labels)),
             *(None if math.isnan(value) else value for value in report.measures.values()),
         ]
-        selected = report is self.inspection.report_of_selected()
-        return Row(
-            cells, selected, partial(self.inspection.select, head), partial(head_menu, self.inspection.session, head)
-        )
+        current = report is self.inspection.report_of_selected()
+        return Row(cells, current, self.asks(InspectHead(head)), partial(head_menu, self, scene, head))
 
     def table(self, scene: Scene) -> Table:
         return self.inspection.result("survey").rows()
@@ -155,7 +147,7 @@ class ShowcaseView(InspectionView, TableView):
 
     def columns(self, scene: Scene) -> list[Column]:
         best = self.inspection.report_of_selected().best
-        return [Column(tr("sentence"), 0), Column(tr(MEASURES[best[0].measure].title) if best else "", 104, "right")]
+        return [Column(tr("sentence"), 0), Column(measure_title(best[0].measure) if best else "", 104, "right")]
 
     def count(self, scene: Scene) -> int:
         return len(self.inspection.report_of_selected().best)
@@ -164,7 +156,7 @@ class ShowcaseView(InspectionView, TableView):
         best = self.inspection.report_of_selected().best[index]
         return Row(
             [best.link.source, float(best.value)],
-            click=self.inspection.opener(best.link, self.inspection.result("survey").settings),
+            click=self.asks(FollowLink(best.link, self.inspection.result("survey").settings)),
         )
 
     def table(self, scene: Scene) -> Table:
@@ -177,7 +169,7 @@ class ShowcaseView(InspectionView, TableView):
         name = f"{tr(wording.KINDS[report.kind])} · {wording.place(Head(report.kind, report.layer, report.head))}"
         canvas.text(area.left() + 8, area.top() + 10, name, colors.of(report.kind), 14, bold=True, fit=area.width() - 8)
         said = " ".join(
-            f"{tr(each.name).capitalize()}: {each.definition}" for each in LABELS if each.name in report.labels
+            f"{tr(each.name).capitalize()}: {label_definition(each)}" for each in LABELS if each.name in report.labels
         )
         used = canvas.paragraph(
             QRectF(area.left() + 8, area.top() + 22, area.width() - 12, 54),

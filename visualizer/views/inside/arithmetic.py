@@ -6,34 +6,24 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import Head
-from ....model.analysis.inside.arithmetic import Arithmetic, arithmetic
+from ....model.analysis.inside.arithmetic import Arithmetic
 from ....model.decoding.run import Floats
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.text import text_width, widest
 from ...drawing.values import draw_sign_key, draw_values, label_columns, label_rows, numbered_table, scale_note
+from ...state.intents import SetDisplay
 from ...state.scene import Hover, Scene
+from ...state.selection import attention_shown
 from ...style import wording
-from ..view import Table, View
+from ..view import View
 
 GAP, HEADING = 16, 22
 MOST_ROWS = 24  # of the queries, the latest; long prefixes would crowd out the step's own
 
 
-def attention_shown(scene: Scene) -> Head:
-    """Arithmetic is done by one head, so a mean gives way to the first of its heads."""
-    head = scene.heads.get(scene.display.attention) or scene.heads["self"]
-    return Head(head.kind, head.layer or 0, head.head or 0)
-
-
 class ArithmeticView(View):
-    choices = ("_clicked",)
-
-    def __init__(self, stage: SceneFeed) -> None:
-        super().__init__(stage)
-        self._clicked: tuple[object, int, int] | None = None  # (where, query, key)
-
     def title(self) -> str:
         return tr("Attention as arithmetic")
 
@@ -48,15 +38,6 @@ class ArithmeticView(View):
     def least_room(self, scene: Scene) -> tuple[float, float]:
         return 1300, 720
 
-    def worked(self, scene: Scene) -> Arithmetic:
-        head = attention_shown(scene)
-        return self.feed.fetch_for_step(
-            scene,
-            "arithmetic",
-            head,
-            lambda run, step: arithmetic(run, step, head.kind, head.layer or 0, head.head or 0),
-        )
-
     def _labels(self, scene: Scene, worked: Arithmetic) -> tuple[tuple[str, ...], tuple[str, ...]]:
         known = scene.hypothesis.labels[: scene.position + 1] if scene.concealed else scene.hypothesis.labels
         queries = (*known, *["?"] * len(worked.queries))[: len(worked.queries)]
@@ -65,15 +46,15 @@ class ArithmeticView(View):
         ) else queries
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        worked, head = self.worked(scene), attention_shown(scene)
+        worked, head = self.feed.computed.arithmetic(scene), attention_shown(scene)
         queries, keys = self._labels(scene, worked)
         query, key = worked.row, int(np.argmax(worked.stages["weights"][worked.row]))
-        if self._clicked and self._clicked[0] == (id(scene.step), head):
-            query, key = self._clicked[1:]
+        score = scene.display.score
+        if score and score[:2] == (scene.index, head) and 0 <= score[2] < len(queries) and 0 <= score[3] < len(keys):
+            query, key = score[2:]
 
         def click(row: int, column: int) -> None:
-            self._clicked = (id(scene.step), head), row, column
-            self.update()
+            self.asked.emit(SetDisplay({"score": (scene.index, head, row, column)}))
 
         margin = min(84, max(widest(queries, 13), widest(keys, 13)) + 10)
         terms = 74
@@ -149,7 +130,7 @@ class ArithmeticView(View):
             mark(rect, cell[0], colors.ink)
             if index == 0:
                 label_rows(canvas, rect, queries[rows], margin, worked.row - first)
-                canvas.text(x - 6, top - 8, "…" * (first > 0), colors.muted, 13, align="right")
+                canvas.text(x - 6, top - 8, ("…" if first > 0 else ""), colors.muted, 13, align="right")
             x = rect.right() + GAP
         for name, values in stages.items():
             rect, tone = QRectF(x, top, width, height), head.kind if name == "weights" else None
@@ -209,7 +190,7 @@ class ArithmeticView(View):
         x += canvas.text(
             x,
             area.top() + 14,
-            " = " + " + ".join(products[:fit]) + " + …" * (fit < len(products)),
+            " = " + " + ".join(products[:fit]) + (" + …" if fit < len(products) else ""),
             None,
             13,
             fit=area.right() - x - 80,
@@ -264,7 +245,7 @@ class ArithmeticView(View):
                     QRectF(left, top, half, height), tr("An adapter doesn't show the projection."), colors.muted, 12
                 )
                 continue
-            longest, figures = 1.0 if index == 0 else float(values.max()) or 1.0, 36 * (pitch >= 11)
+            longest, figures = 1.0 if index == 0 else float(values.max()) or 1.0, (36 if pitch >= 11 else 0)
             for row, value in enumerate(values.tolist()):
                 if value / longest > 0.005:
                     canvas.fill(
@@ -308,7 +289,7 @@ class ArithmeticView(View):
         draw_sign_key(canvas, area.right(), area.top() + 3 * each + 8)
 
     def table(self, scene: Scene) -> Table:
-        worked = self.worked(scene)
+        worked = self.feed.computed.arithmetic(scene)
         queries, keys = self._labels(scene, worked)
         matrices = [("Q", queries, worked.queries), ("K", keys, worked.keys), ("V", keys, worked.values)]
         matrices += [(name, queries, values) for name, values in worked.stages.items()]

@@ -1,18 +1,16 @@
 """What a what-if did: the new output beside the original, and the symptom in words."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF
 
-from ....model.analysis.hypothesis.effect import Effect, effect_of
+from ....model.analysis.hypothesis.effect import Effect
+from ....model.export.tables import Table
 from ....model.support.language import mark, tr
-from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas
 from ...drawing.token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
 from ...state.readiness import NotReady, whole_output
 from ...state.scene import Scene
 from ...style import wording
-from ..view import Table, View
+from ..view import View
 
 SYMPTOMS = {
     "no-mask": mark(
@@ -60,11 +58,6 @@ def summary(scene: Scene, effect: Effect) -> str:
     return " ".join(tr("“{original}” becomes “{changed}”").format(original=original, changed=changed).split())
 
 
-def effect_for(feed: SceneFeed, scene: Scene) -> Effect:
-    whole_output(scene)
-    return feed.fetch("effect", scene.hypothesis.tip, partial(effect_of, scene.run, scene.hypothesis.tip), slow=True)
-
-
 class EffectView(View):
     def title(self) -> str:
         return tr("Before and after")
@@ -86,10 +79,10 @@ class EffectView(View):
                 area.adjusted(0, 36, 0, 0),
                 [TokenRow.of(tr("Original"), scene.hypothesis)],
                 selected=scene.index,
-                click=self.feed.go,
+                click=self.go_to,
             )
             return
-        effect = effect_for(self.feed, scene)
+        effect = self.feed.computed.effect(scene)
         y = (
             area.top()
             + canvas.paragraph(
@@ -111,7 +104,7 @@ class EffectView(View):
     def table(self, scene: Scene) -> Table:
         if not scene.run.settings.what_ifs:
             raise NotReady(tr("Nothing is changed yet."))
-        effect = effect_for(self.feed, scene)
+        effect = self.feed.computed.effect(scene)
         return [
             ["token", "before", "after"],
             *map(list, zip(effect.reference, effect.before.probabilities, effect.after.probabilities)),

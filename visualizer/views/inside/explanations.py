@@ -1,4 +1,4 @@
-"""The walk through one step: the decoder's operations in order, and what is said and shown for each."""
+"""What the walk says and shows for each operation."""
 
 from dataclasses import dataclass, field
 
@@ -104,7 +104,7 @@ class _Explainer:
         )
 
     def embedding(self) -> Explanation:
-        formula = f"x = E[{self.scene.step.token}]" + f" · √{self.d}" * self.config.scale_embedding
+        formula = f"x = E[{self.scene.step.token}]" + (f" · √{self.d}" if self.config.scale_embedding else "")
         sentence = tr("The id picks one row of a learned table. From here on, the token is these {d} numbers.")
         shapes = f"({self.config.vocabulary}, {self.d}) → (1, {self.d})"
         return Explanation(
@@ -114,7 +114,7 @@ class _Explainer:
     def position(self) -> Explanation:
         p = self.scene.position
         sentence = tr("Attention can't tell order by itself, so a vector that stands for position {p} is added.")
-        total = self.get("positioned" if self.has("positioned") else "stream")
+        total = self.get("positioned")
         panels = [
             Panel("x", self.get("embedding")),
             Panel(f"P[{p}]", self.get("positions")),
@@ -132,7 +132,7 @@ class _Explainer:
         formula = (
             "x / √mean(x²) · γ"
             if self.config.norm == "rms"
-            else "(x − mean(x)) / std(x) · γ" + " + β" * self.config.bias
+            else "(x − mean(x)) / std(x) · γ" + (" + β" if self.config.bias else "")
         )
         sentence = tr("The vector is brought to a standard size, then each entry is scaled by a learned amount.")
         shapes = f"(1, {self.d}) → (1, {self.d})"
@@ -167,15 +167,19 @@ class _Explainer:
             if self.has("unrotated_queries"):
                 sentence += " " + tr("The query and key are then rotated by their position.")
         return Explanation(
-            tr("Query, keys and values"), formula.format(b=" + b" * self.config.bias), shapes, sentence, panels
+            tr("Query, keys and values"),
+            formula.format(b=(" + b" if self.config.bias else "")),
+            shapes,
+            sentence,
+            panels,
         )
 
     def scores(self) -> Explanation:
         n = len(self.keys)
         formula = (
             "q Kᵀ"
-            + f" / √{self.dk}" * (self.has("scaled") and self.scene.run.settings.mistake != "no-scale")
-            + " + B" * self.has("biased")
+            + (f" / √{self.dk}" if self.has("scaled") and self.scene.run.settings.mistake != "no-scale" else "")
+            + (" + B" if self.has("biased") else "")
         )
         panels = [Panel("q", self.of_head("queries")), Panel("K", self.of_head("keys"), self.keys)]
         panels.append(Panel(formula, self.of_head(self._last("biased", "scaled", "scores")), self.keys))
@@ -221,7 +225,7 @@ class _Explainer:
         shapes = f"(1, {wide}) · ({wide}, {self.d}) = (1, {self.d})"
         return Explanation(
             tr("Join the heads"),
-            "y = [h₀, h₁, …] W_O" + " + b" * self.config.bias,
+            "y = [h₀, h₁, …] W_O" + (" + b" if self.config.bias else ""),
             shapes,
             sentence.format(heads=heads),
             panels,
@@ -235,7 +239,9 @@ class _Explainer:
     def up(self) -> Explanation:
         wide, panels = self.config.feed_forward, [Panel("x", self.get("input")), Panel("u", self.get("up"))]
         panels += [Panel("g", self.get("gated"))] if self.has("gated") else []
-        formula = "u = x W₁" + " + b" * self.feed_forward_bias + "     g = x W₃" * self.has("gated")
+        formula = (
+            "u = x W₁" + (" + b" if self.feed_forward_bias else "") + ("     g = x W₃" if self.has("gated") else "")
+        )
         sentence = tr("The feed-forward part works on this token alone. First it widens the vector.")
         return Explanation(tr("Widen"), formula, f"(1, {self.d}) · ({self.d}, {wide}) = (1, {wide})", sentence, panels)
 
@@ -248,14 +254,18 @@ class _Explainer:
         sentence += " " + tr("Without such a bend, the two matrices would amount to one.")
         panels = [Panel("u", self.get("up")), *gate, Panel("a", self.get("activated"))]
         return Explanation(
-            tr("Activation"), f"a = {name}(u)" + " ⊙ g" * len(gate), f"(1, {wide}) → (1, {wide})", sentence, panels
+            tr("Activation"),
+            f"a = {name}(u)" + (" ⊙ g" if gate else ""),
+            f"(1, {wide}) → (1, {wide})",
+            sentence,
+            panels,
         )
 
     def down(self) -> Explanation:
         wide, panels = self.config.feed_forward, [Panel("a", self.get("activated")), Panel("y", self.get("output"))]
         shapes, formula = (
             f"(1, {wide}) · ({wide}, {self.d}) = (1, {self.d})",
-            "y = a W₂" + " + b" * self.feed_forward_bias,
+            "y = a W₂" + (" + b" if self.feed_forward_bias else ""),
         )
         return Explanation(
             tr("Narrow again"), formula, shapes, tr("A second matrix brings it back to the model's width."), panels
@@ -265,9 +275,9 @@ class _Explainer:
         size = self.config.vocabulary
         formula = (
             "z = x"
-            + f" / √{self.d} ·" * self.config.scale_output
+            + (f" / √{self.d} ·" if self.config.scale_output else "")
             + (" Eᵀ" if self.config.tied_output else " W_out")
-            + " + b" * self.config.output_bias
+            + (" + b" if self.config.output_bias else "")
         )
         sentence = tr("One dot product for each of the {size} tokens gives it a score, its logit.").format(
             size=f"{size:,}"

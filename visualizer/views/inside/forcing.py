@@ -1,21 +1,20 @@
 """Training against inference: the target shifted right with each token's loss, and the masks of a padded batch."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from ....model.analysis.inside.forcing import Forcing, force
-from ....model.analysis.inside.padded_batch import PaddedBatch, padded_batch
+from ....model.analysis.inside.forcing import Forcing
+from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas
 from ...drawing.text import widest
 from ...drawing.values import label_columns, label_rows
-from ...state.readiness import whole_output
+from ...state.intents import GoTo
 from ...state.scene import Scene
 from ...style import wording
-from ..table import Cell, Column, Row, TableView
-from ..view import Table, View
+from ...widgets.cells import Cell, Column, Row
+from ..table import TableView
+from ..view import View
 
 
 class ForcingView(TableView):
@@ -28,7 +27,7 @@ class ForcingView(TableView):
         return tr("the target is the model's own output") if scene.run.settings.target is None else ""
 
     def forced(self, scene: Scene) -> Forcing:
-        return self.feed.fetch("forcing", scene.hypothesis.tip, partial(force, scene.run, whole_output(scene)))
+        return self.feed.computed.forcing(scene)
 
     def columns(self, scene: Scene) -> list[Column]:
         rest = [Column(name, 0) for name in (tr("should predict"), tr("probability"))]
@@ -56,7 +55,7 @@ class ForcingView(TableView):
         return Row(
             [*cells, None if own == hypothesis.path[index].token else rather],
             index == scene.index,
-            partial(self.feed.go, index),
+            self.asks(GoTo(index)),
         )
 
     def table(self, scene: Scene) -> Table:
@@ -83,25 +82,12 @@ class ForcingView(TableView):
         super().draw(canvas, area.adjusted(0, used + 6, 0, 0), scene)
 
 
-def second_source(scene: Scene) -> str:
-    others = [text for text in scene.run.checkpoint.about.examples if text != scene.run.typed]
-    return scene.display.second_pair[0] or min(
-        others, key=len, default=scene.run.typed[: len(scene.run.typed) // 2 + 1]
-    )
-
-
 class MasksView(View):
     def title(self) -> str:
         return tr("A padded batch")
 
-    def batch(self, scene: Scene) -> PaddedBatch:
-        pair = second_source(scene), scene.display.second_pair[1]
-        return self.feed.fetch(
-            "batch", (scene.hypothesis.tip, pair), partial(padded_batch, scene.run, whole_output(scene), *pair)
-        )
-
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        batch, colors = self.batch(scene), canvas.colors
+        batch, colors = self.feed.computed.padded_batch(scene), canvas.colors
         text = tr(
             "The shorter pair is padded to fit. Hatched cells are hidden, so its probabilities match those that it "
             "gets alone, to within {difference}."

@@ -1,15 +1,15 @@
 """The step table and the logit lens."""
 
-from functools import partial
-
 from ....model.analysis.hypothesis.candidates import candidates
-from ....model.analysis.inside.lens import LENS_TOP, Lens, lens
+from ....model.analysis.inside.lens import LENS_TOP, Lens
+from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...state.readiness import require_revealed
+from ...state.intents import GoTo
 from ...state.scene import Scene
+from ...state.selection import followed_head
 from ...style import wording
-from ..table import Cell, Column, Row, TableView
-from ..view import Table
+from ...widgets.cells import Cell, Column, Row
+from ..table import TableView
 from .explanations import BOXES
 
 CANDIDATES = 3
@@ -24,7 +24,7 @@ class StepTableView(TableView):
         return tr("Step table")
 
     def subtitle(self, scene: Scene) -> str:
-        head = scene.heads.get("cross") or scene.heads["self"]
+        head = followed_head(scene)
         return f"{tr(wording.KINDS[head.kind])} · {wording.place(head)}"
 
     def columns(self, scene: Scene) -> list[Column]:
@@ -39,7 +39,7 @@ class StepTableView(TableView):
         return scene.index
 
     def row(self, scene: Scene, index: int) -> Row:
-        hypothesis, head = scene.hypothesis, scene.heads.get("cross") or scene.heads["self"]
+        hypothesis, head = scene.hypothesis, followed_head(scene)
         choice, position = hypothesis.path[index], hypothesis.prompt + index
         listed = candidates(scene.run, choice, self._listed, with_chosen=False)[:-1]
         outcome = [
@@ -52,10 +52,10 @@ class StepTableView(TableView):
         token, share = hypothesis.focus(index, head)
         so_far = Cell(" ".join(hypothesis.labels[max(0, position - 60) : position + 1]), keep_end=True)
         cells = [index + 1, so_far, *outcome, Cell(token, head.kind, share, wording.number(share))]
-        return Row(cells, index == scene.index, partial(self.feed.go, index))
+        return Row(cells, index == scene.index, self.asks(GoTo(index)))
 
     def table(self, scene: Scene) -> Table:
-        hypothesis, head = scene.hypothesis, scene.heads.get("cross") or scene.heads["self"]
+        hypothesis, head = scene.hypothesis, followed_head(scene)
         rows: Table = [["step", "reads", *_ranked(CANDIDATES), "choice", "probability", "fate", "looked at", "weight"]]
         for index, choice in enumerate(hypothesis.path[: self.count(scene) - scene.concealed]):
             read, chosen = hypothesis.labels[hypothesis.prompt + index : hypothesis.prompt + index + 2]
@@ -76,11 +76,7 @@ class LensView(TableView):
         return tr("its prediction if it stopped here; the last row is the real one")
 
     def seen(self, scene: Scene) -> Lens:
-        require_revealed(scene)
-        path = scene.hypothesis.path
-        return self.feed.fetch_for_step(
-            scene, "lens", scene.hypothesis.tip, lambda run, step: lens(run, step, path[step.number - 1].token)
-        )
+        return self.feed.computed.lens(scene)
 
     def columns(self, scene: Scene) -> list[Column]:
         top = [
@@ -113,8 +109,9 @@ class LensView(TableView):
         where = Cell(
             name if site.part == "input" else f"L{site.layer}  {name}",
             site.part if site.part in wording.KINDS else "ink",
+            value=index,
         )
-        chosen = Cell(f"#{seen.ranks[index]:,}", "predict", p, wording.probability(p))
+        chosen = Cell(f"#{seen.ranks[index]:,}", "predict", p, wording.probability(p), value=seen.ranks[index])
         return Row([where, *top[: len(self.columns(scene)) - 2], chosen], index == len(seen.sites) - 1)
 
     def table(self, scene: Scene) -> Table:

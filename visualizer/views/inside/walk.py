@@ -7,74 +7,47 @@ from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import reach
 from ....model.analysis.inside.operations import Operation, operations
-from ....model.analysis.inside.trace import engine_of, trace
+from ....model.analysis.inside.trace import engine_of
 from ....model.decoding.run import Floats
+from ....model.export.tables import Table
 from ....model.support.language import tr
 from ....model.transformer.architecture import Architecture
-from ....model.transformer.transformer import Transformer
-from ...control.session import Session
 from ...drawing.canvas import Canvas
 from ...drawing.text import fitting_size, text_width, widest
 from ...drawing.values import draw_sign_key, draw_values, label_columns, label_rows, numbered_table, scale_note
+from ...state.intents import SetDisplay
 from ...state.readiness import NotReady
 from ...state.scene import Scene
+from ...state.selection import operation_in, operation_shown, walk_of
 from ...style import wording
 from ...style.theme import ink_on, mix
-from ..view import Table, View
+from ..view import View
 from .explanations import BOXES, Explanation, Panel, explain
 
 FIRST_ENTRIES_HEIGHT = 38
 
 
 class WalkView(View):
-    feed: Session
-
     def title(self) -> str:
         return tr("The walk")
 
     def subtitle(self, scene: Scene) -> str:
-        if not isinstance(model := scene.run.checkpoint.model, Transformer):
+        if not (operation := operation_shown(scene)):
             return ""
-        count = len(operations(model.config))
-        return tr("step {step}, operation {n} of {count}").format(
-            step=scene.step.number, n=self.place(scene) + 1, count=count
-        )
+        walk, text = walk_of(scene), tr("step {step}, operation {n} of {count}")
+        return text.format(step=scene.step.number, n=walk.index(operation) + 1, count=len(walk))
 
     def least_room(self, scene: Scene) -> tuple[float, float]:
         return 1000, 560
 
-    def place(self, scene: Scene) -> int:
-        count = len(operations(engine_of(scene.run).config))
-        return min(scene.display.operation, count - 1) % count
-
-    def move_on(self, by: int) -> bool:
-        """To the next or previous operation, and from a step's last to the next step's first."""
-        scene = self.feed.scene
-        if not (scene and isinstance(model := scene.run.checkpoint.model, Transformer)):
-            return False
-        place, count = self.place(scene) + by, len(operations(model.config))
-        if 0 <= place < count:
-            self.feed.set_display(operation=place)
-        elif scene.concealed and by > 0:
-            self.feed.advance()
-        elif 0 <= scene.index + by < len(scene.hypothesis):
-            self.feed.set_display(operation=place % count)
-            self.feed.go(scene.index + by)
-        return True
-
-    def go_to(self, box: str, part: str, layer: int) -> None:
-        if scene := self.feed.scene:
-            places = [(each.box, each.part, each.layer) for each in operations(engine_of(scene.run).config)]
-            self.feed.set_display(operation=places.index((box, part, 0 if part in ("input", "output") else layer)))
-
     def explanation(self, scene: Scene) -> Explanation:
-        config = engine_of(scene.run).config
-        values = self.feed.fetch_for_step(scene, "trace", None, trace)
-        return explain(operations(config)[self.place(scene)], config, scene, values)
+        config, operation = engine_of(scene.run).config, operation_shown(scene)
+        assert operation
+        return explain(operation, config, scene, self.feed.computed.trace(scene))
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        config, colors = engine_of(scene.run).config, canvas.colors
-        operation = operations(config)[self.place(scene)]
+        config, colors, operation = engine_of(scene.run).config, canvas.colors, operation_shown(scene)
+        assert operation
         diagram = QRectF(area.left(), area.top(), max(296, min(350, area.width() * 0.36)), area.height())
         self._draw_diagram(canvas, diagram, scene, config, operation)
         area = area.adjusted(diagram.width() * 1.05, 0, -4, 0)
@@ -129,15 +102,17 @@ class WalkView(View):
 
     def _draw_panels(self, canvas: Canvas, area: QRectF, panels: list[Panel]) -> None:
         # Each has a heading, perhaps labels above, and cells that share what is left.
-        fixed = [24 + 17 * bool(each.labels and each.values.ndim == 1) for each in panels]
+        fixed = [24 + (17 if each.labels and each.values.ndim == 1 else 0) for each in panels]
         wishes = [54.0 if each.values.ndim == 1 else max(54, 26.0 * len(each.values)) for each in panels]
         wishes = [min(wish, 190) for wish in wishes]
         # A vector too long for its numbers to fit gets its first ones spelled out beneath, if there is room.
         spelled = [
             each.values.ndim == 1 and not each.labels and len(each.values) * 22 > area.width() for each in panels
         ]
-        extra = FIRST_ENTRIES_HEIGHT * (
-            sum(fixed) + 0.6 * sum(wishes) + (FIRST_ENTRIES_HEIGHT + 6) * sum(spelled) < area.height()
+        extra = (
+            FIRST_ENTRIES_HEIGHT
+            if sum(fixed) + 0.6 * sum(wishes) + (FIRST_ENTRIES_HEIGHT + 6) * sum(spelled) < area.height()
+            else 0
         )
         share = min(1.7, (area.height() - sum(fixed) - 6 * len(panels) - extra * sum(spelled)) / max(1, sum(wishes)))
         margin = min(
@@ -188,8 +163,8 @@ class WalkView(View):
         height, left, width = pitch - max(5, pitch * 0.27), area.left() + 40, (area.width() - 40) * 0.61
         rects, y = {}, area.top() + 3
         for box in boxes:
-            y += 24 * (box == next(each for each in boxes if each[1] == "self")) + 8 * (
-                box == next(each for each in boxes if each[1] == "output")
+            y += (24 if box == next(each for each in boxes if each[1] == "self") else 0) + (
+                8 if box == next(each for each in boxes if each[1] == "output") else 0
             )
             rects[box] = QRectF(left, y, width, height)
             y += pitch
@@ -237,7 +212,7 @@ class WalkView(View):
                 align="center",
                 fit=width - 6,
             )
-            canvas.spot(rect, label, click=partial(self.go_to, box, part, layer))
+            canvas.spot(rect, label, click=partial(self._open_box, scene, box, part, layer))
             if box in ("self", "cross"):
                 self._draw_supply(
                     canvas,
@@ -246,6 +221,9 @@ class WalkView(View):
                     scene,
                     box,
                 )
+
+    def _open_box(self, scene: Scene, box: str, part: str, layer: int) -> None:
+        self.asked.emit(SetDisplay({"operation": operation_in(scene, box, part, layer)}))
 
     def _draw_supply(self, canvas: Canvas, rect: QRectF, target: QRectF, scene: Scene, kind: str) -> None:
         """Where an attention's keys and values come from."""

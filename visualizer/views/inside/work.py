@@ -1,36 +1,30 @@
 """The cache, on and off: the work that it saves, and the matrices that it holds."""
 
-from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import reach
-from ....model.analysis.inside.work import Work, cached_matrices, measure_work
 from ....model.decoding.run import Floats
+from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas
-from ...drawing.chart import Series, draw_chart
+from ...drawing.chart import Axes, Series
 from ...drawing.text import widest
 from ...drawing.values import draw_sign_key, draw_values, label_rows
-from ...state.readiness import whole_output
 from ...state.scene import Scene
+from ...state.selection import attention_shown
 from ...style import wording
-from ..view import Table, View
-from .arithmetic import attention_shown
+from ..charted import ChartView
+from ..view import View
 
 
-class WorkView(View):
+class WorkView(ChartView):
     def title(self) -> str:
         return tr("The work, with and without")
 
-    def work(self, scene: Scene) -> Work:
-        return self.feed.fetch(
-            "work", scene.hypothesis.tip, partial(measure_work, scene.run, whole_output(scene)), slow=True
-        )
-
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        work, colors = self.work(scene), canvas.colors
+        work, colors = self.feed.computed.work(scene), canvas.colors
         counts, times = (
             work.multiplications,
             {key: [1000 * each for each in value] for key, value in work.seconds.items()},
@@ -62,10 +56,11 @@ class WorkView(View):
                 Series(tr("no cache"), steps, list(summed(values[False])), colors.what_if),
                 Series(tr("cache"), steps, list(summed(values[True])), colors.self_),
             ]
-            draw_chart(canvas, cell.adjusted(0, 20, 0, 0), series, tr("step"), marker=scene.index + 1)
+            chart = self.draw_chart(canvas, cell.adjusted(0, 20, 0, 0), series, Axes(tr("step")))
+            chart.mark(canvas, scene.index + 1, colors.ink)
 
     def table(self, scene: Scene) -> Table:
-        work = self.work(scene)
+        work = self.feed.computed.work(scene)
         columns = [*work.multiplications.values(), *work.seconds.values(), work.differences]
         names = [
             "multiplications, cache",
@@ -86,14 +81,8 @@ class CachedMatricesView(View):
         return f"{tr(wording.KINDS[head.kind])} · {wording.layer_name(head.layer)}" if not self.in_card else ""
 
     def matrices(self, scene: Scene) -> tuple[Floats, tuple[str, ...]]:
-        """For the whole line, and the labels of the rows so far."""
-        head, run = attention_shown(scene), scene.run
-        path = scene.hypothesis.path if run.causal else scene.hypothesis.path[: scene.index + 1]
-        both = self.feed.fetch(
-            "matrices",
-            (path[-1], head.kind, head.layer),
-            partial(cached_matrices, run, path, head.kind, head.layer or 0),
-        )
+        """K and V, and the labels of the rows so far."""
+        both, head, run = self.feed.computed.cached_matrices(scene), attention_shown(scene), scene.run
         return both, run.source.labels if scene.hypothesis.over_source(head.kind) else scene.hypothesis.labels[
             : scene.position + 1
         ]

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from transformers import MarianTokenizer
 
 from attnscope.model import decode, load
-from attnscope.model.checkpoint.packing import MANY_ROWS
+from attnscope.model.checkpoint.speed import MANY_ROWS
 from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.decoding.passes import replay
 from attnscope.model.export.report import as_json

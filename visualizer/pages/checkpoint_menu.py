@@ -3,35 +3,35 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from ...model.checkpoint.catalog import BUNDLED, PRESETS, split_snapshot
 from ...model.loading import is_bare_weights, needs_adapter
 from ...model.support.language import tr
+from ..control.folders import kept_models
+from ..control.session import Session
 from ..control.trust import is_code
-from ..state.preferences import trained_folder
-from ..state.scene import Request
-from ..style import wording
+from ..state.intents import FindAdapter
+from ..state.preferences import Preferences
+from ..state.request import Request
+from ..style.models import DESCRIPTIONS, checkpoint_name
 from ..widgets.controls import add_choices, escaped
-from . import dialogs
-
-if TYPE_CHECKING:
-    from .window import Window
+from ..widgets.file_dialogs import FileDialogs
+from .checkpoint_dialogs import ask_hub_id, ask_untrained
 
 SUGGESTED = ("google-t5/t5-small", "distilbert/distilgpt2")
 WEIGHTS = "*.pt *.pth *.ckpt *.bin *.safetensors"
-MOST_KEPT = 30
 Choose = Callable[[str, str | None], object]  # a checkpoint, and its weights if it is an adapter
 
 
 class CheckpointMenu:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, session: Session, preferences: Preferences, files: FileDialogs) -> None:
+        self._session, self._preferences, self._files = session, preferences, files
 
     def fill(self, menu: QMenu, current: Request, choose: Choose) -> None:
-        window, pick, name = self._window, self._window.documents.pick, split_snapshot(current.checkpoint)[0]
+        parent, look, pick = self._files.parent, self._files.look(), self._files.pick
+        name = split_snapshot(current.checkpoint)[0]
 
         def plain(name: object) -> None:
             choose(str(name), None)
@@ -41,17 +41,17 @@ class CheckpointMenu:
             pick(tr("Pick the weights"), files, lambda path: choose(str(adapter), str(path)))
 
         for names in (BUNDLED, PRESETS):
-            add_choices(menu, [(each, f"{each}: {tr(text)}") for each, text in names.items()], name, plain)
+            add_choices(menu, [(each, f"{each}: {tr(DESCRIPTIONS[each])}") for each in names], name, plain)
             menu.addSeparator()
-        others = dict.fromkeys([*window.preferences.recent, *SUGGESTED])
-        add_choices(menu, [(each, each[-70:]) for each in others if each not in BUNDLED | PRESETS], name, plain)
+        others = dict.fromkeys([*self._preferences.recent, *SUGGESTED])
+        add_choices(menu, [(each, each[-70:]) for each in others if each not in DESCRIPTIONS], name, plain)
         if kept := kept_models():
             add_choices(
                 menu.addMenu(tr("Kept from the Train page")), [(str(each), each.name) for each in kept], name, plain
             )
         menu.addSeparator()
-        for adapter in filter(is_code, dict.fromkeys([current.checkpoint, window.session.request.checkpoint])):
-            text = tr("Other weights for {name}…").format(name=wording.checkpoint_name(adapter))
+        for adapter in filter(is_code, dict.fromkeys([current.checkpoint, self._session.runs.request.checkpoint])):
+            text = tr("Other weights for {name}…").format(name=checkpoint_name(adapter))
             menu.addAction(escaped(text), partial(weights_for, adapter))
         menu.addAction(tr("Open a folder…"), lambda: pick(tr("Open a checkpoint"), None, plain))
         files = f"{tr('Adapters and weights')} (*.py {WEIGHTS} *.json)"
@@ -59,17 +59,11 @@ class CheckpointMenu:
         menu.addAction(
             tr("Open an adapter with its weights…"), lambda: pick(tr("Pick an adapter"), "Python (*.py)", weights_for)
         )
-        menu.addAction(tr("From Hugging Face…"), lambda: dialogs.ask_hub_id(window, window.look, plain))
-        menu.addAction(tr("An untrained model of any size…"), lambda: dialogs.ask_untrained(window, window.look, plain))
+        menu.addAction(tr("From Hugging Face…"), lambda: ask_hub_id(parent, look, plain))
+        menu.addAction(tr("An untrained model of any size…"), lambda: ask_untrained(parent, look, plain))
 
     def _open(self, choose: Choose, path: Path) -> None:
         if is_bare_weights(path):
-            self._window.documents.report(needs_adapter(path), choose)
+            self._session.feed.asked.emit(FindAdapter(needs_adapter(path), choose))
         else:
             choose(str(path), None)
-
-
-def kept_models() -> list[Path]:
-    """The newest first."""
-    configs = sorted(trained_folder().glob("[!.]*/config.json"), key=lambda path: -path.stat().st_mtime)
-    return [path.parent for path in configs[:MOST_KEPT]]

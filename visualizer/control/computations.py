@@ -1,0 +1,97 @@
+"""What views need beyond the recorded rows. Each gives its value, or raises NotReady while the worker is at it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...model.analysis.hypothesis.effect import Effect, effect_of
+from ...model.analysis.hypothesis.heatmaps import Heatmap, heatmap
+from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.inside.arithmetic import Arithmetic, arithmetic
+from ...model.analysis.inside.forcing import Forcing, force
+from ...model.analysis.inside.lens import Lens, lens
+from ...model.analysis.inside.padded_batch import PaddedBatch, padded_batch
+from ...model.analysis.inside.trace import Key, trace
+from ...model.analysis.inside.work import Work, cached_matrices, measure_work
+from ...model.decoding.passes import whole_maps
+from ...model.decoding.run import Floats, Run, Step
+from ...model.transformer.tap import Kind
+from ..state.readiness import require_kind, require_revealed, whole_output
+from ..state.scene import Scene
+from ..state.selection import attention_shown, second_source
+from .answers import Answers
+
+
+class Computations:
+    def __init__(self, answers: Answers) -> None:
+        self._answers = answers
+
+    def rows(self, scene: Scene, kind: Kind) -> Sequence[Floats]:
+        """Every head's rows so far, each (layers, heads, keys)."""
+        passed = self._passed(scene, kind)
+        return scene.hypothesis.rows(kind)[: scene.position + 1] if passed is None else passed[1]
+
+    def heatmap(self, scene: Scene, head: Head) -> Heatmap:
+        passed, display = self._passed(scene, head.kind), scene.display
+        matrix = scene.hypothesis.matrix(head) if passed is None else head.pick(passed[0])
+        options = {"merge_words": display.merge_words, "hide_special": display.hide_special}
+        return heatmap(scene.hypothesis, scene.index, head, matrix, concealed=scene.concealed, **options)
+
+    def trace(self, scene: Scene) -> dict[Key, Floats]:
+        return self._answers.fetch_for_step(scene, "trace", None, trace)
+
+    def arithmetic(self, scene: Scene) -> Arithmetic:
+        head = attention_shown(scene)
+        compute = partial(arithmetic, kind=head.kind, layer=head.layer or 0, head=head.head or 0)
+        return self._answers.fetch_for_step(scene, "arithmetic", head, compute)
+
+    def lens(self, scene: Scene) -> Lens:
+        require_revealed(scene)
+        path = scene.hypothesis.path
+        return self._answers.fetch_for_step(
+            scene, "lens", path[-1], lambda run, step: lens(run, step, path[step.number - 1].token)
+        )
+
+    def forcing(self, scene: Scene) -> Forcing:
+        return self._answers.fetch("forcing", scene.hypothesis.tip, partial(force, scene.run, whole_output(scene)))
+
+    def padded_batch(self, scene: Scene) -> PaddedBatch:
+        pair = second_source(scene), scene.display.second_pair[1]
+        compute = partial(padded_batch, scene.run, whole_output(scene), *pair)
+        return self._answers.fetch("batch", (scene.hypothesis.tip, pair), compute)
+
+    def work(self, scene: Scene) -> Work:
+        compute = partial(measure_work, scene.run, whole_output(scene))
+        return self._answers.fetch("work", scene.hypothesis.tip, compute, slow=True)
+
+    def cached_matrices(self, scene: Scene) -> Floats:
+        """For the whole hypothesis, unless later steps change the earlier rows."""
+        head, run = attention_shown(scene), scene.run
+        path = scene.hypothesis.path if run.causal else scene.hypothesis.path[: scene.index + 1]
+        compute = partial(cached_matrices, run, path, head.kind, head.layer or 0)
+        return self._answers.fetch("matrices", (path[-1], head.kind, head.layer), compute)
+
+    def effect(self, scene: Scene) -> Effect:
+        whole_output(scene)
+        tip = scene.hypothesis.tip
+        return self._answers.fetch("effect", tip, partial(effect_of, scene.run, tip), slow=True)
+
+    def _passed(self, scene: Scene, kind: Kind) -> tuple[Floats, list[Floats]] | None:
+        """The attention (L, H, queries, keys) and its rows, where recorded rows can't give it."""
+        run = scene.run
+        require_kind(scene, kind)
+        if kind != "encoder" and not run.needs_pass(scene.step):
+            return None
+        if (stored := run.stored_maps.get(None if kind == "encoder" else scene.step, {}).get(kind)) is not None:
+            return _with_rows(stored)
+        if kind == "encoder":
+            first = scene.hypothesis.path[0].step
+            return self._answers.fetch("encoder", None, partial(_pass_rows, run, first, ["encoder"]))[kind]
+        return self._answers.fetch_for_step(scene, "pass", None, partial(_pass_rows, kinds=["self", "cross"]))[kind]
+
+
+def _pass_rows(run: Run, step: Step, kinds: list[str]) -> dict[str, tuple[Floats, list[Floats]]]:
+    return {kind: _with_rows(maps) for kind, maps in whole_maps(run, step, kinds).items()}
+
+
+def _with_rows(maps: Floats) -> tuple[Floats, list[Floats]]:
+    return maps, list(maps.transpose(2, 0, 1, 3))

@@ -1,0 +1,72 @@
+"""Telling the user of an error, with a way on where there is one."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from ...model.probe.starters import starter_for_hub, starter_for_weights
+from ...model.support.errors import AttnscopeError, NeedsAdapterError, is_gpu_failure
+from ...model.support.files import write_atomically
+from ...model.support.language import tr
+from ..control.trust import is_code
+from ..control.workspace import Workspace
+from ..pages.checkpoint_menu import Choose
+from ..state.intents import FindAdapter
+from ..style.models import checkpoint_name
+from ..widgets.controls import escaped
+from ..widgets.file_dialogs import FileDialogs
+from ..widgets.notice import Action, Notice
+
+
+class Recovery(QObject):
+    def __init__(self, work: Workspace, notice: Notice, files: FileDialogs) -> None:
+        super().__init__(work)
+        self._session, self._training, self._notice, self._files = work.session, work.training, notice, files
+        work.session.feed.asked.connect(self._carry_out)
+
+    def report(self, error: BaseException, choose: Choose | None = None) -> None:
+        """`choose` takes the adapter that the user may pick."""
+        offers: list[Action] = []
+        if is_gpu_failure(error) or (error.__cause__ and is_gpu_failure(error.__cause__)):
+            text = tr("The GPU ran out of memory.") if "memory" in str(error) else tr("The GPU failed: {reason}")
+            error = AttnscopeError(text.format(reason=str(error).partition("\n")[0]))
+            offers = [(tr("Continue on the CPU"), self._continue_on_cpu)]
+        elif isinstance(error, NeedsAdapterError):
+            offers = self._adapter_offers(error, choose or self._session.set_checkpoint)
+        elif (refused := self._session.runs.refused) and is_code(refused.request.checkpoint):
+            offers = [(tr("Reload"), self._session.retry)]
+        self._notice.report(error, offers)
+
+    def _carry_out(self, intent: object) -> None:
+        if isinstance(intent, FindAdapter):
+            self.report(intent.error, intent.choose)
+
+    def _continue_on_cpu(self) -> None:
+        refused = self._session.runs.refused
+        self._session.set_device("cpu")
+        if refused:
+            self._session.ask(refused)
+        if self._training.interrupted:
+            self._training.resume()
+
+    def _adapter_offers(self, error: NeedsAdapterError, choose: Choose) -> list[Action]:
+        def use(adapter: str | Path) -> None:
+            self._notice.dismiss()
+            choose(str(adapter), error.weights)
+
+        def write(path: Path) -> None:
+            source = starter_for_weights(error.weights) if error.weights else starter_for_hub(error.hub_model or "")
+            write_atomically(path, source.encode())
+            text = tr("Wrote {path}. Read it, fill in what it asks for, and then open it.").format(path=path)
+            self._notice.post("hint", text, [(tr("Open it"), partial(use, path))])
+
+        offers: list[Action] = []
+        if error.weights:
+            if is_code(present := self._session.runs.request.checkpoint):
+                offers.append((escaped(tr("Use {name}").format(name=checkpoint_name(present))), partial(use, present)))
+            offers.append(
+                (tr("Pick an adapter…"), partial(self._files.pick, tr("Pick an adapter"), "Python (*.py)", use))
+            )
+        starter = partial(self._files.pick, tr("Write a starter adapter"), "Python (*.py)", write, "adapter.py")
+        return [*offers, (tr("Write a starter…"), starter)]

@@ -1,0 +1,119 @@
+"""What a view or a page can ask for. It emits one of these, and whoever owns that job carries it out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.settings import Settings
+from ...model.decoding.run import Choice, Step
+from ...model.support.errors import NeedsAdapterError
+from .scene import Hover
+
+# Of the scene
+
+
+@dataclass(frozen=True)
+class GoTo:
+    index: int
+
+
+@dataclass(frozen=True)
+class Select:
+    choice: Choice
+
+
+@dataclass(frozen=True)
+class ShowHead:
+    head: Head
+
+
+@dataclass(frozen=True)
+class SetDisplay:
+    changes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class PointAt:
+    hover: Hover
+
+
+# Of the run
+
+
+@dataclass(frozen=True)
+class Take:
+    token: int
+    step: Step
+
+
+@dataclass(frozen=True)
+class TakeTyped:
+    text: str
+
+
+@dataclass(frozen=True)
+class ToggleHead:
+    head: Head  # None for its head stands for the whole layer
+
+
+@dataclass(frozen=True)
+class ToggleHidden:
+    position: int
+
+
+@dataclass(frozen=True)
+class OpenSnapshot:
+    name: str
+
+
+# Of an inspection
+
+
+@dataclass(frozen=True)
+class InspectHead:
+    head: Head
+
+
+@dataclass(frozen=True)
+class FollowLink:
+    link: Any  # a finding's or a head's
+    settings: Settings
+
+
+# Of the window
+
+
+@dataclass(frozen=True)
+class ShowView:
+    name: str  # or that of a page
+
+
+@dataclass(frozen=True)
+class PlayLesson:
+    lesson: Any
+    index: int
+
+
+@dataclass(frozen=True)
+class OpenFile:
+    path: Path
+
+
+@dataclass(frozen=True)
+class ExportView:
+    view: Any
+    to_clipboard: bool = False
+    path: Path | None = None  # with neither, the user is asked
+
+
+@dataclass(frozen=True)
+class SaveTraining:
+    folder: Path
+
+
+@dataclass(frozen=True)
+class FindAdapter:
+    error: NeedsAdapterError
+    choose: Callable[[str, str | None], object]  # takes the adapter, and its weights

@@ -1,0 +1,74 @@
+"""Which head, operation and hypotheses a scene has in view."""
+
+from ...model.analysis.hypothesis.heads import pick_heads
+from ...model.analysis.hypothesis.hypothesis import round_of
+from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.inside.operations import Operation, operations
+from ...model.decoding.run import Choice, Fate, Run
+from ...model.transformer.tap import Kind
+from ...model.transformer.transformer import Transformer
+from .scene import Scene
+
+
+def opening_heads(run: Run, wanted: dict[Kind, Head] | None = None) -> dict[Kind, Head]:
+    """The heads to show: those wanted, where the model has them, and otherwise ones worth looking at."""
+    about, sizes = run.checkpoint.about, run.checkpoint.traits.heads
+    heads: dict[Kind, Head] = {
+        kind: head for kind, head in (wanted or {}).items() if head.kind == kind and head.fits(sizes)
+    }
+    named = {"self": about.self_head, "cross": about.cross_head, "encoder": (0, 0)}
+    for kind in sizes.keys() - heads.keys():
+        heads[kind] = Head(kind, *(named[kind] or pick_heads(run)[kind]))
+    return heads
+
+
+def attention_shown(scene: Scene) -> Head:
+    """Arithmetic is done by one head, so a mean gives way to the first of its heads."""
+    head = scene.heads.get(scene.display.attention) or scene.heads["self"]
+    return Head(head.kind, head.layer or 0, head.head or 0)
+
+
+def compared_head(scene: Scene) -> Head:
+    return scene.heads.get(scene.display.compared) or scene.heads["self"]
+
+
+def second_source(scene: Scene) -> str:
+    others = [text for text in scene.run.checkpoint.about.examples if text != scene.run.typed]
+    return scene.display.second_pair[0] or min(
+        others, key=len, default=scene.run.typed[: len(scene.run.typed) // 2 + 1]
+    )
+
+
+def followed_head(scene: Scene) -> Head:
+    """The one that accounts of a step speak of."""
+    return scene.heads.get("cross") or scene.heads["self"]
+
+
+def grid_head(scene: Scene) -> Head:
+    return scene.heads.get(scene.display.grid_kind) or scene.heads["self"]
+
+
+def walk_of(scene: Scene) -> tuple[Operation, ...]:
+    """Empty where the model can't be walked through."""
+    model = scene.run.checkpoint.model
+    return operations(model.config) if isinstance(model, Transformer) else ()
+
+
+def operation_shown(scene: Scene) -> Operation | None:
+    walk = walk_of(scene)
+    return walk[min(scene.display.operation, len(walk) - 1) % len(walk)] if walk else None
+
+
+def operation_in(scene: Scene, box: str, part: str, layer: int) -> int:
+    """The first in a box of the walk's diagram."""
+    places = [(each.box, each.part, each.layer) for each in walk_of(scene)]
+    return places.index((box, part, 0 if part in ("input", "output") else layer))
+
+
+def alternatives(scene: Scene) -> list[Choice]:
+    """The hypotheses that stand beside the selected one at this step: live beams, and the user's branches."""
+    own = [each for each in scene.step.choices if not each.by_user]
+    peers = round_of(scene.run, own[0] if scene.choice.by_user and own else scene.choice)
+    shown = [each for each in peers if each.fate is not Fate.PRUNED or each is scene.choice]
+    origins = (search.origin for search in scene.run.searches)
+    return shown + [each for each in origins if each and each.step is scene.step and each not in shown]
