@@ -1363,6 +1363,10 @@
       <translation>旋转位置编码成对地旋转数值，所以头的宽度不能是 {head_width}。</translation>
     </message>
     <message>
+      <source>Rows</source>
+      <translation>行</translation>
+    </message>
+    <message>
       <source>Rows of attention don't sum to 1.</source>
       <translation>注意力各行之和不为 1。</translation>
     </message>

@@ -14,6 +14,8 @@ import tempfile
 import time
 
 from attnscope.visualizer.shell.window import MainWindow
+from attnscope.visualizer.state import navigation
+from attnscope.visualizer.state.request import Moment, Request
 
 IMPORTS = "import torch, PySide6.QtWidgets, pyqtgraph"
 WORDS = "the council said on Friday that new homes would be built near the river despite protests from local people"
@@ -21,18 +23,19 @@ PEAK = "[int(line.split()[1]) * 1024 for line in open('/proc/self/status') if li
 # Runs the real command, and reports once a heatmap has been painted from a run that meets the condition.
 UNTIL_PAINTED = """
 import os, sys
-from attnscope.visualizer import application, cli
+from attnscope.visualizer import cli
+from attnscope.visualizer.shell import application
 
 require_qt = application.require_qt
 
 def watch_painting(display):  # from inside the command, so that the imports happen as they always do
     require_qt(display)
-    from attnscope.visualizer.plots.heatmap import HeatmapView
+    from attnscope.visualizer.views.decode.heatmap import HeatmapView
 
     def paint_and_report(view, event, paint=HeatmapView.paintEvent):
         paint(view, event)
         if view.placed and {condition}:
-            run = view.stage.scene.run
+            run = view.feed.scene.run
             print({report}, flush=True)
             os._exit(0)
 
@@ -68,7 +71,7 @@ def launch():
 
 def memory():
     (imports,) = child(f"{IMPORTS}; print({PEAK})")[1]
-    window = UNTIL_PAINTED.format(condition="not view.stage.scene.hypothesis.growing", report=f"{PEAK}, {NEEDED}")
+    window = UNTIL_PAINTED.format(condition="not view.feed.scene.hypothesis.growing", report=f"{PEAK}, {NEEDED}")
     for name, words, steps in [
         ("en-de", 10, 12),
         ("google-t5/t5-small", 255, 256),
@@ -88,8 +91,6 @@ def switching():
 
     from attnscope.visualizer.control.session import Session
     from attnscope.visualizer.shell.application import application
-
-    pass
     from attnscope.visualizer.state.preferences import Preferences
 
     app, session, levels = application(), Session("cpu"), []
@@ -116,8 +117,6 @@ def bertviz():
     from attnscope.model.export.report import as_arrays
     from attnscope.visualizer.control.session import Session
     from attnscope.visualizer.shell.application import application
-
-    pass
     from attnscope.visualizer.state.preferences import Preferences
 
     run = decode(load("google-t5/t5-small", "cpu"), article(255), min_steps=256, max_steps=256)
@@ -126,12 +125,12 @@ def bertviz():
     window.resize(1920, 1080)
     window.show()
     for _ in range(6):
-        session.show(None)
+        session.feed.show(None)
         while session.worker.is_busy():
             app.processEvents()
         fresh = decode(run.checkpoint, run.typed, min_steps=256, max_steps=256)  # nothing drawn from it is cached
         began = time.perf_counter()
-        session.show_run(fresh, {}, 255)
+        session.feed.show(navigation.opening(fresh, Moment(Request(), 256), session.feed.display))
         window.repaint()
         times.append(time.perf_counter() - began)
     arrays = as_arrays(run)

@@ -18,5 +18,6 @@ def tiny(request):
     generator = torch.Generator().manual_seed(0)
     for weight in checkpoint.model.parameters():
         if weight.ndim == 1:
-            weight += 0.2 * torch.randn(weight.shape, generator=generator)
+            weight.data += 0.2 * torch.randn(weight.shape, generator=generator)
+    checkpoint.model.requires_grad_(False)  # so that numpy can read its weights
     return checkpoint

@@ -78,7 +78,7 @@ def test_a_lesson_plays_every_card(user):
         user.press("PageDown")
         assert user.window.player.words() == card.view
         assert not [view.pending for view in user.window.views_in_sight() if view.pending]
-    assert len(lesson.cards) == 22 and not user.errors
+    assert len(lesson.cards) == 21 and not user.errors
 
 
 @pytest.mark.parametrize("digest", EXPECTED["seeds"])

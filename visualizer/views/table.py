@@ -78,6 +78,8 @@ class TableView(View):
             canvas.embed(self.grid)
 
     def refresh(self) -> None:
+        if self.exporting:  # rendering the rows sends the resize events that a hidden view has missed
+            return
         self._body = None
         if self.isVisible():  # a trial painting finds the room; the real one reports whatever goes wrong in it
             nowhere = QImage(1, 1, QImage.Format.Format_RGB32)

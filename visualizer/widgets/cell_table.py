@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ...model.support.language import tr
 from ..drawing.canvas import Align, Canvas, Written
 from ..drawing.text import elide
 from ..style.theme import Look, mix
@@ -34,6 +35,7 @@ class CellTable(QTableView):
         self.setHorizontalHeader(_Header(self))
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
+        self.verticalScrollBar().setAccessibleName(tr("Rows"))
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.setFrameShape(QTableView.Shape.NoFrame)

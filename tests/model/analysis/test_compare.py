@@ -6,6 +6,7 @@ from attnscope.model.analysis.compare import compare_runs, first_divergence
 from attnscope.model.analysis.hypothesis.maps import rows_along, stack
 from attnscope.model.decoding.passes import log_probabilities_at
 from attnscope.model.support.progress import finish
+from attnscope.visualizer.style.remarks import worded
 
 DATE = "3 March 2021"
 
@@ -37,7 +38,7 @@ def test_two_sentences_of_different_lengths(dates):
     assert (result.first.diverges_at, result.second.diverges_at) == (7, 7)  # 2021-03 and 2021-05
     assert result.divergence.argmax() == 6
     assert result.differences.keys() == {"self"}
-    assert "13 against 11" in result.no_difference["cross"]
+    assert "13 against 11" in worded(result.no_difference["cross"])
 
 
 def test_each_side_keeps_its_what_ifs_under_a_given_target(dates):
@@ -50,7 +51,7 @@ def test_different_vocabularies_go_side_by_side(dates, en_de):
     first, second = decode(dates, DATE, target="2021-03"), decode(en_de, DATE, target="2021-04")
     result = finish(compare_runs(first, second))
     assert result.divergence is None and not result.differences
-    assert "vocabularies" in result.no_difference["self"]
+    assert "vocabularies" in worded(result.no_difference["self"])
     assert [run.output_tokens[step - 1][-1] for run, step in zip((first, second), first_divergence(first, second))] == [
         "3",
         "4",
@@ -61,10 +62,10 @@ def test_different_shapes_have_a_divergence_but_no_difference_map():
     runs = [decode(load(f"textbook:layers={layers}", "cpu"), "你好", max_steps=3) for layers in (1, 2)]
     result = finish(compare_runs(*runs))
     assert len(result.divergence) == 3
-    assert "1 × 4 against 2 × 4" in result.no_difference["cross"]
+    assert "1 × 4 against 2 × 4" in worded(result.no_difference["cross"])
 
 
 def test_an_adapter_that_cannot_follow_a_target_keeps_its_own_output(dates, reverser):
     result = finish(compare_runs(decode(dates, DATE), decode(reverser(targets=False), "abc")))
     assert result.second.target_labels[:3] == tuple("cba")
-    assert "encode_target" in result.no_divergence
+    assert "encode_target" in worded(result.no_divergence)

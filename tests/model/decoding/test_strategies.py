@@ -11,6 +11,7 @@ from attnscope.model.checkpoint.settings import Settings
 from attnscope.model.decoding.batching import translate
 from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.decoding.filters import sampling_distribution
+from attnscope.model.decoding.ranking import largest
 from attnscope.model.decoding.run import Fate
 from attnscope.model.decoding.run_size import peak_bytes
 
@@ -129,3 +130,11 @@ def test_limits(en_de):
 def test_bad_input_is_named(en_de, text, options, message):
     with pytest.raises(AttnscopeError, match=message):
         decode(en_de, text, **options)
+
+
+def test_the_largest_few_are_those_of_a_full_sort():
+    generator = np.random.default_rng(0)
+    for length, count in [(5, 100), (62, 62), (401, 100), (6400, 100), (6400, 3)]:
+        values = generator.integers(0, length, (3, length)).astype(np.float32)  # with ties
+        values[1, ::2], values[2] = -np.inf, np.nan
+        assert np.array_equal(largest(values, count), np.argsort(-values, kind="stable")[:, :count])

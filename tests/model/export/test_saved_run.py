@@ -73,7 +73,7 @@ def test_only_the_same_weights_make_it_live_again(dates, tmp_path):
     save_run(run, tmp_path / "run")
     opened, nudged = open_run(tmp_path / "run")[0], load("dates", "cpu")
     assert described(branched(revive(opened, nudged))) == described(branched(run))
-    nudged.model.embedding.weight.view(-1)[0] += 1e-6
+    nudged.model.embedding.weight.data.view(-1)[0] += 1e-6
     assert revive(opened, nudged) is None
     save_run(decode(load("textbook", "cpu"), "我", max_steps=3), tmp_path / "run")
     assert revive(open_run(tmp_path / "run").run, load("textbook:seed=0", "cpu"))
@@ -89,7 +89,7 @@ def test_damaged_files_get_a_message(dates, tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(AttnscopeError, match="damaged"):
             open_run(path)
-    save_file(arrays, path, notes | {"version": "2"})
+    save_file(arrays, path, notes | {"version": "3"})
     with pytest.raises(AttnscopeError, match="newer attnscope"):
         open_run(path)
 

@@ -11,6 +11,7 @@ from attnscope.model.checkpoint.catalog import BUNDLED, bundled_folder
 from attnscope.model.decoding.batching import translate
 from attnscope.model.export.report import as_arrays
 from attnscope.model.training.tasks import TASKS
+from attnscope.visualizer.style.remarks import worded
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +54,9 @@ def test_sentences_as_people_type_them(en_de, zh_en):
 
 
 def test_what_a_model_cannot_read_gets_a_hint(en_de, zh_en):
-    assert "Cyrillic" in en_de.hint(en_de.read("Кошка сидела"))
-    assert "Latin" in zh_en.hint(zh_en.read("The cat sat"))
-    assert zh_en.hint(zh_en.read("我是Tom")) == en_de.hint(en_de.read("The cat sat")) == ""
+    assert "Cyrillic" in worded(en_de.misfit(en_de.read("Кошка сидела")))
+    assert zh_en.misfit(zh_en.read("The cat sat")).values["script"] == "Latin"
+    assert zh_en.misfit(zh_en.read("我是Tom")) is en_de.misfit(en_de.read("The cat sat")) is None
     odd = en_de.read("I 🙂 </s>")
     assert "⟨unk 🙂⟩" in odd.labels
     assert odd.ids.count(en_de.vocabulary.end_id) == 1

@@ -11,12 +11,13 @@ import torch.nn.functional as F
 from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.decoding.run import Fate
 from attnscope.model.export.report import as_arrays
+from attnscope.visualizer.style.remarks import worded_warnings
 
 TEXT, SOURCE = "a b c d", torch.tensor([[4, 5, 6, 7, 2]])
 
 
 def warnings_of(checkpoint):
-    return " ".join(checkpoint.traits.warnings)
+    return " ".join(worded_warnings(checkpoint.traits))
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_a_diverged_model_opens(make, broken, pad):
     checkpoint = load(adapter)
     assert checkpoint.traits.heads == {"encoder": (2, 4), "self": (2, 4), "cross": (2, 4)}
     assert checkpoint.traits.causal
-    assert checkpoint.traits.warnings == (f"The parameter {broken or 'tokens.weight'} holds NaN or infinity.",)
+    assert worded_warnings(checkpoint.traits) == [f"The parameter {broken or 'tokens.weight'} holds NaN or infinity."]
     (choice,) = decode(checkpoint, TEXT).path
     assert choice.fate is Fate.NOT_FINITE
     assert np.isnan(choice.step.record.self_attention[1]).all()
@@ -68,7 +69,7 @@ def test_a_mask_that_hides_a_whole_row(make):
 
 def test_no_cross_attention(make):
     checkpoint = load(make(cross=False)[1])
-    assert "No cross-attention was found. The output ignores the source." in checkpoint.traits.warnings
+    assert "No cross-attention was found. The output ignores the source." in worded_warnings(checkpoint.traits)
     assert set(as_arrays(decode(checkpoint, TEXT))) == {
         "source_ids",
         "output_ids",

@@ -11,6 +11,7 @@ from attnscope.model import decode, load
 from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.decoding.passes import attention_of, forward
 from attnscope.model.export.report import as_arrays, as_json
+from attnscope.visualizer.style.remarks import worded_warnings
 
 TEXT, SOURCE = "a b c d", [4, 5, 6, 7, 2]
 READ = [1, 9, 8, 4, 11]  # as long as the source, so that lengths can't tell the kinds apart
@@ -34,7 +35,7 @@ def tapped(checkpoint, read):
 def check_against_the_module(net, checkpoint, read):
     logits, seen = tapped(checkpoint, read)
     assert_close(logits, forward(checkpoint, SOURCE, read))
-    if not any("Dropout" in warning for warning in checkpoint.traits.warnings):
+    if not any("Dropout" in warning for warning in worded_warnings(checkpoint.traits)):
         assert_close(logits, own(net, read)[net.real(len(read))])
     assert list(seen) == [("encoder", 0), ("encoder", 1), ("self", 0), ("cross", 0), ("self", 1), ("cross", 1)]
     for (kind, layer), pairs in seen.items():
@@ -57,7 +58,7 @@ def test_every_value_is_the_modules_own(make, way):
     traits = checkpoint.traits
     assert traits.heads == {"encoder": (2, 4), "self": (2, 4), "cross": (2, 4)}
     assert (traits.causal, traits.self_mask, traits.engine, traits.key_value_heads) == (True, "future", False, 4)
-    assert ["Dropout" in each for each in traits.warnings] == [True] * (way.__name__ == "dropout_always")
+    assert ["Dropout" in each for each in worded_warnings(traits)] == [True] * (way.__name__ == "dropout_always")
     for length in (1, 4, 5):
         check_against_the_module(net, checkpoint, READ[:length])
 
@@ -172,7 +173,7 @@ def test_nn_transformer(wrap, batch_first, padded, need_weights, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:.*nested")
 def test_padding_that_is_not_masked_is_reported(wrap):
-    warnings = " ".join(load(wrap(Torchs(True, padded=3, masks_memory=False).eval())).traits.warnings)
+    warnings = " ".join(worded_warnings(load(wrap(Torchs(True, padded=3, masks_memory=False).eval())).traits))
     assert "cross attention gives weight to padding" in warnings
     assert "fused path" in warnings
 
@@ -188,7 +189,7 @@ def test_training_mode_is_off_for_a_pass_and_no_longer(make):
     expected = own(net)
     net.train()
     checkpoint = load(adapter)
-    assert "training mode" in checkpoint.traits.warnings[0]
+    assert "training mode" in worded_warnings(checkpoint.traits)[0]
     assert_close(forward(checkpoint, SOURCE, READ), expected)
     assert all(module.training for module in net.modules())
 

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from attnscope.model import AttnscopeError, decode, load
+from attnscope.model import AttnscopeError
 from attnscope.model.support import devices
 
 
@@ -36,11 +36,3 @@ def test_mps_is_only_by_request_and_no_card_is_no_news(monkeypatch):
     monkeypatch.setattr(devices, "_nvidia_card", lambda: "")
     assert (devices.choose_device().type, devices.choose_device("mps").type, devices.idle_card()) == ("cpu", "mps", "")
     monkeypatch.undo()
-
-
-def test_without_mkl_weights_stay_plain_and_give_the_same(dates, monkeypatch):
-    monkeypatch.setattr("attnscope.model.checkpoint.checkpoint.PACKING_HELPS", False)
-    plain = load("dates", "cpu")
-    assert plain.model.embedding.weight.shape == (plain.output_size, 32)
-    totals = [decode(each, "1 May 2000").path[-1].total for each in (plain, dates)]
-    assert totals[0] == pytest.approx(totals[1], abs=1e-5)

@@ -8,6 +8,7 @@ import pytest
 
 from attnscope.model import AttnscopeError
 from attnscope.model.training.pairs.reader import read_pairs, read_pairs_or_sentences
+from attnscope.visualizer.style.remarks import worded
 
 PAIRS = [
     ("Good morning.", "Guten Morgen."),
@@ -76,13 +77,13 @@ def saved(tmp_path):
 def test_other_spellings_equal_the_clean_file(saved, name, text, notes):
     file = read_pairs(saved(text, name))
     assert (file.pairs, len(file.notes)) == (PAIRS, notes + 1)
-    assert file.notes[-1].endswith("The first is “Good morning.” → “Guten Morgen.”.")
+    assert worded(file.notes[-1]).endswith("The first is “Good morning.” → “Guten Morgen.”.")
     assert read_pairs_or_sentences(saved(text, name)) == (PAIRS, file.notes)
 
 
 def test_columns_are_named_and_can_be_chosen(saved):
     path = saved(table([("en", "fr", "de"), *((a, f"Oui {n}.", b) for n, (a, b) in enumerate(PAIRS))]), "a.csv")
-    assert "from “en” to “fr”" in read_pairs(path).notes[-1]
+    assert "from “en” to “fr”" in worded(read_pairs(path).notes[-1])
     assert read_pairs(path, columns=["EN", "de"]).pairs == read_pairs(path, columns=["1", "3"]).pairs == PAIRS
     with pytest.raises(AttnscopeError, match=r"no column “es”\. It has: en, fr, de"):
         read_pairs(path, columns=["en", "es"])
@@ -141,7 +142,7 @@ def test_plain_sentences_keep_their_commas_and_quotes(saved):
     sentences = ["Yes, please.", '"Go," he said.', "July 20, 1969"]
     assert read_pairs_or_sentences(saved("\r\n\r\n".join(sentences), "a.txt"))[0] == sentences
     lines, notes = read_pairs_or_sentences(saved(table([each] for each in ["Sentence", *sentences]), "a.csv"))
-    assert lines == sentences and "header" in notes[0]
+    assert lines == sentences and "header" in worded(notes[0])
     assert read_pairs_or_sentences(saved("\n".join(json.dumps({"text": each}) for each in sentences)))[0] == sentences
     with pytest.raises(AttnscopeError, match="no sentences"):
         read_pairs_or_sentences(saved("\n", "a.txt"))

@@ -15,6 +15,8 @@ from attnscope.model.decoding.passes import attention_at, replay
 from attnscope.model.export.report import as_arrays, as_json
 from attnscope.model.formats.weights import build, seeded_weights
 from attnscope.model.transformer.architecture import Architecture
+from attnscope.model.transformer.attention import attention, causal_mask
+from attnscope.model.transformer.transformer import Transformer
 
 
 def from_torch(reference, config, embedding):
@@ -77,7 +79,7 @@ def test_equals_torch_transformer(norm_first, activation):
         "tgt_mask": reference.generate_square_subsequent_mask(5),
     }
     expected = reference(embed(source), embed(target), **masks) @ embedding.T
-    torch.testing.assert_close(model.decode(target, model.encode(source, padding)), expected, atol=1e-4, rtol=0)
+    torch.testing.assert_close(model(source, target, padding), expected, atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize("strategy", ["greedy", "beam", "sample"])
@@ -125,3 +127,19 @@ def test_the_model_imports_neither_qt_nor_transformers():
         "assert 'torch' in sys.modules and not {'PySide6', 'pyqtgraph', 'transformers'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("groups", [6, 2])
+def test_the_attention_function_equals_torchs(groups):
+    torch.manual_seed(0)
+    q, (k, v), bias = torch.randn(2, 6, 5, 8), torch.randn(2, 2, groups, 5, 8), torch.randn(6, 5, 5)
+    mask = causal_mask(0, 5, q.device)
+    expected = nn.functional.scaled_dot_product_attention(q, k, v, bias.masked_fill(mask, -math.inf), enable_gqa=True)
+    torch.testing.assert_close(attention(q, k, v, mask, 8**-0.5, bias).heads, expected)
+
+
+def test_with_no_encoder_the_model_takes_one_sequence():
+    config = Architecture(vocabulary=9, width=8, heads=2, head_width=4, feed_forward=8, encoder_layers=0)
+    model, ids = Transformer(config), torch.tensor([[1, 2, 3, 4]])
+    assert model(ids).shape == (1, 4, 9)
+    torch.testing.assert_close(model(ids)[:, :2], model(ids[:, :2]))

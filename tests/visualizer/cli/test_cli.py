@@ -18,8 +18,6 @@ from attnscope.model import load
 from attnscope.model.checkpoint.catalog import bundled_folder
 from attnscope.visualizer.cli.entry import main
 from attnscope.visualizer.shell.application import missing_library
-from attnscope.visualizer.views.registry import VIEWS
-from attnscope.visualizer.views.registry import VIEWS as DRAWN
 
 COMMAND = [sys.executable, "-m", "attnscope.visualizer"]
 HEADLESS = {
@@ -147,7 +145,6 @@ def test_an_input_is_never_replaced_and_wildcards_are_expanded(capsys, tmp_path)
 
 
 def test_figures_need_no_display(tmp_path):
-    assert set(VIEWS) == {"window", *DRAWN}
     done = subprocess.run(
         [*COMMAND, "figure", "The cat sat.", "--size", "900x500", "-o", tmp_path / "a.png"],
         env=HEADLESS,
@@ -233,9 +230,10 @@ def test_a_killed_training_resumes(tmp_path, capsys, how):
 SCRIPT = """
 import sys
 from PySide6.QtCore import QTimer
-from attnscope.visualizer import cli, window
+from attnscope.visualizer import cli
+from attnscope.visualizer.shell.window import MainWindow
 
-show = window.Window.show
+show = MainWindow.show
 
 def show_and_act(self):
     show(self)
@@ -243,7 +241,7 @@ def show_and_act(self):
     workers = self.session.worker, self.session.runs.downloads.worker
     QTimer.singleShot(1500, lambda: (print("busy", any(each.is_busy() for each in workers), flush=True), {end}))
 
-window.Window.show = show_and_act
+MainWindow.show = show_and_act
 {start}
 """
 CLOSE, OPEN = "self.close()", "sys.exit(cli.main(sys.argv[1:]))"

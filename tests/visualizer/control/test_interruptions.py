@@ -11,9 +11,9 @@ from attnscope.model import AttnscopeError, decode
 from attnscope.model.decoding.run import Fate
 from attnscope.model.export.open_run import open_run
 from attnscope.model.training.trainer import Training
-from attnscope.visualizer.control import downloads
+from attnscope.visualizer.control import downloads, graphics_card
 from attnscope.visualizer.lessons.lesson import Lesson, LessonCard
-from attnscope.visualizer.shell import window
+from attnscope.visualizer.shell import devices
 from attnscope.visualizer.style import fonts
 
 
@@ -79,17 +79,17 @@ def test_changing_the_language_keeps_every_pages_work_and_controls(user, tmp_pat
     win.show_page("heads")
     win.page.show_topic("health")
     win.show_view("lens")
-    assert win.inspection.running and live.running
+    assert win.work.inspection.running and live.running
     change_language(user)
     assert user.settle().window.page.topic == "lens"
     win.show_page("train")
     assert (win.page.task.text(), win.page.steps.value(), live.finished) == ("pairs.tsv ▾", 12, True)
     assert "掩码" in win.page.mistake.text()
     win.show_page("heads")
-    assert (win.page.topic, win.inspection.result("health").findings) == ("health", ())
+    assert (win.page.topic, win.work.inspection.result("health").findings) == ("health", ())
     win.show_page("compare")
     assert win.page.controls.sentence.text() == "1 May 2000"
-    assert win.comparer.compared(user.settle().scene).lines[1].text == "2000-05-01"
+    assert win.work.comparer.compared(user.settle().scene).lines[1].text == "2000-05-01"
 
 
 def test_the_two_sides_of_a_comparison_download_without_cancelling_each_other(user, monkeypatch):
@@ -131,12 +131,12 @@ def test_a_training_goes_on_after_the_gpu_has_failed(user, monkeypatch):
 
 def test_the_device_can_be_chosen_and_an_idle_card_is_told_of(user, monkeypatch):
     before = user.scene.run.checkpoint
-    user.window.set_device("cpu")
+    devices.set_device(user.window, "cpu")
     assert user.settle().scene.run.checkpoint is not before
     assert user.window.preferences.device == "cpu"
-    monkeypatch.setattr(window, "why_not", lambda name: "no CUDA")
-    monkeypatch.setattr(window, "idle_card", lambda: "This machine has a card.")
-    for tell in (lambda: user.window.set_device("cuda"), user.window.tell_of_idle_card):
+    monkeypatch.setattr(devices, "why_not", lambda name: "no CUDA")
+    monkeypatch.setattr(graphics_card, "idle_card", lambda: "This machine has a card.")
+    for tell in (lambda: devices.set_device(user.window, "cuda"), lambda: devices.tell_of_idle_card(user.window)):
         user.window.notice.dismiss()
         tell()
         assert user.settle().window.notice.isVisible()

@@ -14,6 +14,7 @@ from attnscope.visualizer.control.session import Session
 from attnscope.visualizer.lessons.lesson import MAX_BYTES, PLACEHOLDER, Lesson, LessonCard, bundled_lessons, read_lesson
 from attnscope.visualizer.lessons.placeholders import PLACEHOLDERS
 from attnscope.visualizer.shell.application import application
+from attnscope.visualizer.shell.menu import copy_lesson_card
 from attnscope.visualizer.shell.window import MainWindow
 from attnscope.visualizer.state.preferences import Preferences
 from attnscope.visualizer.state.request import Moment, Request
@@ -96,7 +97,7 @@ def assert_showing(window, card, language):
         assert (scene.heads[kind].layer, scene.heads[kind].head) == place
     if card.view == "inside":
         assert operations(scene.run.checkpoint.model.config)[scene.display.operation].key == card.operation
-    assert window.page_name == VIEWS[card.view][0]
+    assert window.page_name == VIEWS[card.view].page
     assert card.view in [name.removesuffix(" beside") for name, each in window.page.cards.items() if each.isVisible()]
     window.repaint()
 
@@ -229,7 +230,7 @@ def test_a_copied_card_reads_back_to_the_same_moment(window, card, play, read, l
     moment, view = window.session.moment(), window.player.card.view
     if enlarged:
         window.page.enlarge(view)
-    window.copy_lesson_card()
+    copy_lesson_card(window)
     copy = read('title = "Copy"\n' + QApplication.clipboard().text())
     card(1, 2)
     after = play(copy)
@@ -245,10 +246,10 @@ def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, car
         Moment(Request("en-de", 'He said "no" \\ <b>&\t😀', {"max_steps": 6}), 2), then=lambda: arrived.append(1)
     )
     qtbot.waitUntil(lambda: bool(arrived), timeout=60_000)
-    session.take(int(session.scene.step.record.top_ids[3]))
+    session.runs.take(int(session.scene.step.record.top_ids[3]), session.scene.step)
     qtbot.waitUntil(lambda: session.scene.hypothesis.branched and not session.scene.hypothesis.growing, timeout=60_000)
     moment = session.moment()
-    window.copy_lesson_card()
+    copy_lesson_card(window)
     card(1, 2)
     play(read('title = "Copy"\n' + QApplication.clipboard().text()))
     assert moment.tokens and session.moment() == moment

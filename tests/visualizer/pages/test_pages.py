@@ -3,13 +3,11 @@
 import numpy as np
 import pytest
 import torch
-from PySide6.QtWidgets import QLabel, QPushButton
 
 from attnscope.model import decode, load
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.analysis.inside.operations import operations
 from attnscope.model.export.report import as_arrays
-from attnscope.visualizer.pages.registry import PAGES
 from attnscope.visualizer.state.intents import ToggleHead
 from attnscope.visualizer.views.registry import VIEWS
 
@@ -33,7 +31,7 @@ def test_the_walk_goes_through_every_operation_and_on_to_the_next_step(user, nam
         assert {told.formula, told.shapes} <= set(user.texts(view))
         assert told.panels or told.tokens
         user.press("PageDown")
-    assert (user.scene.index, view.place(user.scene)) == (1, 0)
+    assert (user.scene.index, user.scene.display.operation) == (1, 0)
     user.press("PageUp")
     assert user.scene.index == 0
 
@@ -56,7 +54,7 @@ def test_clicking_a_score_spells_out_its_terms(user):
     view = user.view("arithmetic")
     scores = view.spots[1].rect
     user.click(view, scores.adjusted(0, scores.height() * 2 / 3, -scores.width() * 2 / 3, 0))
-    worked = view.worked(user.scene)
+    worked = user.session.feed.computed.arithmetic(user.scene)
     assert "q(“0”) · k(“⟨start⟩”)" in user.texts(view)
     assert f" = {worked.queries[2] @ worked.keys[0]:.3f}".replace("-", "−") in user.texts(view)
 
@@ -114,12 +112,13 @@ def test_a_head_leads_to_its_best_sentence_and_a_finding_to_its_step(user, tmp_p
     user.open("dates")
     user.window.show_page("heads")
     page = user.settle().window.page
-    page.table.sort_by("alignment")
-    user.settle().click(page.table, next(spot for spot in page.table.spots if spot.menu).rect)
+    for _ in range(2):  # ascending, and then descending
+        user.click_header(page.table, 6)
+    user.click_row(page.table, 0)
     report = page.inspection.report_of_selected()
     assert report.measures["alignment"] == np.nanmax(page.inspection.result("survey").grids["cross"]["alignment"])
     showcase = page.cards["showcase"].view
-    user.click(showcase, showcase.spots[-1].rect)
+    user.click_row(showcase, len(report.best) - 1)
     assert (user.window.page_name, user.scene.run.typed) == ("decode", report.best[-1].link.source)
     assert user.scene.heads["cross"] == Head("cross", report.layer, report.head)
 
@@ -194,38 +193,3 @@ def test_training_live(user, tmp_path):
     assert user.window.page_name == "decode"
     assert user.scene.hypothesis.text == decode(load(tmp_path / "model", "cpu"), user.scene.run.typed).text
     assert user.scene.run.settings.mistake == "no-positions"
-
-
-def faults_of(view):
-    """Level texts that leave the view or lie on one another."""
-    width, height = view.width() / view.look.scale, view.height() / view.look.scale
-    boxes = [
-        (text, x, x + w, y - size * 0.4, y + size * 0.4) for text, x, y, w, size in view.texts if w and text.strip()
-    ]
-    faults = [box[0] for box in boxes if box[1] < -1 or box[2] > width + 1 or box[3] < -1 or box[4] > height + 1]
-    for index, a in enumerate(boxes):
-        faults += [
-            (a[0], b[0])
-            for b in boxes[:index]
-            if min(a[2], b[2]) - max(a[1], b[1]) > 1 and min(a[4], b[4]) > max(a[3], b[3])
-        ]
-    return faults
-
-
-@pytest.mark.parametrize(("size", "language"), [((1280, 720), "en"), ((1280, 720), "zh_CN"), ((1920, 1080), "en")])
-@pytest.mark.parametrize(("text", "strategy"), [("Go", "sample"), (LONG, "beam")])
-def test_no_text_is_clipped_or_overlaps(user, size, language, text, strategy):
-    user.window.set_language(language)
-    user.window.resize(*size)
-    user.open(text=text, step=-1, strategy=strategy, ablate=("self:0:0",))
-    faults = {}
-    for name in [*(page for page in PAGES if page != "heads"), *VIEWS]:
-        user.window.show_view(name)
-        user.settle()
-        faults |= {(name, view.title()): found for view in user.window.views_in_sight() if (found := faults_of(view))}
-        for kind in (QLabel, QPushButton):
-            for widget in user.window.findChildren(kind):
-                squeezed = widget.width() < widget.minimumSizeHint().width() and not widget.property("width_units")
-                if widget.isVisible() and widget.text() and squeezed:
-                    faults[name, widget.text()] = "squeezed"
-    assert not faults

@@ -13,7 +13,6 @@ from attnscope.model.analysis.hypothesis.tree import lay_out
 from attnscope.model.checkpoint.catalog import bundled_folder
 from attnscope.model.export.open_run import open_run
 from attnscope.visualizer.control.folders import kept_models
-from attnscope.visualizer.shell import exports
 from attnscope.visualizer.state import navigation
 
 
@@ -48,7 +47,7 @@ def steps_of_kept():
 
 
 def test_closing_waits_for_a_run_that_is_still_decoding_and_for_every_export(user, tmp_path):
-    window, documents = user.window, user.window.documents
+    window, documents, exports = user.window, user.window.documents, user.window.exports
     with user.slow_steps() as gate:
         user.session.set_options(min_steps=30, max_steps=30)
         user.until(lambda: user.scene.hypothesis.growing)

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtGui import QGuiApplication
+from user import written_in
 
 from attnscope.visualizer.drawing import canvas
 from attnscope.visualizer.drawing.text import text_width
@@ -70,7 +71,7 @@ def test_token_labels_can_be_read_from_the_back_row(teacher, size):
     for key in LAYOUTS:
         teacher.press(key)
         for view in (each for each in teacher.surface.views.values() if each.isVisible()):
-            heights = [units * view.look.scale for text, *_, units in view.texts if text in words]
+            heights = [each.size * view.look.scale for each in written_in(view) if each.text in words]
             assert min(heights, default=size[1]) >= size[1] / 36 - 0.01, view.title()
 
 

@@ -11,7 +11,7 @@ import torch
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QLineEdit, QScrollBar, QTableView
 
 from attnscope.model import decode
 from attnscope.model.analysis.hypothesis.maps import Head
@@ -297,7 +297,10 @@ def test_every_control_has_a_name_and_takes_the_keyboard(user):
         user.window.show_page(page)
     for kind in (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QLineEdit, View):
         for widget in user.window.findChildren(kind):
-            if not isinstance(widget.parent(), QAbstractSpinBox) and not widget.objectName().startswith("qt_"):
+            part_of_another = isinstance(widget.parent(), QAbstractSpinBox | QTableView) or isinstance(
+                widget, QScrollBar
+            )
+            if not (part_of_another or widget.objectName().startswith("qt_")):
                 assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
                 assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, widget
     view = user.view("next")
@@ -310,11 +313,11 @@ def test_every_control_has_a_name_and_takes_the_keyboard(user):
 @pytest.mark.parametrize(
     "damage", [b"", b"[1]", b'{"options": {"beams": 0}}', b'{"options": {"prefix": 3}}', b'{"theme": 7}', b"\xff\x00"]
 )
-def test_preferences_come_back_unless_damaged(user, tmp_path, monkeypatch, damage):
-    monkeypatch.setattr(preferences, "preferences_file", lambda: tmp_path / "preferences.json")
+def test_preferences_come_back_unless_damaged(user, tmp_path, damage):
+    path = tmp_path / "preferences.json"
     user.open("dates", "1 May 2000", strategy="beam", mistake="no-scale")
-    preferences.write_preferences(user.window.preferences)
-    read = preferences.read_preferences()
+    preferences.write_preferences(user.window.preferences, path)
+    read = preferences.read_preferences(path)
     assert (read.checkpoint, read.text, read.options) == ("dates", "1 May 2000", {"strategy": "beam"})
-    (tmp_path / "preferences.json").write_bytes(damage)
-    assert preferences.read_preferences() == preferences.Preferences()
+    path.write_bytes(damage)
+    assert preferences.read_preferences(path) == preferences.Preferences()

@@ -29,19 +29,19 @@ def close(found, expected):
     np.testing.assert_allclose(found, expected, atol=2e-4)
 
 
-def matrix(dense):
-    return dense.rows(torch.arange(dense.outputs)).numpy()
+def matrix(layer):
+    return layer.weight.numpy()
 
 
-def linear(dense, x):
-    return x @ matrix(dense).T + (0 if dense.bias is None else dense.bias.numpy())
+def linear(layer, x):
+    return x @ matrix(layer).T + (0 if layer.bias is None else layer.bias.numpy())
 
 
 def normed(norm, x):
-    x = x - x.mean() * norm.centres
-    return x / np.sqrt((x * x).mean() + norm.epsilon) * norm.weight.numpy() + (
-        0 if norm.bias is None else norm.bias.numpy()
-    )
+    centres = isinstance(norm, torch.nn.LayerNorm)
+    x = x - x.mean() if centres else x
+    scaled = x / np.sqrt((x * x).mean() + norm.eps) * norm.weight.numpy()
+    return scaled + norm.bias.numpy() if centres and norm.bias is not None else scaled
 
 
 def softmax(x):

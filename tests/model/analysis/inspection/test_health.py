@@ -11,6 +11,8 @@ from attnscope.model.analysis.inspection.symptoms import loop_start
 from attnscope.model.checkpoint.settings import Settings
 from attnscope.model.support.language import set_translator
 from attnscope.model.support.progress import finish
+from attnscope.visualizer.style.remarks import worded
+from attnscope.visualizer.style.reports import finding_words, health_notes
 
 WORDS = ["abcdef", "jihg", "badge", "fjcad", "chief", "headbij"]
 PAIRS = [(word, word[::-1]) for word in WORDS]
@@ -23,7 +25,7 @@ def health(checkpoint, lines=None, **options):
         link = finding.link
         run = decode(checkpoint, link.source, **vars(report.settings) | {"target": link.target})
         assert 1 <= link.step <= len(run.path), finding
-        assert finding.evidence and "{" not in finding.cause
+        assert all(text and "{" not in text for text in finding_words(finding))
     return report
 
 
@@ -113,13 +115,13 @@ def test_a_weight_that_is_not_finite_is_named(reverser, toy_weights):
     weights = toy_weights | {"cross.v.bias": torch.full((32,), math.nan)}
     (finding,) = health(reverser(weights=weights), PAIRS).findings
     assert (finding.kind, finding.variant) == ("not-finite", "weights")
-    assert "cross.v.bias" in finding.evidence
+    assert "cross.v.bias" in worded(finding.evidence)
 
 
 def test_a_model_with_no_padding_mask_at_all_gets_a_note_and_no_finding(reverser):
     report = health(reverser("no-padding-mask"), WORDS)
     assert found(report) == {}
-    assert any("No layer masks padding" in note for note in report.notes)
+    assert any("No layer masks padding" in note for note in health_notes(report))
 
 
 def test_unknown_tokens(en_de):
@@ -166,7 +168,7 @@ def test_overview_matches_transformers_and_a_real_cache(t5, t5_oracle):
 def test_sentences_that_do_not_fit_are_left_out_and_counted(dates):
     report = health(dates, ["3 March 2021", "1" * 2000])
     assert report.sentences == 1
-    assert "number 2" in report.notes[0]
+    assert "number 2" in worded(report.notes[0])
     with pytest.raises(AttnscopeError, match="tokens"):
         health(dates, ["1" * 2000])
 
@@ -179,13 +181,14 @@ def test_a_job_reports_progress_and_holds_no_torch_state(dates):
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] == 1
 
 
-def test_findings_go_through_the_translator(dates):
+def test_findings_are_worded_in_the_language_of_the_moment(dates):
+    finding = health(dates, mistake="no-mask", max_steps=16).findings[0]
     set_translator(lambda text: f"«{text}»")
     try:
-        finding = health(dates, mistake="no-mask", max_steps=16).findings[0]
+        words = finding_words(finding)
     finally:
         set_translator(str)
-    assert all(text.startswith("«") for text in (finding.message, finding.evidence, finding.cause))
+    assert all(text.startswith("«") for text in words)
 
 
 class LanguageModel(torch.nn.Module):

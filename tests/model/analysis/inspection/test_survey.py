@@ -12,6 +12,7 @@ from attnscope.model.analysis.hypothesis.heads import (
 from attnscope.model.analysis.hypothesis.maps import rows_along, stack
 from attnscope.model.analysis.inspection.survey import LABELS, refine_heads, survey_heads
 from attnscope.model.support.progress import finish
+from attnscope.visualizer.style.reports import label_definition
 
 PAIRS = [("3 March 2021", "2021-03-03"), ("Thursday, 9 November 1989", "1989-11-09"), ("July 20, 1969", "1969-07")]
 
@@ -123,4 +124,4 @@ def test_a_large_file_is_sampled_for_importance_only(dates):
 def test_the_table_has_a_row_for_every_head(survey):
     header, *rows = survey.rows()
     assert len(rows) == 3 * 3 * 4 and {len(row) for row in rows} == {len(header)}
-    assert all("{" not in label.definition for label in LABELS)
+    assert all("{" not in label_definition(label) for label in LABELS)

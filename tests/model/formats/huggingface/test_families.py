@@ -15,6 +15,7 @@ from attnscope.model.decoding.decoder import Decoder
 from attnscope.model.decoding.passes import replay
 from attnscope.model.export.report import as_json
 from attnscope.model.transformer.tap import Site
+from attnscope.visualizer.style.models import own_settings
 
 TEXT = "the cat ran to the old book"
 LLAMA3 = {"rope_type": "llama3", "rope_theta": 100.0, "factor": 8.0, "original_max_position_embeddings": 40}
@@ -79,7 +80,7 @@ def test_grouped_and_rotated_taps_are_what_transformers_caches(tiny, oracle_of):
     torch.testing.assert_close(seen[site, "keys"], cached[1].keys, atol=1e-4, rtol=0)
     torch.testing.assert_close(seen[site, "values"], cached[1].values, atol=1e-4, rtol=0)
     torch.testing.assert_close(seen[site, "scores"][0, 4], seen[site, "queries"][0, 4] @ seen[site, "keys"][0, 1].T)
-    assert seen[site, "unrotated_keys"][:, :, 0].equal(seen[site, "keys"][:, :, 0])
+    assert seen[site, "unrotated_queries"][:, :, 0].equal(seen[site, "queries"][:, :, 0])
     size = sum(layer.keys.nbytes + layer.values.nbytes for layer in cached)
     assert as_json(run)["steps"][-1]["cache_bytes"] == {"self": size, "cross": 0}
     assert run.checkpoint.traits.heads == {"self": (2, 6)}
@@ -120,7 +121,7 @@ def test_each_way_of_stopping_early(tiny, oracle_of, same_run):
 def test_forced_tokens_are_marked_and_shown(tiny):
     checkpoint = load(tiny("bart", {"forced_bos_token_id": 0, "min_length": 9, "do_sample": True}), "cpu")
     assert checkpoint.settings().strategy == "greedy"
-    assert checkpoint.own_settings() == [
+    assert own_settings(checkpoint) == [
         "first token forced: ⟨s⟩",
         "last token forced at the limit: ⟨end⟩",
         "at least 8 tokens before the end",

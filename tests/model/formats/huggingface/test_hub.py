@@ -108,7 +108,7 @@ def test_shards(server, oracle_of):
     model = oracle_of(server.folder)
     (server.folder / "model.safetensors").unlink()
     model.save_pretrained(server.folder, max_shard_size="50KB")
-    assert load(NAME, "cpu").model.embedding.rows(ids := torch.tensor([19_999])).equal(model.transformer.wte(ids))
+    assert load(NAME, "cpu").model.embedding(ids := torch.tensor([19_999])).equal(model.transformer.wte(ids))
 
 
 @pytest.mark.parametrize(
@@ -182,8 +182,8 @@ def test_unknown_model(server):
 def fetch_in_a_process(environment):
     script = f"""
 import sys
-from attnscope.model import AttnscopeError, catalog
-from attnscope.model.formats import hub
+from attnscope.model import AttnscopeError
+from attnscope.model.formats.huggingface import hub
 try:
     print(hub.fetch({NAME!r}, lambda *_: None) and "fetched")
 except AttnscopeError as error:
