@@ -483,6 +483,10 @@
       <translation>交叉注意力：{count} 个位置，{size}，只算一次</translation>
     </message>
     <message>
+      <source>Cross: {size}, computed once</source>
+      <translation>交叉注意力：{size}，只算一次</translation>
+    </message>
+    <message>
       <source>Cyrillic</source>
       <translation>西里尔字母</translation>
     </message>
@@ -1455,6 +1459,14 @@
       <translation>自注意力：{count} 个位置，{size}，不断增长</translation>
     </message>
     <message>
+      <source>Self: {size} × {beams} beams</source>
+      <translation>自注意力：{size} × {beams} 束</translation>
+    </message>
+    <message>
+      <source>Self: {size}, growing</source>
+      <translation>自注意力：{size}，不断增长</translation>
+    </message>
+    <message>
       <source>Sentence {number:,}: {error}</source>
       <translation>第 {number:,} 句：{error}</translation>
     </message>
@@ -2387,10 +2399,6 @@
       <translation>输入一个句子</translation>
     </message>
     <message>
-      <source>Type a target, and press Enter</source>
-      <translation>输入目标句，按回车</translation>
-    </message>
-    <message>
       <source>Type any token, and press Enter</source>
       <translation>输入任意词元，按回车</translation>
     </message>
@@ -2563,6 +2571,10 @@
       <translation>输出与原文无关</translation>
     </message>
     <message>
+      <source>another sentence</source>
+      <translation>另一个句子</translation>
+    </message>
+    <message>
       <source>at least {value} tokens before the end</source>
       <translation>结束前至少 {value} 个词元</translation>
     </message>
@@ -2701,6 +2713,10 @@
     <message>
       <source>dismiss a message, or show all cards again</source>
       <translation>关闭消息，或重新显示所有卡片</translation>
+    </message>
+    <message>
+      <source>divergence</source>
+      <translation>散度</translation>
     </message>
     <message>
       <source>double-click for all</source>
@@ -3067,6 +3083,10 @@
       <translation>前置归一化</translation>
     </message>
     <message>
+      <source>predicts</source>
+      <translation>预测</translation>
+    </message>
+    <message>
       <source>previous token</source>
       <translation>前一词元</translation>
     </message>
@@ -3359,10 +3379,6 @@
       <translation>{option} 的 rope_type</translation>
     </message>
     <message>
-      <source>the same sentence, or type another</source>
-      <translation>同一个句子，或另输一句</translation>
-    </message>
-    <message>
       <source>the searches</source>
       <translation>搜索过程</translation>
     </message>
@@ -3411,6 +3427,10 @@
       <translation>这条束选了“{token}”，其概率为 {p}</translation>
     </message>
     <message>
+      <source>tokens hidden</source>
+      <translation>已隐藏词元</translation>
+    </message>
+    <message>
       <source>top candidates</source>
       <translation>最可能的候选</translation>
     </message>
@@ -3449,6 +3469,10 @@
     <message>
       <source>type a sentence</source>
       <translation>输入句子</translation>
+    </message>
+    <message>
+      <source>type, then Enter</source>
+      <translation>输入后按回车</translation>
     </message>
     <message>
       <source>unknown operation “{operation}”. Write PART:LAYER:NAME, as in cross:0:softmax.</source>
@@ -3497,6 +3521,10 @@
     <message>
       <source>where the head looked</source>
       <translation>这个头看向哪里</translation>
+    </message>
+    <message>
+      <source>width</source>
+      <translation>宽度</translation>
     </message>
     <message>
       <source>winner</source>

@@ -36,6 +36,7 @@ class Written(NamedTuple):
     width: float
     size: int
     angle: float = 0
+    shortened: bool = False
 
 
 MenuEntry = tuple[str, Callable[[], object]]
@@ -86,7 +87,8 @@ class Canvas:
     ) -> float:
         """One line, centred on `y`, shortened with "…" to `fit`. Returns its width."""
         width = text_width(text, size, bold)
-        if fit is not None and width > fit:
+        shortened = fit is not None and width > fit
+        if fit is not None and shortened:
             text = elide(text, size, bold, int(fit))
             width = text_width(text, size, bold)
         painter, left, baseline = self.painter, -width * _SHIFT[align], size * 0.36
@@ -102,7 +104,7 @@ class Canvas:
             painter.setTransform(upright)
         else:
             self._draw_text(x + left, y + baseline, text, size, bold, 0)
-        self.texts.append(Written(text, x + left, y, width, size, angle))
+        self.texts.append(Written(text, x + left, y, width, size, angle, shortened))
         return width
 
     def _draw_text(self, x: float, baseline: float, text: str, size: int, bold: bool, angle: float) -> None:

@@ -17,7 +17,7 @@ from ..style.theme import font
 from .canvas import Canvas
 from .text import text_width, widest
 
-TICK_SIZE, LEGEND, BELOW = 11, 24, 19  # units
+TICK_SIZE, LEGEND_LINE, BELOW = 11, 18, 19  # units
 MOST_POINTS = 600  # a longer curve has more of them than pixels
 Limits = tuple[tuple[float, float], tuple[float, float]]  # of x and of y, as plotted
 
@@ -54,7 +54,8 @@ class _Axis(pg.AxisItem):
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         if self.orientation == "left":
-            return super().tickValues(minVal, maxVal, max(size * 1.6, 110))[:1]
+            values = super().tickValues(minVal, maxVal, max(size * 1.6, 110))[0][1]
+            return [(1, values[:: math.ceil(16 * len(values) / max(16, size)) or 1])]
         low, high = minVal**self.power, maxVal**self.power
         values = super().tickValues(low, high, size)[0][1]
         if self.power != 1 and high > 30 * low:
@@ -107,7 +108,8 @@ class Chart(pg.PlotWidget):
         self._series = [(each, np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
         x_end = axes.x_end or max([1.0, *(xs.max() for _, xs, _ in self._series if len(xs))])
         y_end = 1.05 * (axes.y_end or max([1e-9, *(ys[np.isfinite(ys)].max(initial=0) for *_, ys in self._series)]))
-        self.area, self._axes = area.adjusted(0, LEGEND, -text_width(axes.x_name, TICK_SIZE) - 24, 0), axes
+        above = self._draw_legend(canvas, area) + 6
+        self.area, self._axes = area.adjusted(0, above, -text_width(axes.x_name, TICK_SIZE) - 24, 0), axes
         self._dress(canvas, 1024 ** int(math.log(max(1, y_end), 1024)) if axes.y_text is wording.size else 1)
         self._set_curves(canvas)
         right, top = self._plotted(x_end, y_end)
@@ -124,7 +126,6 @@ class Chart(pg.PlotWidget):
         for rect, text in self.across.labels():
             canvas.text(corner.x() + rect.center().x(), y, text, colors.muted, TICK_SIZE, align="center")
         canvas.text(area.right() - 1, y, axes.x_name, colors.muted, TICK_SIZE, align="right")
-        self._draw_legend(canvas, QRectF(area.topLeft(), area.topRight() + QPointF(0, 18)))
         for each, xs, ys in self._series:
             if len(xs) == 1 and (point := self.place(xs[0], ys[0])):
                 canvas.box(QRectF(point.x() - 3, point.y() - 3, 6, 6), each.ink, radius=3)
@@ -204,11 +205,13 @@ class Chart(pg.PlotWidget):
         with canvas.borrowed() as painter:
             self.scene().render(painter, source.translated(self.area.topLeft()), source)
 
-    def _draw_legend(self, canvas: Canvas, area: QRectF) -> None:
-        names, y = [each.name + each.note for each, *_ in self._series], area.center().y()
-        needed = sum(text_width(name, 12) + 36 for name in names) - 17
-        x = max(area.left(), min(self.frame.left(), area.right() - needed))
-        for name, (each, *_) in zip(names, self._series):
-            if x + 50 < area.right():
-                canvas.line(x, y, x + 14, y, each.ink, 2.5)
-                x += 36 + canvas.text(x + 19, y, name, canvas.colors.muted, 12, fit=area.right() - x - 18)
+    def _draw_legend(self, canvas: Canvas, area: QRectF) -> float:
+        """Returns its height."""
+        x, y = area.left() + 2, area.top() + LEGEND_LINE / 2
+        for each, *_ in self._series:
+            name = each.name + each.note
+            if x > area.left() + 2 and x + 19 + text_width(name, 12) > area.right():
+                x, y = area.left() + 2, y + LEGEND_LINE
+            canvas.line(x, y, x + 14, y, each.ink, 2.5)
+            x += 36 + canvas.text(x + 19, y, name, canvas.colors.muted, 12, fit=area.right() - x - 18)
+        return y + LEGEND_LINE / 2 - area.top()

@@ -9,16 +9,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ...model.analysis.hypothesis.heatmaps import Heatmap
-from ...model.export.tables import Table
 from ...model.support.language import tr
 from ..state.scene import Hover, Scene
 from ..style import wording
 from .canvas import Canvas, Spot
 from .text import text_width, typical_width, widest
 
-LEGEND_HEIGHT = 24
 MAX_CELL = 120, 84  # a three-token sentence shouldn't fill a wall
 MIN_LABEL, MAX_LABEL = 11, 17
+MOST_MARGIN = 0.53  # of a map's width, for its rows' labels
+LONGEST_WORD = 7  # times the size of its type: a column's label gets this much room, however small the map
 
 
 @dataclass
@@ -139,7 +139,9 @@ def _place(
     keys = shown.columns.labels if shown.columns.over_source else shown.all_labels
     word, key_word = widest(shown.all_labels, size) + 3, widest(keys, size) + 2
     left = max(2 * word + size + 16, 92) if shown.reads else word + 8
-    left = margin or min(left, area.width() * 0.42)
+    if left > area.width() * MOST_MARGIN:  # then the rows are named by what they predict alone
+        left = min(word + size + 14, area.width() * MOST_MARGIN)
+    left = margin or left
     width = min(area.width() - left - 3, columns * MAX_CELL[0])
     cell = max(width * viewport.zoom / columns, (size + 1 if legible else 0))
     if key_word + 2 < cell:
@@ -147,10 +149,10 @@ def _place(
     else:  # single characters stay level, and then the few longer labels among them stand upright
         angle = -45 if cell > size * 1.4 and typical_width(keys, size) + 2 > cell else -90
         above = (key_word + size * 0.6) * 0.71 + 5 if angle == -45 else key_word + 5
-        above = max(size + 9, min(area.height() * 0.24, above))
-        if angle == -45:  # the last labels lean out to the right
-            last = enumerate(reversed(keys[:columns][-3:]))
-            lean = max((text_width(key, size) + size * 0.5) * 0.71 - (back + 0.5) * cell * 0.9 for back, key in last)
+        above = max(size + 9, min(max(area.height() * 0.24, LONGEST_WORD * size), area.height() - 2 * size, above))
+        if angle == -45:  # the last labels lean out to the right, and in a part of the map any may be the last
+            last = [key_word] if viewport.zoom > 1 else [text_width(key, size) for key in keys[:columns][-3:]]
+            lean = max((wide + size * 0.6) * 0.71 - (back + 0.5) * cell * 0.8 for back, wide in enumerate(last[::-1]))
             width = min(width, area.width() - left - max(3, min(above, lean)))
     height = min(area.height() - above - 3, rows * MAX_CELL[1])
     frame = QRectF(
@@ -228,18 +230,24 @@ def _labelled(shown: range, count: int, cell: float, size: int, musts: list[int 
 def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, lit: int | None) -> None:
     shown, colors, frame = placed.map, canvas.colors, placed.frame
     newest, right = len(shown.values) - 1, frame.left() - 7
-    word = min(widest(shown.all_labels, size) + 3, (right - area.left() - size - 8) / 2)
+    word, room = widest(shown.all_labels, size) + 3, right - area.left() - size - 7
+    with_reads = 2 * word <= room + 1
+    word = min(word, room)
     arrow = right - word - size / 2 - 4
-    if shown.reads and right - area.left() >= text_width(tr("reads → predicts"), 11) - 4:
-        canvas.text(right, frame.top() - 12, tr("reads → predicts"), colors.muted, 11, align="right")
+    heading = tr("reads → predicts") if with_reads else tr("predicts")
+    if shown.reads and right - area.left() >= text_width(heading, 11):
+        canvas.text(right, frame.top() - 12, heading, colors.muted, 11, align="right")
     for row in _labelled(placed.rows, newest + 1, placed.cell[1], size, [lit, newest if shown.reads else None]):
         y, label = placed.rect(row, 0).center().y(), shown.rows.labels[row]
         if not shown.reads:
             canvas.text(right, y, label, None, size, bold=row == lit, align="right", fit=right - area.left())
             continue
-        fit = arrow - size / 2 - 3 - area.left()
         ink = colors.ink if row == lit else colors.muted
-        canvas.text(arrow - size / 2 - 3, y, shown.reads[row], ink, size, align="right", fit=fit)
+        if with_reads:
+            canvas.text(arrow - size / 2 - 3, y, shown.reads[row], ink, size, align="right")
+        elif row < shown.prompt_rows:
+            canvas.text(right, y, shown.reads[row], ink, size, align="right", fit=right - area.left())
+            continue
         if row >= shown.prompt_rows:  # a prompt's rows predict nothing that is used
             canvas.text(arrow, y, "→", None, size, align="center")
             ink = colors.predict if row == newest else colors.ink
@@ -253,69 +261,12 @@ def _draw_column_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int,
     labels, y = placed.map.columns.labels, placed.frame.top() - 5
     level = angle == 0 or typical_width(labels, size) + 2 <= placed.cell[0]
     for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit]):
-        x, bold = placed.rect(0, column).center().x(), column == lit
-        if angle == -45 or (angle and not (level and text_width(labels[column], size) < placed.cell[0])):
+        x, label = placed.rect(0, column).center().x(), labels[column]
+        if angle == -45 or (angle and not (level and text_width(label, size) < placed.cell[0])):
             reach = y - area.top()
-            fit = reach if angle == -90 else min(reach, area.right() - x + 2) / 0.71 - size * 0.4
-            canvas.text(
-                x - (2 if angle == -45 else 0), y, labels[column], None, size, bold=bold, angle=angle, fit=fit + 2
-            )
+            fit = 2 + (reach if angle == -90 else min(reach, area.right() - x + 4) / 0.71 - size * 0.4)
+            bold = column == lit and text_width(label, size, True) <= fit
+            canvas.text(x - (2 if angle == -45 else 0), y, label, None, size, bold=bold, angle=angle, fit=fit)
         else:
-            canvas.text(x, y - size / 2 + 1, labels[column], None, size, bold=bold, align="center", fit=placed.cell[0])
-
-
-def draw_scale(canvas: Canvas, x: float, y: float, kind: str, top: float) -> float:
-    """Returns where it ends."""
-    x += canvas.text(x, y, "0", canvas.colors.muted, 11) + 6
-    canvas.heat(QRectF(x, y - 4, 72, 8), np.linspace(0, 1, 64)[None], canvas.colors.of(kind))
-    return x + 78 + canvas.text(x + 78, y, f"{top:.2g}", canvas.colors.muted, 11)
-
-
-def draw_legend(canvas: Canvas, area: QRectF, scene: Scene, shown: Heatmap, top: float, notes: list[str]) -> None:
-    colors, y, x = canvas.colors, area.center().y() + 2, area.left()
-    x = draw_scale(canvas, x, y, shown.head.kind, top) + 16
-    if shown.masked.any() or (not shown.columns.over_source and scene.run.self_mask == "future"):
-        canvas.hatch(QRectF(x, y - 5, 18, 11))
-        what = tr("masked")
-        if not shown.columns.over_source:
-            what = tr("past: masked") if scene.run.self_mask == "past" else tr("future: masked")
-        x += 23 + canvas.text(x + 23, y, what, colors.muted, 11) + 14
-    alarms = [tr("attends to the future")] if shown.leaks else []
-    alarms += [tr("switched off")] if shown.head.is_among(*scene.run.settings.ablate) else []
-    if alarms:
-        x += canvas.text(x, y, " · ".join(alarms), colors.what_if, 11, bold=True, fit=area.right() - x) + 14
-    display = scene.display
-    chosen = [
-        (display.stretch, tr("scale stretched")),
-        (display.merge_words, tr("words merged")),
-        (display.hide_special, tr("special tokens hidden, rows sum to less than 1")),
-    ]
-    notes = [text for on, text in chosen if on] + notes
-    canvas.text(x, y, " · ".join(notes), colors.muted, 11, fit=max(0, area.right() - x))
-
-
-def full_colour(scene: Scene, *maps: Heatmap) -> float:
-    largest = max(float(each.values.max()) for each in maps) if scene.display.stretch else 1.0
-    return largest if largest > 0 else 1.0
-
-
-def maps_table(names: list[str], maps: list[tuple[list[object], Heatmap]]) -> Table:
-    """Several under one header, each told by its values for `names`. Columns that differ go by their positions."""
-    labels = {shown.columns.labels for _, shown in maps}
-    width = max(map(len, labels))
-    rows: Table = [[*names, "reads", "predicts", *(labels.pop() if len(labels) == 1 else range(width))]]
-    for values, shown in maps:
-        for row in map_table(shown)[1:]:
-            cells = [*values, *(row if shown.reads else [row[0], None, *row[1:]])]
-            rows.append(cells + [None] * (len(rows[0]) - len(cells)))
-    return rows
-
-
-def map_table(shown: Heatmap) -> Table:
-    count = len(shown.columns.labels)
-    heads = ["reads", "predicts"] if shown.reads else ["token"]
-    labels = zip(shown.reads, shown.rows.labels) if shown.reads else zip(shown.rows.labels)
-    return [
-        [*heads, *shown.columns.labels],
-        *([*names, *row[:count].tolist()] for names, row in zip(labels, shown.values)),
-    ]
+            bold = column == lit and text_width(label, size, True) <= placed.cell[0]
+            canvas.text(x, y - size / 2 + 1, label, None, size, bold=bold, align="center", fit=placed.cell[0])

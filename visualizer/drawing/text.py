@@ -1,6 +1,7 @@
 """Measuring, shortening and wrapping text. Sizes and widths are in units. All of it is cached, since frames repeat."""
 
 import html
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
@@ -74,3 +75,8 @@ def laid_out(text: str, size: int, bold: bool, angle: float, density: float) -> 
 def plain_tip(text: str) -> str:
     """A tooltip in which users' text stays text."""
     return f"<p style='white-space:pre'>{html.escape(text)}</p>" if text else ""
+
+
+def first_that_fits(texts: Sequence[str], size: int, width: float, bold: bool = False) -> str:
+    """Of ways to say a thing, from the fullest to the briefest. If none fits, the last."""
+    return next((text for text in texts if text_width(text, size, bold) <= width), texts[-1])

@@ -45,7 +45,7 @@ class _SecondRunControls(Follower):
         self.sentence = field(
             tr("The other sentence"),
             lambda text: comparer.change(text=text.strip() or None),
-            tr("the same sentence, or type another"),
+            tr("another sentence"),
         )
         self.setLayout(
             row(

@@ -104,7 +104,7 @@ class TargetField(Follower):
         self.edit = field(
             tr("Target"),
             lambda text: session.set_options(target=text.strip() or None),
-            tr("Type a target, and press Enter"),
+            tr("type, then Enter"),
         )
         self.setLayout(row(label(tr("Target"), "muted"), (self.edit, 1), margins=(2, 2, 2, 2)))
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ...model.analysis.hypothesis.maps import Head
@@ -29,6 +30,8 @@ class WhatIfControls(Follower):
         self.heads = Picker(tr("Switch off heads"), self._fill_heads, "small")
         self.hidden = Picker(tr("Hide a source token"), self._fill_tokens, "small")
         self.token = field(tr("The next token"), self._take, tr("Type any token, and press Enter"))
+        note = tr("This breaks a model that was trained soundly. To train one broken, use the Train page.")
+        self._note = label(note, "muted", wrap=True)
         body = column(
             label(tr("Take something away"), "title"),
             row(self.heads, self.hidden, None),
@@ -36,19 +39,18 @@ class WhatIfControls(Follower):
             self.token,
             label(tr("Make a classic mistake"), "title"),
             column(*self.mistakes.values(), spacing=0),
-            label(
-                tr("This breaks a model that was trained soundly. To train one broken, use the Train page."),
-                "muted",
-                wrap=True,
-            ),
+            self._note,
             None,
-            spacing=12,
+            spacing=8,
             margins=(12, 9, 10, 10),
         )
         self.setLayout(row(panel(body, "card")))
         wide(self, 366)
         session.runs.settled.connect(self._follow)
         session.runs.branched.connect(self.token.clear)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._note.setVisible(self.height() > 1.12 * self.width())  # under a lesson's card there is no room for it
 
     def refresh(self, scene: Scene) -> None:
         checkpoint = scene.run.checkpoint

@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF
 from ...model.support.language import mark, tr
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas
+from ..drawing.text import elide, first_that_fits
 from ..lessons.player import LessonPlayer
 from ..state.scene import Scene
 from ..style import wording
@@ -34,18 +35,14 @@ class CaptionView(View):
         right = area.right() - canvas.text(area.right(), y, tr("? keys"), colors.muted, 11, align="right") - 14
         if text := wording.changes_line(scene):
             right -= (
-                canvas.text(right, y, text, colors.what_if, 12, bold=True, align="right", fit=area.width() * 0.55) + 14
+                canvas.text(right, y, text, colors.what_if, 12, bold=True, align="right", fit=right - area.left()) + 14
             )
-        canvas.text(
-            area.left(),
-            y,
-            tr("You have left this card. Page Down goes on with the lesson.")
-            if player.wandered
-            else player.heading() or " ".join(scene.run.typed[:200].split()),
-            colors.muted,
-            12,
-            fit=right - area.left(),
-        )
+        heading = player.heading()
+        if player.wandered:
+            heading = tr("You have left this card. Page Down goes on with the lesson.")
+        if not heading:
+            heading = elide(" ".join(scene.run.typed[:200].split()), 12, False, max(0, int(right - area.left())))
+        canvas.text(area.left(), y, first_that_fits([heading, ""], 12, right - area.left()), colors.muted, 12)
 
 
 class KeysView(View):

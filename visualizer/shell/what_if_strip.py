@@ -44,7 +44,7 @@ class WhatIfStrip(QFrame):
         if (settings.what_ifs or scene.hypothesis.branched) and not scene.display.guess:
             with suppress(AttnscopeError):
                 text += "      " + summary(scene, self._session.feed.computed.effect(scene))
-        self.words.say(text)
+        self.words.say(text, " · ".join(phrases))
         self.setVisible(bool(phrases))
 
     def _undo(self) -> None:

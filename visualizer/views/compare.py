@@ -13,8 +13,9 @@ from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, Spot
 from ..drawing.chart import Axes, Series
-from ..drawing.labelled_map import LEGEND_HEIGHT, Placed, draw_map, draw_scale, maps_table
-from ..drawing.text import text_width
+from ..drawing.labelled_map import Placed, draw_map
+from ..drawing.map_legend import LEGEND_HEIGHT, draw_scale
+from ..drawing.text import first_that_fits, text_width
 from ..drawing.token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
 from ..drawing.values import draw_sign_key
 from ..state.comparison import Compared
@@ -26,6 +27,7 @@ from ..style.models import distinct_names
 from ..style.remarks import worded
 from ..style.theme import mix
 from .charted import ChartView
+from .map_tables import maps_table
 from .view import View
 
 
@@ -87,7 +89,8 @@ class DistributionsView(_CompareView, ChartView):
         else:
             steps = np.arange(1, len(comparison.divergence) + 1)
             here = wording.number(float(comparison.divergence[min(scene.index, len(steps) - 1)]), 3)
-            name, note = tr("Jensen–Shannon divergence"), tr(": {bits} bits").format(bits=here)
+            note, names = tr(": {bits} bits").format(bits=here), [tr("Jensen–Shannon divergence"), tr("divergence")]
+            name = first_that_fits(names, 12, area.width() - 24 - text_width(note, 12))
             series = Series(name, steps, comparison.divergence, canvas.colors.what_if, note)
             plot = self.draw_chart(canvas, chart, [series], Axes(tr("step"), y_end=1))
             plot.mark(canvas, min(scene.index + 1, len(steps)), canvas.colors.ink)

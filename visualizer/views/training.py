@@ -113,9 +113,12 @@ class SamplesView(TableView):
         outputs = [each.outputs[index] for each in self._live.previews]
         return Row(
             [
-                source,
-                Cell(target, "muted"),
-                *(Cell(text, "predict", note="✓") if text == target else text for text in outputs),
+                Cell(source, prose=True),
+                Cell(target, "muted", prose=True),
+                *(
+                    Cell(text, "predict", note="✓", prose=True) if text == target else Cell(text, prose=True)
+                    for text in outputs
+                ),
             ]
         )
 

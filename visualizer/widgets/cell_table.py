@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from ...model.support.language import tr
 from ..drawing.canvas import Align, Canvas, Written
-from ..drawing.text import elide
+from ..drawing.text import elide, text_width
 from ..style.theme import Look, mix
 from .cells import Cell, CellModel, Column, ItemIndex, Row
 
@@ -60,19 +60,22 @@ class CellTable(QTableView):
         """In `area` of the parent, with rows of the least to the most of `heights`. All are in units."""
         self.look, self.written = look, {}
         self.cells.fill(columns, count, make)
-        header, room = look.pixels(HEADER), look.pixels(area.height() - HEADER)
+        fixed, flexible = sum(each.width for each in columns), sum(not each.width for each in columns)
+        squeeze = min(1.0, (area.width() - SCROLL_BAR) / (fixed + LEAST_SHARED * flexible))
+        share = (area.width() - SCROLL_BAR - fixed * squeeze) / max(1, flexible)
+        widths = [each.width * squeeze or share for each in columns]
+        for index, width in enumerate(widths):
+            self.setColumnWidth(index, int(look.scale * width))
+
+        wraps = any(text_width(each.name, 12) > width - 17 for each, width in zip(columns, widths))
+        header = look.pixels(HEADER + 12 if wraps else HEADER)
+        room = look.pixels(area.height()) - header
         in_sight = max(1, min(count, room // look.pixels(heights[0])))
         height = max(1, min(look.pixels(heights[1]), room // in_sight))
         self.horizontalHeader().setFixedHeight(header)
         self.verticalHeader().setDefaultSectionSize(height)
         left, top, width = map(look.pixels, (area.left(), area.top(), area.width()))
         self.setGeometry(left, top, width, header + in_sight * height)
-
-        fixed, flexible = sum(each.width for each in columns), sum(not each.width for each in columns)
-        squeeze = min(1.0, (area.width() - SCROLL_BAR) / (fixed + LEAST_SHARED * flexible))
-        share = (area.width() - SCROLL_BAR - fixed * squeeze) / max(1, flexible)
-        for index, each in enumerate(columns):
-            self.setColumnWidth(index, int(look.scale * (each.width * squeeze or share)))
         self.horizontalHeader().viewport().update()
 
     def bring(self, index: int) -> None:
@@ -161,11 +164,14 @@ class _Header(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         column = self._table.cells.columns[logicalIndex]
-        name = column.name
-        if logicalIndex == self.sortIndicatorSection():
-            name += " ↓" if self.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder else " ↑"
         with self._table.canvas_at(painter, rect, (-1, logicalIndex)) as (canvas, area):
-            _draw_cell(canvas, area, Cell(name, "muted"), column.align, 12)
+            ink, inside, right = canvas.colors.muted, area.adjusted(8, 0, -8, 0), column.align == "right"
+            canvas.paragraph(inside, column.name, ink, 12, align=column.align, middle=True)
+            if logicalIndex == self.sortIndicatorSection():
+                arrow = "↓" if self.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder else "↑"
+                beyond = min(inside.width() - 2, text_width(column.name, 12)) + 6
+                x = inside.right() - beyond if right else inside.left() + beyond
+                canvas.text(x, area.center().y(), arrow, None, 12, align="center")
 
 
 def _draw_cell(canvas: Canvas, rect: QRectF, cell: Cell, align: Align, size: int) -> None:
@@ -179,6 +185,9 @@ def _draw_cell(canvas: Canvas, rect: QRectF, cell: Cell, align: Align, size: int
         ink = colors.ink if canvas.look.presenting else colors.muted
         right -= canvas.text(right, y, cell.note, ink, 12, align="right") + 6
     text = " ".join(cell.text[-400:].split() if cell.keep_end else cell.text[:400].split())
-    text = elide(text, size, cell.bold, max(0, int(right - left)), cell.keep_end)
+    if cell.keep_end or cell.prose:
+        text = elide(text, size, cell.bold, max(0, int(right - left)), cell.keep_end)
     x = right if align == "right" else left
-    canvas.text(x, y, text, tone if cell.bar is None else colors.ink, size, bold=cell.bold, align=align)
+    canvas.text(
+        x, y, text, tone if cell.bar is None else colors.ink, size, bold=cell.bold, align=align, fit=right - left + 6
+    )

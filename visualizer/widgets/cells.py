@@ -32,7 +32,8 @@ class Cell:
     bar: float | None = None  # a share to draw behind it
     note: str = ""  # smaller, at the right
     bold: bool = False
-    keep_end: bool = False  # shorten it at the front
+    prose: bool = False  # a sentence, which may well be too long: the tooltip and a copy have all of it
+    keep_end: bool = False  # the same, but shortened at the front
     value: float | None = None  # to sort by; without one, the bar, or else the text
 
     @classmethod

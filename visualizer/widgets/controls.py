@@ -46,20 +46,23 @@ class Caption(QLabel):
         super().__init__()
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.words, self._brief, self._align = "", "", align
+        self.words, self.brief, self._align = "", "", align
 
     def say(self, words: str, brief: str = "") -> None:
         """`brief` stands in where the words don't fit."""
         if words != self.words:
-            self.words, self._brief = words, brief
+            self.words, self.brief = words, brief
             self.setAccessibleName(words)
             self.update()
 
+    def painted(self) -> str:
+        fits = self.fontMetrics().horizontalAdvance(self.words) <= self.width()
+        text = self.words if fits else self.brief or self.words
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() + 1)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.words, Qt.TextElideMode.ElideRight, self.width())
-            text = self._brief if self._brief and text != self.words else text
-            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, self.painted())
 
 
 def button(text: str, action: Callable[[], object] | None = None, role: str = "", tip: str = "") -> QPushButton:

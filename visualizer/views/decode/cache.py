@@ -8,6 +8,7 @@ from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.chart import Axes, Series
+from ...drawing.text import first_that_fits, text_width, widest
 from ...state.scene import Hover, Scene
 from ...style import wording
 from ...style.theme import mix
@@ -48,27 +49,28 @@ class CacheView(ChartView):
             caption = tr("Self: {count} positions, {size} × {beams} beams")
         elif scene.position == 0:
             caption = tr("Self: 1 position, {size}, growing")
-        self._draw_part(
-            canvas, QRectF(area.left(), area.top(), area.width(), height), scene, "self", caption.format(**values), room
-        )
+        brief = tr("Self: {size} × {beams} beams") if sizes.beams[-1] > 1 else tr("Self: {size}, growing")
+        part = QRectF(area.left(), area.top(), area.width(), height)
+        self._draw_part(canvas, part, scene, "self", [each.format(**values) for each in (caption, brief)], room)
         if crossed:
-            caption = tr("Cross: {count} positions, {size}, computed once")
-            caption = caption.format(count=len(scene.run.source.ids), size=wording.size(sizes.cross))
-            self._draw_part(
-                canvas, QRectF(area.left(), area.top() + height, area.width(), height), scene, "cross", caption, room
-            )
+            captions = tr("Cross: {count} positions, {size}, computed once"), tr("Cross: {size}, computed once")
+            captions = [
+                each.format(count=len(scene.run.source.ids), size=wording.size(sizes.cross)) for each in captions
+            ]
+            self._draw_part(canvas, part.translated(0, height), scene, "cross", captions, room)
         elif grouped > 1 and not roomy:
             note = tr("Grouped queries: {size} without them").format(size=wording.size(sizes.total * grouped))
             canvas.text(area.left() + 2, area.bottom() - 8, note, canvas.colors.muted, 12, fit=area.width())
 
-    def _draw_part(self, canvas: Canvas, area: QRectF, scene: Scene, kind: str, caption: str, room: int) -> None:
+    def _draw_part(self, canvas: Canvas, area: QRectF, scene: Scene, kind: str, captions: list[str], room: int) -> None:
         colors, own = canvas.colors, kind == "self"
         tone, layers = colors.of(kind), scene.run.checkpoint.traits.heads["self" if own else "cross"][0]
         labels = scene.hypothesis.labels[: scene.position + 1] if own else scene.run.source.labels
-        named = area.height() > 110 and (area.width() - 26) / room > 30
-        canvas.text(
-            area.left() + 2, area.top() + 8, caption, tone, 14 if area.height() > 110 else 12, fit=area.width() - 2
-        )
+        every_label = scene.hypothesis.labels[:-1] if own and not scene.concealed else labels
+        named = area.height() > 110 and (area.width() - 26) / room > widest(every_label, canvas.label_size(12)) + 2
+        size = 14 if area.height() > 110 and text_width(captions[-1], 14) < area.width() - 2 else 12
+        caption = first_that_fits(captions, size, area.width() - 2)
+        canvas.text(area.left() + 2, area.top() + 8, caption, tone, size, fit=area.width() - 2)
         frame = area.adjusted(26, 22 if named else 18, 0, -22 if named else -3)
         width = frame.width() / room
         held = QRectF(frame.left(), frame.top(), width * len(labels), frame.height())

@@ -9,11 +9,14 @@ from ....model.export.tables import Table
 from ....model.support.language import mark, tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
-from ...drawing.labelled_map import LEGEND_HEIGHT, Placed, draw_legend, draw_map, full_colour, maps_table
+from ...drawing.labelled_map import Placed, draw_map
+from ...drawing.map_legend import LEGEND_HEIGHT, draw_legend, full_colour
+from ...drawing.text import widest
 from ...state.readiness import require_kind
 from ...state.scene import Scene
 from ...state.selection import grid_head
 from ...style import wording
+from ..map_tables import maps_table
 from ..view import View
 
 ARRANGEMENTS = {
@@ -82,12 +85,16 @@ class GridView(View):
                 bold=True,
                 fit=cell.width(),
             )
-            margin = cell.width() * 0.2 if scene.display.grid == "encoder" else None  # so that their columns line up
+            margin = (
+                max(cell.width() * 0.2, 2 * widest(maps[-1].all_labels, 13) + 36)
+                if scene.display.grid == "encoder"
+                else None
+            )  # so that their columns line up
             self.placed.append(draw_map(canvas, cell.adjusted(0, 18, 0, 0), shown, self.feed.hover, top, margin=margin))
         self.draw_scroll_marks(canvas, body, 0, down * height)
-        notes = [tr("scroll for more")] if in_sight < down else []
+        note = tr("scroll for more") if in_sight < down else ""
         draw_legend(
-            canvas, QRectF(area.left() + 2, body.bottom(), area.width(), LEGEND_HEIGHT), scene, maps[-1], top, notes
+            canvas, QRectF(area.left() + 2, body.bottom(), area.width(), LEGEND_HEIGHT), scene, maps[-1], top, note
         )
 
     def pan(self, by: QPointF) -> None:

@@ -9,19 +9,12 @@ from ....model.support.language import tr
 from ....model.transformer.tap import Kind
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
-from ...drawing.labelled_map import (
-    LEGEND_HEIGHT,
-    MIN_LABEL,
-    Placed,
-    Viewport,
-    draw_legend,
-    draw_map,
-    full_colour,
-    map_table,
-)
+from ...drawing.labelled_map import MIN_LABEL, Placed, Viewport, draw_map
+from ...drawing.map_legend import LEGEND_HEIGHT, draw_legend, full_colour
 from ...state.readiness import require_kind
 from ...state.scene import Scene
 from ...style import wording
+from ..map_tables import map_table
 from ..view import View
 
 
@@ -64,16 +57,16 @@ class HeatmapView(View):
             top,
             Viewport() if self.exporting else self._viewport,
         )
-        notes = []
+        note = hint = ""
         if placed.cropped and shown.reads and placed.out_of_sight > 0.1:
-            notes = [tr("{share} of this row is out of sight").format(share=wording.percent(placed.out_of_sight))]
+            note = tr("{share} of this row is out of sight").format(share=wording.percent(placed.out_of_sight))
         elif placed.cropped:
-            notes = [tr("part of the map") if canvas.look.presenting else tr("double-click for all")]
+            hint = tr("part of the map") if canvas.look.presenting else tr("double-click for all")
         elif min(placed.cell) < MIN_LABEL and not self.exporting:
-            notes = [tr("scroll to zoom")]
+            hint = tr("scroll to zoom")
         left = placed.frame.left() if area.right() - placed.frame.left() > 480 else area.left() + 2
         legend = QRectF(left, placed.frame.bottom() + 3, area.right() - left, LEGEND_HEIGHT)
-        draw_legend(canvas, legend, scene, shown, top, notes)
+        draw_legend(canvas, legend, scene, shown, top, note, hint)
 
     def table(self, scene: Scene) -> Table:
         return map_table(self.shown(scene))

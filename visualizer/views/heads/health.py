@@ -100,11 +100,12 @@ class GlanceView(InspectionView, TableView):
     def _rows(self) -> list[Row]:
         seen = self.inspection.result("health").overview
         config = seen.architecture
-        rows: list[Any] = [[tr("shape"), ", ".join(shape_parts(seen.traits))]]
+        rows: list[Any] = [[tr("shape"), ", ".join(shape_parts(seen.traits)[:2])]]
         if config:
             order = tr("pre-norm") if config["norm_first"] else tr("post-norm")
             activation = config["activation"] + (" ⊙" if config["gated"] else "")
             rows += [
+                [tr("width"), config["width"]],
                 [tr("norm"), f"{'RMSNorm' if config['norm'] == 'rms' else 'LayerNorm'}, {order}"],
                 [tr("positions"), tr(POSITIONS[config["positions"]])],
                 [tr("feed-forward"), f"{config['feed_forward']}, {activation}"],
@@ -174,7 +175,12 @@ class WorstView(InspectionView, TableView):
     def row(self, scene: Scene, index: int) -> Row:
         miss, settings = self._scores().worst[index], self.inspection.result("health").settings
         return Row(
-            [miss.source, Cell(miss.reference, "muted"), miss.output, Cell(f"{miss.chrf:.1f}", value=miss.chrf)],
+            [
+                Cell(miss.source, prose=True),
+                Cell(miss.reference, "muted", prose=True),
+                Cell(miss.output, prose=True),
+                Cell(f"{miss.chrf:.1f}", value=miss.chrf),
+            ],
             click=self.asks(FollowLink(miss.link, settings)),
         )
 

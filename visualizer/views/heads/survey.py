@@ -155,7 +155,7 @@ class ShowcaseView(InspectionView, TableView):
     def row(self, scene: Scene, index: int) -> Row:
         best = self.inspection.report_of_selected().best[index]
         return Row(
-            [best.link.source, float(best.value)],
+            [Cell(best.link.source, prose=True), float(best.value)],
             click=self.asks(FollowLink(best.link, self.inspection.result("survey").settings)),
         )
 

@@ -11,7 +11,7 @@ from ....model.decoding.run import Floats
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
-from ...drawing.text import text_width, widest
+from ...drawing.text import fitting_size, text_width, widest
 from ...drawing.values import draw_sign_key, draw_values, label_columns, label_rows, numbered_table, scale_note
 from ...state.intents import SetDisplay
 from ...state.scene import Hover, Scene
@@ -56,7 +56,7 @@ class ArithmeticView(View):
         def click(row: int, column: int) -> None:
             self.asked.emit(SetDisplay({"score": (scene.index, head, row, column)}))
 
-        margin = min(84, max(widest(queries, 13), widest(keys, 13)) + 10)
+        margin = min(110, max(widest(each, canvas.label_size(13)) for each in (queries, keys)) + 12)
         terms = 74
         upper = QRectF(area.left() + margin, area.top(), area.width() - margin - 2, (area.height() - terms) * 0.53)
         lower = QRectF(upper.left(), upper.bottom() + terms, upper.width(), area.height() - terms - upper.height() - 2)
@@ -109,7 +109,8 @@ class ArithmeticView(View):
         if worked.unrotated_queries is not None:
             sides = [("Q", worked.unrotated_queries), (tr("Q, rotated"), worked.queries)]
         width = (area.width() - 40 - GAP * (len(stages) + len(sides) - 1)) / (len(stages) + 0.6 * len(sides))
-        above = min(56, widest(keys, 13) + 6, area.height() * 0.24)
+        size = canvas.label_size(max(10, min(13, int(width / len(keys)))))
+        above = min(7 * size, widest(keys, size) + 6)
         top, count = area.top() + HEADING + max(17, above), len(queries[rows])
         height, x = min(area.bottom() - top, 44 * count), area.left()
 
@@ -239,7 +240,7 @@ class ArithmeticView(View):
         ]
         for index, (name, values, tone) in enumerate(measures):
             left = x + index * (half + 8)
-            canvas.text(left, area.top() + 10, name, None, 13, bold=True, fit=half)
+            canvas.text(left, area.top() + 10, name, None, fitting_size(name, 13, half * 0.94), bold=True, fit=half + 7)
             if values is None:
                 canvas.paragraph(
                     QRectF(left, top, half, height), tr("An adapter doesn't show the projection."), colors.muted, 12
@@ -302,5 +303,5 @@ def _heading(
 ) -> None:
     used = canvas.text(x, top + 10, name, canvas.colors.of(tone or "ink"), 13, bold=True, fit=width) + 7
     for note in (f"{values.shape}", "" if tone else scale_note(values)):
-        if used + text_width(note, 11) <= width + GAP / 2:
+        if used + text_width(note, 11) <= width + 2:
             used += canvas.text(x + used, top + 11, note, canvas.colors.muted, 11) + 7

@@ -102,11 +102,12 @@ class MasksView(View):
             (tr("Source padding: cross-attention"), batch.source_padding, batch.source, "cross"),
         ]
         width, height = area.width() / 2, (area.height() - used - 6) / 2
-        margin = min(70, widest(batch.read, 13) + 10)
+        margin = min(110, widest(batch.read, canvas.label_size(13)) + 10)
         for index, (name, mask, keys, kind) in enumerate(masks):
             x, y = area.left() + index % 2 * width, area.top() + used + 6 + index // 2 * height
             canvas.text(x + 2, y + 10, name, colors.of(kind), 13, bold=True, fit=width - 8)
-            above = min(50, widest(keys, 13) + 6)
+            size = canvas.label_size(max(10, min(13, int((width - margin - 14) / len(keys)))))
+            above = min(7 * size, widest(keys, size) + 6)
             rect = QRectF(x + margin, y + 22 + above, width - margin - 14, height - 30 - above)
             canvas.hatch(rect)
             canvas.heat(rect, np.full(mask.shape, 0.4), colors.of(kind), mask)

@@ -1,0 +1,93 @@
+"""No text is clipped or overlaps: every page, view and lesson card, at three sizes, in both languages."""
+
+import pytest
+from legibility import faults_in
+from PySide6.QtWidgets import QPushButton
+
+from attnscope.visualizer.lessons.lesson import bundled_lessons
+from attnscope.visualizer.pages.registry import PAGES
+from attnscope.visualizer.shell.present_views import LAYOUTS
+from attnscope.visualizer.views.registry import VIEWS
+
+LONG = "When I came home, my brother had already eaten the whole cake."
+
+
+@pytest.fixture(params=[(1024, 768), (1280, 720), (1920, 1080)], ids=lambda size: "{}x{}".format(*size))
+def size(request):
+    return request.param
+
+
+@pytest.fixture(params=["en", "zh_CN"])
+def check(request, user, size):
+    """Notes the faults of what is on screen. The test fails at its end, with all of them."""
+    user.window.set_language(request.param)
+    user.window.resize(*size)
+    found = {}
+
+    def check(where):
+        user.settle().window.notice.dismiss()
+        for fault in faults_in(user.surface):
+            found.setdefault(fault, where)
+
+    check.found = found
+    return check
+
+
+def report(check):
+    assert not check.found, "\n" + "\n".join(f"@{where}: {fault}" for fault, where in check.found.items())
+
+
+def present(user, size):
+    user.window.preferences.transitions = False
+    user.window.present()
+    user.surface.showNormal()
+    user.surface.resize(*size)
+
+
+def test_every_page_and_view(user, check, size):
+    work = user.window.work
+    work.training.change(steps=2, mistake="no-mask")
+    work.training.start()
+    for text, options in [("Go", {"strategy": "sample"}), (LONG, {"strategy": "beam", "ablate": ("self:0:0",)})]:
+        user.open(text=text, step=-1, **options)
+        for name in [*(page for page in PAGES if page != "heads"), *VIEWS]:
+            user.window.show_view(name)
+            check(name)
+    present(user, size)
+    for key in [*LAYOUTS, "?"]:
+        user.press(key)
+        check(f"projector {key}")
+    user.surface.close()
+    user.open("dates", "1 May 2000", max_steps=12, mistake="no-mask").window.show_page("heads")
+    work.inspection.corpus = "sentence"
+    for topic in ("survey", "health"):
+        user.window.page.show_topic(topic)
+        check(topic)
+    report(check)
+
+
+def test_every_lesson_card(user, check, size):
+    for projected in (False, True):
+        if projected:
+            present(user, size)
+        for number, lesson in enumerate(bundled_lessons(), 1):
+            for index in range(len(lesson.cards)):
+                user.window.player.play(lesson, index)
+                check(f"{'projected ' if projected else ''}lesson {number}, card {index + 1}")
+    report(check)
+
+
+def test_the_check_sees_each_kind_of_fault(user, monkeypatch):
+    view = user.view("next")
+
+    def draw(canvas, area, scene):
+        canvas.text(area.right() - 10, 20, "off the edge")
+        canvas.text(10, 50, "one")
+        canvas.text(20, 60, "turned", angle=-90)
+        canvas.text(10, 90, "far too long", fit=40)
+
+    monkeypatch.setattr(view, "draw", draw)
+    next(each for each in user.window.findChildren(QPushButton) if each.text() == "Restart").setFixedWidth(20)
+    said = " ".join(faults_in(user.settle().window))
+    for fault in ("cut by the edge", "'one' lies on 'turned'", "is shortened", "'Restart' doesn't fit"):
+        assert fault in said
