@@ -137,6 +137,13 @@ class Picture:
         places = zip(np.polyval(to_x, np.power(xs, 1 / power)), np.polyval(to_y, ys))
         patches = [self.pixels[int(y) - 2 : int(y) + 3, int(x) - 2 : int(x) + 3] for x, y in places]
         hits = [patch.size and np.abs(patch - ink).sum(-1).min() < 70 for patch in patches]
+        assert (
+            self.inked[
+                int(min(each.y for each in up)) : int(floor),
+                int(min(map(centre, across))) : int(max(map(centre, across))),
+            ].mean()
+            < 0.2
+        )
         assert np.mean(hits) > 0.8, name  # a marker or another curve may lie on it
 
     # Tables

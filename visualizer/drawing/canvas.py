@@ -329,6 +329,7 @@ class Canvas:
     def borrowed(self) -> Iterator[QPainter]:
         """The painter, for other code to use as it likes."""
         self.painter.save()
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
         yield self.painter
         self.painter.restore()
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPicture
+from PySide6.QtGui import QPainter, QPicture, QTransform
 from PySide6.QtWidgets import QWidget
 
 from ..style import wording
@@ -84,6 +84,16 @@ class _Axis(pg.AxisItem):
         return [(self.mapRectToScene(rect), text) for rect, _, text in (self.specs[2] if self.specs else ())]
 
 
+class _Curve(pg.PlotCurveItem):
+    def paint(self, p: QPainter, opt: Any, widget: Any) -> None:
+        """Stroked after it is mapped: many SVG viewers would stretch the pen along with the data."""
+        if self.xData is not None and len(self.xData) > 1:
+            path = p.worldTransform().map(self.getPath())
+            p.setWorldTransform(QTransform())
+            p.setRenderHint(QPainter.RenderHint.Antialiasing)
+            p.strokePath(path, self.opts["pen"])
+
+
 class Chart(pg.PlotWidget):
     """Never shown itself. Its pixels are the view's units."""
 
@@ -99,6 +109,7 @@ class Chart(pg.PlotWidget):
         self.item.vb.disableAutoRange()
         self.across.setHeight(BELOW)
         self.up.setGrid(255)
+        self.up.setZValue(self.item.vb.zValue() - 1)  # its grid goes under the curves
         self.area = QRectF()
         self._curves: list[pg.PlotCurveItem] = []
         self._series: list[tuple[Series, np.ndarray, np.ndarray]] = []
@@ -180,14 +191,14 @@ class Chart(pg.PlotWidget):
 
     def _set_curves(self, canvas: Canvas) -> None:
         while len(self._curves) < len(self._series):
-            self._curves.append(curve := pg.PlotCurveItem(antialias=True, connect="finite"))
+            self._curves.append(curve := _Curve())
             self.item.vb.addItem(curve, ignoreBounds=True)
         for curve in self._curves[len(self._series) :]:
             curve.clear()
         for curve, (each, xs, ys) in zip(self._curves, self._series):
             kept = np.unique(np.linspace(0, len(xs) - 1, min(len(xs), MOST_POINTS)).round().astype(int))
-            pen = pg.mkPen(each.ink, width=2 * canvas.density)
-            curve.setData(*self._plotted(xs[kept], ys[kept]), pen=pen, antialias=True, connect="finite")
+            pen = pg.mkPen(each.ink, width=2 * canvas.painter.worldTransform().m11(), cosmetic=False)
+            curve.setData(*self._plotted(xs[kept], ys[kept]), pen=pen, connect="finite")
 
     def _render(self, canvas: Canvas) -> None:
         bottom, top = self.item.vb.viewRange()[1]

@@ -169,7 +169,7 @@ class _Header(QHeaderView):
             canvas.paragraph(inside, column.name, ink, 12, align=column.align, middle=True)
             if logicalIndex == self.sortIndicatorSection():
                 arrow = "↓" if self.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder else "↑"
-                beyond = min(inside.width() - 2, text_width(column.name, 12)) + 6
+                beyond = min(inside.width() - 2, text_width(column.name, 12) + 3) + 6
                 x = inside.right() - beyond if right else inside.left() + beyond
                 canvas.text(x, area.center().y(), arrow, None, 12, align="center")
 

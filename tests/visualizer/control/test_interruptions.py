@@ -12,8 +12,10 @@ from attnscope.model.decoding.run import Fate
 from attnscope.model.export.open_run import open_run
 from attnscope.model.training.trainer import Training
 from attnscope.visualizer.control import downloads, graphics_card
+from attnscope.visualizer.control.run_controller import RunState
 from attnscope.visualizer.lessons.lesson import Lesson, LessonCard
 from attnscope.visualizer.shell import devices
+from attnscope.visualizer.state.request import Moment, Request
 from attnscope.visualizer.style import fonts
 
 
@@ -170,3 +172,18 @@ def test_a_script_that_no_font_has_gets_a_hint(user):
         pytest.skip("this machine has fonts even for Nüshu and Toto")
     user.type(user.window.header.sentence, text)
     assert "No font on this machine" in user.window.notice.message.text()
+
+
+def test_a_request_goes_from_loading_through_decoding_to_done_or_failed(user):
+    runs = user.session.runs
+    assert runs.state is RunState.DONE
+    with user.slow_steps() as gate:
+        user.session.ask(Moment(Request("dates", options={"min_steps": 30, "max_steps": 30})))
+        assert (runs.state, runs.shown.checkpoint) == (RunState.LOADING, "en-de")
+        user.until(lambda: not runs.awaiting)
+        gate.hold()
+        assert (runs.state, runs.shown.checkpoint) == (RunState.DECODING, "dates")
+    assert user.settle().session.runs.state is RunState.DONE
+    user.session.set_text(" ")
+    assert user.settle().session.runs.state is RunState.FAILED
+    assert (runs.refused.request.text, runs.request) == (" ", runs.shown)
