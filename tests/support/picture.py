@@ -121,6 +121,16 @@ class Picture:
         assert wrong.mean() < 0.03, heading.text  # an outline may hide a narrow cell
         return xs, ys
 
+    def outlined(self, xs, ys):
+        """Of the cells around these centres, those with a dark line close along both their top and their bottom."""
+        dark, half = (self.pixels == rgb("ink")).all(-1), (ys[1] - ys[0]) / 2
+
+        def ruled(x, y):
+            return dark[max(0, int(y) - 4) : int(y) + 5, int(x) - 12 : int(x) + 12].all(1).any()
+
+        places = np.ndindex(len(ys), len(xs))
+        return [(r, c) for r, c in places if ruled(xs[c], ys[r] - half) and ruled(xs[c], ys[r] + half)]
+
     # Charts
 
     def assert_curve(self, name, xs, ys, power=1):
@@ -145,6 +155,11 @@ class Picture:
             < 0.2
         )
         assert np.mean(hits) > 0.8, name  # a marker or another curve may lie on it
+        return lambda x, y: (np.polyval(to_x, x ** (1 / power)), np.polyval(to_y, y))
+
+    def has_marker(self, x, y):
+        """Whether a dark upright line passes there."""
+        return (self.pixels[int(y) - 8 : int(y) + 8, int(x) - 2 : int(x) + 3].sum(-1) < 480).all(0).any()
 
     # Tables
 
@@ -175,6 +190,7 @@ def assert_map(picture, truth, kind, expected, signed=False):
     future = ~np.tri(*expected.shape, dtype=bool) & (kind == "self")
     assert np.array_equal(picture.hatched(xs, ys), future)
     np.testing.assert_allclose(picture.cells(xs, ys, None if signed else kind)[~future], expected[~future], atol=0.02)
+    assert picture.outlined(xs[2:3], ys) == ([] if kind == "encoder" else [(truth.step - 1, 0)])
     for y, row in zip(ys, expected):
         for text in (each for each in body.line(y) if centre(each) > xs[0] - 6):
             assert number(text.text) == pytest.approx(row[np.abs(np.subtract(xs, centre(text))).argmin()], abs=0.006)

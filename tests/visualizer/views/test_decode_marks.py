@@ -33,9 +33,11 @@ def test_the_grid(user, look_at, truth):
 @pytest.mark.parametrize("kind", ["self", "cross", "encoder"])
 def test_all_heads(user, look_at, truth, kind):
     user.press("End")
+    user.session.feed.move(navigation.with_head, Head(kind, 1, 3))
     picture = look_at(f"all-{kind}")
     lefts, tops = [centre(picture.one(f"H{n}")) for n in range(4)], [picture.one(f"L{n}").y for n in range(4)]
     width, height = lefts[1] - lefts[0] - 5, tops[1] - tops[0] - 5
+    assert picture.outlined(lefts, tops) == [(1, 3)]
     for layer, head in np.ndindex(4, 4):
         expected = truth.seen[kind, layer, "w"][head]
         ys, xs = ((np.arange(count) + 0.5) / count - 0.5 for count in expected.shape)
@@ -92,10 +94,14 @@ def test_the_cache(look_at, truth):
     picture.assert_curve("cross", steps, np.full(len(steps), len(truth.source) * a_position))
 
 
-def test_the_timeline(look_at, truth):
-    look_at("timeline").assert_curve(
-        "loss in training", *np.array(truth.oracle.stored["training"]["losses"]).T, power=2
-    )
+def test_the_timeline(user, look_at, truth):
+    history = truth.oracle.stored["training"]
+    (steps, losses), shown = np.array(history["losses"]).T, history["snapshots"][-1]
+    user.open(f"en-de@{shown}", max_steps=3)
+    picture = look_at("timeline")
+    place = picture.assert_curve("loss in training", steps, losses, power=2)
+    for step, fill in [(shown, "predict"), (history["step"], "card")]:
+        assert np.array_equal(picture.colour(*place(step, np.interp(step, steps, losses)), 2, 2), rgb(fill))
 
 
 def test_the_search_tree_its_endings_and_the_live_beams(user, look_at, truth):
@@ -119,9 +125,10 @@ def test_the_search_tree_its_endings_and_the_live_beams(user, look_at, truth):
             written = [number(each) for each in scores.text.split("  Σ ")]
             assert written == pytest.approx([logs(choice)[-1], logs(choice).sum()], abs=0.006)
             places[choice] = np.array([x, scores.y - 9])
-            if choice.step.parent:  # an S-curve passes midway between its ends
-                across, down = ((places[choice] + places[choice.step.parent]) / 2).astype(int)
-                assert picture.inked[down - 2 : down + 3, across - 2 : across + 3].any()
+            if choice.step.parent:  # an S-curve leaves its parent level, and passes midway between its ends
+                parent, gap = places[choice.step.parent], (x - places[choice.step.parent][0]) / 2
+                for across, down in [(places[choice] + parent) / 2, parent + np.array([gap - 15, 0])]:
+                    assert picture.inked[int(down) - 3 : int(down) + 4, int(across) - 1 : int(across) + 2].any()
 
     ended = [each for choices in run.searches[0].rounds for each in choices if each.fate is Fate.FINISHED]
     expected = sorted((-logs(each).mean(), run.text_of(each.path()), logs(each).sum()) for each in ended)

@@ -84,12 +84,19 @@ def test_the_arithmetic(user, look_at, truth):
     assert [number(each.text) for each in written] == pytest.approx(own["w"][-1], abs=0.006)
     bars = [picture.inked[int(y), int(left) : int(right) - 42].mean() for y in ys]
     assert bars == pytest.approx(own["w"][-1], abs=0.03)
+    projection = truth.oracle.weights[f"decoder.layers.{LAYER}.cross_attention.block.output.weight"]
+    lengths = np.linalg.norm(weighted @ projection[:, 64 * HEAD : 64 * (HEAD + 1)].T, axis=1)
+    written = picture.within(right, ys[0] - 5, 2 * right - left).texts
+    assert [number(each.text) for each in written] == pytest.approx(lengths, abs=0.006)
+    bars = [picture.inked[int(y), int(right) : int(2 * right - left) - 44].mean() for y in ys]
+    assert bars == pytest.approx(lengths / lengths.max(), abs=0.03)
 
 
 def test_the_step_table(look_at, truth):
     picture, cross = look_at("steps"), truth.seen["cross", LAYER, "w"][HEAD]
     rows = picture.table("step")
     assert len(rows) == len(truth.output)
+    assert picture.outlined([300], [row[0].y for row in rows]) == [(truth.step - 1, 0)]
     for index, (row, own) in enumerate(zip(rows, truth.seen["probabilities"])):
         top = np.argsort(-own)[:3]
         assert (number(row[0].text), row[1].text) == (index + 1, " ".join(truth.reads[: index + 1]))
@@ -149,7 +156,9 @@ def test_the_work(look_at, truth):
     for name, summed in [("Multiplications in each step", np.array), ("Multiplications in total", np.cumsum)]:
         title = picture.one(name)
         chart = picture.within(title.x - 4, title.y + 5, title.x + 690, below)
-        chart.assert_curve("cache", steps, summed(cached))
+        place = chart.assert_curve("cache", steps, summed(cached))
+        marked = [step for step in steps if chart.has_marker(*place(step, 0.9 * summed(redone)[-1]))]
+        assert marked == [truth.step]
         chart.assert_curve("no cache", steps[1:], summed(redone)[1:])
 
 

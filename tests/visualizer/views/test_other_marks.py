@@ -36,7 +36,8 @@ def test_both_distributions_and_their_divergence(look_at, truth, early):
         assert [number(row[1].text) for row in rows] == pytest.approx(own[top], abs=0.0011)
         assert [picture.bar(max(0, title.x - 6), row[0].y + 10) for row in rows] == pytest.approx(own[top], abs=0.012)
     bits = sum((each * np.log2(2 * each / (p + q))).sum(-1) for each in (p, q)) / 2
-    picture.assert_curve("Jensen–Shannon", np.arange(1, len(bits) + 1), bits)
+    place = picture.assert_curve("Jensen–Shannon", np.arange(1, len(bits) + 1), bits)
+    assert picture.has_marker(*place(truth.step, 0.15))
 
 
 def test_both_outputs(user, look_at, truth, early):
@@ -60,11 +61,8 @@ def test_the_map_and_the_table_of_heads(user, look_at, truth):
     np.testing.assert_allclose(picture.cells(xs, ys, "self"), expected, atol=0.02)
 
     picture = look_at("heads", "table")
-    edge = (
-        column := picture.one("previous token")
-        if len(picture.all("previous token")) == 1
-        else picture.all("previous token")[0]
-    ).x + column.width
+    column = picture.all("previous token")[0]
+    edge = column.x + column.width
     rows = [row for row in picture.table("head") if row[0].text == "Self-attention"]
     assert rows
     for row in rows:
