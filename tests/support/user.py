@@ -22,11 +22,14 @@ def written_in(view):
     """Every line of text of a fresh painting, in the view's units."""
     table = getattr(view, "grid", None)
     if table:
-        table.written.clear()
+        table.horizontalHeader().texts.clear()
     view.grab()
     found = list(view.texts)
-    for (row, _), texts in table.written.items() if table and table.isVisible() else ():
-        corner = (table.horizontalHeader() if row < 0 else table.viewport()).mapTo(view, QPoint())
+    if not (table and table.isVisible()):
+        return found
+    header = table.horizontalHeader()
+    for part, texts in [(table.viewport(), table.texts), *((header, each) for each in header.texts.values())]:
+        corner = part.mapTo(view, QPoint())
         x, y = corner.x() / view.look.scale, corner.y() / view.look.scale
         found += [each._replace(x=each.x + x, y=each.y + y) for each in texts]
     return found

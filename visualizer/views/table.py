@@ -89,7 +89,7 @@ class TableView(View):
             self._present(self._body, self.look, self.feed.scene)  # pyright: ignore[reportArgumentType]
         else:
             first = self.first_row
-            self.grid.cells.fill((), 0, lambda _: Row(()))  # the rows would keep an old model alive
+            self.grid.empty()  # the rows would keep an old model alive
             self.first_row = first
         self.grid.setVisible(self._body is not None)
 
@@ -98,7 +98,6 @@ class TableView(View):
         self.grid.present(
             area, look, self.columns(scene), self.count(scene), partial(self.row, scene), self.row_heights
         )
-        self.grid.updateGeometries()
         self.grid.verticalScrollBar().setValue(first)
         if followed is not None and (followed, area.size()) != self._followed:
             self._followed = followed, area.size()

@@ -1,17 +1,13 @@
 """A table whose cells can be selected, copied and sorted, in the look of the views."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import groupby, product
+from collections.abc import Callable, Sequence
+from itertools import groupby, pairwise, product
 
 from PySide6.QtCore import QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -19,8 +15,8 @@ from PySide6.QtWidgets import (
 from ...model.support.language import tr
 from ..drawing.canvas import Align, Canvas, Written
 from ..drawing.text import elide, text_width
-from ..style.theme import Look, mix
-from .cells import Cell, CellModel, Column, ItemIndex, Row
+from ..style.theme import Look, color, mix
+from .cells import Cell, CellModel, Column, Row
 
 HEADER, SCROLL_BAR, LEAST_SHARED = 24, 10, 120  # units
 ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
@@ -30,11 +26,12 @@ class CellTable(QTableView):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.look, self.cells = Look(), CellModel(self)
-        self.written: dict[tuple[int, int], list[Written]] = {}  # by row and column; the header is row −1
+        self.texts: list[Written] = []  # of the cells, as last painted
+        self._layout: object = None
         self._tabbed_into = False
         self.setHorizontalHeader(_Header(self))
         self.setModel(self.cells)
-        self.setItemDelegate(_Delegate(self))
+        self.cells.modelReset.connect(self._forget_layout)
         self.verticalScrollBar().setAccessibleName(tr("Rows"))
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
@@ -58,29 +55,38 @@ class CellTable(QTableView):
         heights: tuple[int, int],
     ) -> None:
         """In `area` of the parent, with rows of the least to the most of `heights`. All are in units."""
-        self.look, self.written = look, {}
+        if (look, columns) != (self.look, self.cells.columns):
+            self.horizontalHeader().viewport().update()
+        self.look = look
         self.cells.fill(columns, count, make)
         fixed, flexible = sum(each.width for each in columns), sum(not each.width for each in columns)
         squeeze = min(1.0, (area.width() - SCROLL_BAR) / (fixed + LEAST_SHARED * flexible))
         share = (area.width() - SCROLL_BAR - fixed * squeeze) / max(1, flexible)
         widths = [each.width * squeeze or share for each in columns]
-        for index, width in enumerate(widths):
-            self.setColumnWidth(index, int(look.scale * width))
-
         wraps = any(text_width(each.name, 12) > width - 17 for each, width in zip(columns, widths))
+        if (layout := (area, look, widths, wraps, count)) == self._layout:
+            return  # laying out again would cost a second painting
+        self._layout = layout
+
         header = look.pixels(HEADER + 12 if wraps else HEADER)
         room = look.pixels(area.height()) - header
         in_sight = max(1, min(count, room // look.pixels(heights[0])))
         height = max(1, min(look.pixels(heights[1]), room // in_sight))
+        for index, width in enumerate(widths):
+            self.setColumnWidth(index, int(look.scale * width))
         self.horizontalHeader().setFixedHeight(header)
         self.verticalHeader().setDefaultSectionSize(height)
         left, top, width = map(look.pixels, (area.left(), area.top(), area.width()))
         self.setGeometry(left, top, width, header + in_sight * height)
-        self.horizontalHeader().viewport().update()
+        self.updateGeometries()
+        # Or it is painted twice, by itself and with its parent. A style sheet resets this.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def empty(self) -> None:
+        self.cells.fill((), 0, lambda _: Row(()))
 
     def bring(self, index: int) -> None:
         """A row into sight, by its index as given."""
-        self.updateGeometries()
         self.scrollTo(self.cells.index(self.cells.order.index(index), 0))
 
     def copy(self) -> None:
@@ -92,29 +98,36 @@ class CellTable(QTableView):
         lines += [[cells.cell_at(each).copied for each in row] for _, row in groupby(chosen, QModelIndex.row)]
         QApplication.clipboard().setText("".join("\t".join(line) + "\n" for line in lines))
 
-    @contextmanager
-    def canvas_at(self, painter: QPainter, rect: QRect, place: tuple[int, int]) -> Iterator[tuple[Canvas, QRectF]]:
-        painter.save()
-        canvas, scale = Canvas(painter, self.look), self.look.scale
-        yield canvas, QRectF(*(each / scale for each in (rect.x(), rect.y(), rect.width(), rect.height())))
-        painter.restore()
-        self.written[place] = canvas.texts
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        first = max(0, self.rowAt(0))
-        for place in range(first, min(len(self.cells.order), self.rowAt(self.viewport().height() - 1) + 1 or 10**9)):
-            if self.cells.row_at(place).current:
-                with QPainter(self.viewport()) as painter:
-                    rect = QRect(
-                        0, self.rowViewportPosition(place), self.horizontalHeader().length(), self.rowHeight(0)
-                    )
-                    with self.canvas_at(painter, rect, (place, -1)) as (canvas, area):
-                        canvas.box(area, None, canvas.colors.ink, 5, 1.5)
+        """All cells on one canvas: a delegate, called for each, takes three times as long."""
+        cells, scale, first = self.cells, self.look.scale, max(0, self.rowAt(0))
+        lefts = [self.columnViewportPosition(index) / scale for index in range(len(cells.columns))]
+        lefts.append(self.horizontalHeader().length() / scale)
+        height = self.verticalHeader().defaultSectionSize()
+        selected = list(self.selectionModel().selection())
+        spans = [(each.top(), each.bottom(), each.left(), each.right()) for each in selected]
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), color(self.look.palette.card))
+            canvas = Canvas(painter, self.look)
+            colors = canvas.colors
+            for place in range(first, min(len(cells.order), first + self.viewport().height() // height)):
+                row, band = cells.row_at(place), QRectF(0, (place - first) * height / scale, lefts[-1], height / scale)
+                for top, bottom, left, right in spans:
+                    if top <= place <= bottom:
+                        canvas.fill(band.adjusted(lefts[left], 0, lefts[right + 1] - lefts[-1], 0), colors.border)
+                canvas.fill(QRectF(0, band.top(), band.width(), 1 / canvas.density), colors.border)
+                for cell, column, (left, right) in zip(row.cells, cells.columns, pairwise(lefts)):
+                    rect = QRectF(left, band.top(), right - left, band.height())
+                    _draw_cell(canvas, rect, Cell.of(cell), column.align, 14)
+                if row.current:
+                    canvas.box(band, None, colors.ink, 5, 1.5)
+        self.texts = canvas.texts
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             self._tabbed_into = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        if self._tabbed_into and not self.selectionModel().hasSelection():  # so that the focus can be seen
+            self.setCurrentIndex(self.cells.index(max(0, self.rowAt(0)), 0))
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -132,30 +145,20 @@ class CellTable(QTableView):
         else:
             event.ignore()
 
+    def _forget_layout(self) -> None:
+        self._layout = None
+
     def _click(self, index: QModelIndex) -> None:
         selecting = len(self.selectedIndexes()) > 1
         if index.isValid() and not selecting and (click := self.cells.row_at(index.row()).click):
             click()
 
 
-class _Delegate(QStyledItemDelegate):
-    def __init__(self, table: CellTable) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ItemIndex) -> None:
-        cells = self._table.cells
-        with self._table.canvas_at(painter, option.rect, (index.row(), index.column())) as (canvas, rect):
-            if option.state & QStyle.StateFlag.State_Selected:
-                canvas.fill(rect, canvas.colors.border)
-            canvas.fill(QRectF(rect.left(), rect.top(), rect.width(), 1 / canvas.density), canvas.colors.border)
-            _draw_cell(canvas, rect, cells.cell_at(index), cells.columns[index.column()].align, 14)
-
-
 class _Header(QHeaderView):
     def __init__(self, table: CellTable) -> None:
         super().__init__(Qt.Orientation.Horizontal, table)
         self._table = table
+        self.texts: dict[int, list[Written]] = {}  # of each section, as last painted
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(1)
@@ -164,14 +167,18 @@ class _Header(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         column = self._table.cells.columns[logicalIndex]
-        with self._table.canvas_at(painter, rect, (-1, logicalIndex)) as (canvas, area):
-            ink, inside, right = canvas.colors.muted, area.adjusted(8, 0, -8, 0), column.align == "right"
-            canvas.paragraph(inside, column.name, ink, 12, align=column.align, middle=True)
-            if logicalIndex == self.sortIndicatorSection():
-                arrow = "↓" if self.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder else "↑"
-                beyond = min(inside.width() - 2, text_width(column.name, 12) + 3) + 6
-                x = inside.right() - beyond if right else inside.left() + beyond
-                canvas.text(x, area.center().y(), arrow, None, 12, align="center")
+        painter.save()
+        canvas, right = Canvas(painter, self._table.look), column.align == "right"
+        inside = QRectF(*(each / canvas.look.scale for each in (rect.x(), rect.y(), rect.width(), rect.height())))
+        inside.adjust(8, 0, -8, 0)
+        canvas.paragraph(inside, column.name, canvas.colors.muted, 12, align=column.align, middle=True)
+        if logicalIndex == self.sortIndicatorSection():
+            arrow = "↓" if self.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder else "↑"
+            beyond = min(inside.width() - 2, text_width(column.name, 12) + 3) + 6
+            x = inside.right() - beyond if right else inside.left() + beyond
+            canvas.text(x, inside.center().y(), arrow, None, 12, align="center")
+        painter.restore()
+        self.texts[logicalIndex] = canvas.texts
 
 
 def _draw_cell(canvas: Canvas, rect: QRectF, cell: Cell, align: Align, size: int) -> None:
