@@ -71,17 +71,17 @@ class _DirectCall(nn.Module):
         return self.forward(*arguments, **keywords)
 
 
-class _Linear(_DirectCall, nn.Linear):
+class FastLinear(_DirectCall, nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         return _linear(input, self.weight, self.bias)
 
 
-class _Transformer(Transformer):
+class FastTransformer(Transformer):
     def match_embeddings(self, x: Tensor) -> Tensor:
         return _linear(x, self.embedding.weight)
 
 
-class _RMSNorm(_DirectCall, nn.RMSNorm):
+class FastRMSNorm(_DirectCall, nn.RMSNorm):
     """On a CPU torch makes it of six operations. With √(mean(x²) + ε) = hypot(|x|, √(ε · width)) / √width, fewer do."""
 
     def forward(self, x: Tensor) -> Tensor:
@@ -101,22 +101,22 @@ def _constant(value: float) -> Tensor:
     return torch.tensor(float(value))
 
 
-class _LayerNorm(_DirectCall, nn.LayerNorm): ...
+class FastLayerNorm(_DirectCall, nn.LayerNorm): ...
 
 
-class _Layer(_DirectCall, Layer): ...
+class FastLayer(_DirectCall, Layer): ...
 
 
-class _Residual(_DirectCall, Residual): ...
+class FastResidual(_DirectCall, Residual): ...
 
 
-class _SelfAttention(_DirectCall, SelfAttention): ...
+class FastSelfAttention(_DirectCall, SelfAttention): ...
 
 
-class _CrossAttention(_DirectCall, CrossAttention): ...
+class FastCrossAttention(_DirectCall, CrossAttention): ...
 
 
-class _FeedForward(_DirectCall, FeedForward): ...
+class FastFeedForward(_DirectCall, FeedForward): ...
 
 
-_FASTER: dict[type, type] = {each.__bases__[-1]: each for each in [_Transformer, *_DirectCall.__subclasses__()]}
+_FASTER: dict[type, type] = {each.__bases__[-1]: each for each in [FastTransformer, *_DirectCall.__subclasses__()]}

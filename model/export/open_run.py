@@ -16,7 +16,7 @@ from ..decoding.run import Choice, Fate, Floats, Prefill, Record, Run, Search, S
 from ..support.errors import AttnscopeError
 from ..support.files import reading
 from ..support.language import mark, tr
-from .run_file import FORMAT, MAX_BYTES, VERSION, Header, StoredVocabulary, fingerprint, from_version_1
+from .run_file import FORMAT, MAX_BYTES, VERSION, RunHeader, StoredVocabulary, fingerprint, from_version_1
 
 
 class Opened(NamedTuple):
@@ -46,7 +46,7 @@ def open_run(path: Path) -> Opened:
                     )
                 )
             text = from_version_1(notes["run"]) if notes["version"] == "1" else notes["run"]
-            header = msgspec.json.decode(text, type=Header)
+            header = msgspec.json.decode(text, type=RunHeader)
             return _rebuild(header, {name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
     except AttnscopeError:
         raise
@@ -71,7 +71,7 @@ def revive(run: Run, checkpoint: Checkpoint) -> Run | None:
     return live if ids.max() < len(again) and np.allclose(again[ids], stored, 0, 5e-3, equal_nan=True) else None
 
 
-def _rebuild(header: Header, arrays: dict[str, Any]) -> Opened:
+def _rebuild(header: RunHeader, arrays: dict[str, Any]) -> Opened:
     traits, source = header.traits, header.source
     source_vocabulary, vocabulary = (StoredVocabulary(header, each) for each in header.in_letters)
     network = AbsentNetwork(traits, torch.device(header.device))

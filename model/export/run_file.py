@@ -48,7 +48,7 @@ class StoredSearch(Struct):
     best: Index
 
 
-class Header(Struct):
+class RunHeader(Struct):
     checkpoint: str
     fingerprint: int
     device: str
@@ -85,7 +85,7 @@ def from_version_1(header: str) -> bytes:
 class StoredVocabulary(Vocabulary):
     """Knows the tokens and hypotheses of one saved run, and nothing else."""
 
-    def __init__(self, header: Header, in_letters: bool) -> None:
+    def __init__(self, header: RunHeader, in_letters: bool) -> None:
         self.header, self._marks_words = header, not in_letters
         self.start_id, self.end_id = header.special_ids
         self.pad_id, self.unknown_id = self.end_id, None

@@ -16,7 +16,7 @@ from ..support.errors import AttnscopeError
 from ..support.files import write_atomically
 from ..support.language import tr
 from ..support.progress import Job, finish
-from .run_file import FORMAT, MAX_BYTES, VERSION, Header, StoredChoice, StoredSearch, StoredStep, fingerprint
+from .run_file import FORMAT, MAX_BYTES, VERSION, RunHeader, StoredChoice, StoredSearch, StoredStep, fingerprint
 
 MAX_PASS_BYTES = 2**30  # a leaking model has whole maps for every step, so these grow with the cube of the length
 
@@ -56,7 +56,7 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
         along = zip(end.path(), run.labels_of(end.path()))
         in_context |= {choices[choice]: label for choice, label in along if label != labels[choice.token]}
     home = str(Path.home())
-    header = Header(
+    header = RunHeader(
         checkpoint="~" + checkpoint.name[len(home) :]
         if Path(checkpoint.name).is_relative_to(home)
         else checkpoint.name,

@@ -26,7 +26,7 @@ SPECIAL_TOKENS = ["<pad>", "<s>", "</s>", "<unk>"]  # ids 0 to 3
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 
 
-class History(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class TrainingRecord(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     seed: Seed  # gives the untrained weights
     step: Index  # of model.safetensors
     mistake: str | None = None  # that it was trained with, and so decodes with
@@ -39,7 +39,7 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format_version: int = VERSION
     architecture: Architecture
     about: About = About()
-    training: History | None = None
+    training: TrainingRecord | None = None
 
 
 class NativeVocabulary(Vocabulary):

@@ -23,12 +23,12 @@ class _TrainerState(Struct):
     log_history: list[_Logged] = []
 
 
-class _History(Struct):
+class _Losses(Struct):
     losses: tuple[tuple[int, float], ...] = ()
 
 
-class _Config(Struct):
-    training: _History | None = None
+class _ConfigLosses(Struct):
+    training: _Losses | None = None
 
 
 def members(folder: Path) -> dict[int, Path]:
@@ -64,5 +64,5 @@ def _losses(folder: Path) -> tuple[tuple[int, float], ...]:
     if (folder / "trainer_state.json").exists():
         logged = read_json(folder / "trainer_state.json", _TrainerState).log_history
         return tuple((entry.step, entry.loss) for entry in logged if math.isfinite(entry.loss))
-    training = read_json(folder / "config.json", _Config).training
+    training = read_json(folder / "config.json", _ConfigLosses).training
     return training.losses if training else ()

@@ -82,7 +82,7 @@ def save_training(training: Training, folder: Path, *, replace: bool = False, re
 
 def _files(training: Training, name: str, resumable: bool) -> dict[str, bytes]:
     recipe = training.recipe
-    history = native.History(
+    history = native.TrainingRecord(
         seed=recipe.seed,
         step=training.step,
         mistake=recipe.mistake,

@@ -11,7 +11,7 @@ from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.decoding.decoder import Decoder
 from ...model.decoding.run import Run, Search
-from ..state.comparison import Changes, Compared
+from ..state.comparison import Compared, Differences
 from ..state.readiness import whole_output
 from ..state.request import CHECKPOINT_OPTIONS, Request
 from ..state.scene import Scene
@@ -25,12 +25,12 @@ class Comparer(QObject):
         super().__init__(parent)
         self.session = session
         self.downloads = Downloads(self)  # its own, so that neither side's choice cancels the other's
-        self.chosen: Changes | None = None
+        self.chosen: Differences | None = None
         self.checkpoint: Checkpoint | None = None  # held, so that each new sentence needn't load it again
 
     def change(self, **changes: Any) -> None:
         # The first change starts from the user's own run, and not from the suggested comparison.
-        self.chosen = replace(self.chosen or Changes(), **changes)
+        self.chosen = replace(self.chosen or Differences(), **changes)
         self.session.feed.touched.emit()
 
     def choose(self, name: str, weights: str | None) -> None:
@@ -41,14 +41,14 @@ class Comparer(QObject):
 
         self.downloads.ensure(name, arrived, self.session.feed.failed.emit)
 
-    def changes(self, scene: Scene) -> Changes:
+    def changes(self, scene: Scene) -> Differences:
         """Until the user chooses: their run without its what-ifs, or the snapshot before, or another strategy."""
         timeline, settings = scene.run.checkpoint.timeline, scene.run.settings
         if self.chosen or settings.what_ifs:
-            return self.chosen or Changes()
+            return self.chosen or Differences()
         if len(timeline.snapshots) > 1:
-            return Changes(checkpoint=timeline.snapshots[timeline.current - 1].name)
-        return Changes(strategy="greedy" if settings.strategy == "beam" else "beam")
+            return Differences(checkpoint=timeline.snapshots[timeline.current - 1].name)
+        return Differences(strategy="greedy" if settings.strategy == "beam" else "beam")
 
     def request(self, scene: Scene) -> Request:
         own, changes = self.session.runs.shown or self.session.runs.request, self.changes(scene)

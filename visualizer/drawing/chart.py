@@ -42,7 +42,7 @@ class Axes:
     root_x: bool = False  # spreads out the early part
 
 
-class _Axis(pg.AxisItem):
+class _TickedAxis(pg.AxisItem):
     """Hands its labels over, to be written as all other text is."""
 
     def __init__(self, side: str) -> None:
@@ -98,7 +98,7 @@ class Chart(pg.PlotWidget):
     """Never shown itself. Its pixels are the view's units."""
 
     def __init__(self, parent: QWidget) -> None:
-        self.across, self.up = _Axis("bottom"), _Axis("left")
+        self.across, self.up = _TickedAxis("bottom"), _TickedAxis("left")
         super().__init__(
             parent, background="#00000000", enableMenu=False, axisItems={"bottom": self.across, "left": self.up}
         )

@@ -7,7 +7,7 @@ from ...model.analysis.hypothesis.hypothesis import Hypothesis
 
 
 @dataclass(frozen=True)
-class Changes:
+class Differences:
     """None leaves a thing as it is in the user's own run."""
 
     checkpoint: str | None = None
@@ -19,4 +19,4 @@ class Changes:
 @dataclass(frozen=True)
 class Compared:
     comparison: Comparison
-    lines: tuple[Hypothesis, Hypothesis]  # each side's own output
+    hypotheses: tuple[Hypothesis, Hypothesis]  # each side's own output

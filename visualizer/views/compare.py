@@ -57,14 +57,14 @@ class OutputsView(_CompareView):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         compared = self.compared(scene)
         sides = compared.comparison.first, compared.comparison.second
-        names = distinct_names([hypothesis.run.checkpoint for hypothesis in compared.lines])
+        names = distinct_names([hypothesis.run.checkpoint for hypothesis in compared.hypotheses])
         rows = [
             TokenRow.of(
                 f"{letter}: {name}, {tr(wording.STRATEGIES[hypothesis.run.settings.strategy])}",
                 hypothesis,
                 side.diverges_at and side.diverges_at - 1,
             )
-            for letter, name, side, hypothesis in zip("AB", names, sides, compared.lines)
+            for letter, name, side, hypothesis in zip("AB", names, sides, compared.hypotheses)
         ]
         margin = min(area.width() * 0.3, max(150, *(text_width(f"A: {name},", 12) + 26 for name in names)))
         draw_token_rows(canvas, area, rows, selected=scene.index, click=self.go_to, margin=margin)
@@ -142,7 +142,7 @@ class MapsView(_CompareView):
         """A, B and their difference; or why one can't be drawn."""
         compared, head = self.compared(scene), compared_head(scene)
         comparison, found = compared.comparison, []
-        for letter, side, hypothesis in zip("AB", (comparison.first, comparison.second), compared.lines):
+        for letter, side, hypothesis in zip("AB", (comparison.first, comparison.second), compared.hypotheses):
             if head.fits(hypothesis.run.checkpoint.traits.heads):
                 found.append(
                     (letter, forced_heatmap(hypothesis, side, scene.index, head, head.pick(side.attention[head.kind])))
@@ -152,7 +152,10 @@ class MapsView(_CompareView):
         if head.kind not in comparison.differences:
             return [*found, ("B − A", worded(comparison.no_difference[head.kind]))]
         difference = head.pick(comparison.differences[head.kind])
-        return [*found, ("B − A", forced_heatmap(compared.lines[0], comparison.first, scene.index, head, difference))]
+        return [
+            *found,
+            ("B − A", forced_heatmap(compared.hypotheses[0], comparison.first, scene.index, head, difference)),
+        ]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         self.placed, colors, width = [], canvas.colors, area.width() / 3

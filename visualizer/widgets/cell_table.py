@@ -29,7 +29,7 @@ class CellTable(QTableView):
         self.texts: list[Written] = []  # of the cells, as last painted
         self._layout: object = None
         self._tabbed_into = False
-        self.setHorizontalHeader(_Header(self))
+        self.setHorizontalHeader(_ColumnHeadings(self))
         self.setModel(self.cells)
         self.cells.modelReset.connect(self._forget_layout)
         self.verticalScrollBar().setAccessibleName(tr("Rows"))
@@ -154,7 +154,7 @@ class CellTable(QTableView):
             click()
 
 
-class _Header(QHeaderView):
+class _ColumnHeadings(QHeaderView):
     def __init__(self, table: CellTable) -> None:
         super().__init__(Qt.Orientation.Horizontal, table)
         self._table = table

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .rows import Row
+from .rows import FileRow
 
 _SOURCES = (
     "source src input inputs original from question prompt instruction query article document dialogue quelle frage "
@@ -34,7 +34,7 @@ def name_in(cell: str) -> set[str]:
     return words if words and words <= KNOWN and cell[-1] not in ".?!。？！" else set()
 
 
-def is_header(first: Sequence[str], rest: Sequence[Row]) -> bool:
+def is_header(first: Sequence[str], rest: Sequence[FileRow]) -> bool:
     known = sum(map(bool, map(name_in, first)))
     if known >= 2:
         return True
@@ -50,7 +50,7 @@ def _bare(cells: Sequence[str]) -> bool:
     return all(re.fullmatch(r"\w{0,30}", cell) for cell in cells)
 
 
-def named_pair(header: Sequence[str], rows: Sequence[Row]) -> tuple[int, int] | None:
+def named_pair(header: Sequence[str], rows: Sequence[FileRow]) -> tuple[int, int] | None:
     """None if the header leaves it open."""
     # Of a JSON key such as translation.en, the last part is the name.
     names = [name_in(re.sub(r"^\w+\.(?=[^\W\d])", "", cell)) for cell in header]
@@ -76,7 +76,7 @@ def named_pair(header: Sequence[str], rows: Sequence[Row]) -> tuple[int, int] | 
     return sources[0] if sources else next(others), targets[0] if targets else next(others)
 
 
-def unnamed_pair(rows: Sequence[Row], width: int, quoted: bool) -> tuple[int, int] | None:
+def unnamed_pair(rows: Sequence[FileRow], width: int, quoted: bool) -> tuple[int, int] | None:
     """Where the separator has to be `quoted`, more columns of text may be just sentences that weren't."""
     if width == 2:
         return 0, 1
@@ -85,7 +85,7 @@ def unnamed_pair(rows: Sequence[Row], width: int, quoted: bool) -> tuple[int, in
     return (worded[0], worded[1]) if len(worded) == 2 or (len(worded) > 2 and not quoted) else None
 
 
-def _worded(rows: Sequence[Row], width: int, strictly: bool) -> list[int]:
+def _worded(rows: Sequence[FileRow], width: int, strictly: bool) -> list[int]:
     """The columns that aren't empty or numbers; `strictly`, nor ids, links, or tags such as a corpus's name."""
     sample, found = rows[:: max(1, len(rows) // SAMPLE)], []
     for index in range(width):

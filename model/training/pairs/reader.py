@@ -13,7 +13,7 @@ from ...support.remark import Remark, remark
 from .columns import is_header, name_in, named_pair, unnamed_pair
 from .rows import (
     SEPARATORS,
-    Row,
+    FileRow,
     first_lines,
     is_json,
     json_rows,
@@ -148,7 +148,7 @@ def _read_table(text: str, path: Path, wanted: Columns) -> PairFile:
     return _described([(cells[columns[0]], cells[columns[1]]) for _, cells in rows], notes, path, *names)
 
 
-def _body(rows: list[Row], path: Path, wanted: Columns, notes: list[Remark]) -> tuple[list[str], list[Row]]:
+def _body(rows: list[FileRow], path: Path, wanted: Columns, notes: list[Remark]) -> tuple[list[str], list[FileRow]]:
     """The header, if there is one, and the rows under it."""
     if len(rows) > 1 and all(len(row.cells) == 1 for row in rows[:2]):
         raise AttnscopeError(
@@ -179,7 +179,7 @@ def _column(name: str, header: list[str], width: int, path: Path) -> int:
     raise AttnscopeError(tr("{path} has no column “{name}”. It has: {list}.").format(path=path, name=name, list=listed))
 
 
-def _guessed_columns(header: list[str], rows: list[Row], width: int, separator: str, path: Path) -> tuple[int, int]:
+def _guessed_columns(header: list[str], rows: list[FileRow], width: int, separator: str, path: Path) -> tuple[int, int]:
     if columns := named_pair(header, rows) if header else unnamed_pair(rows, width, quoted=separator in (",", ";")):
         return columns
     if header:

@@ -32,7 +32,7 @@ OTHER_FORMATS = {
 }
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -84,7 +84,7 @@ def is_json(text: str, path: Path) -> bool:
     return suffix_of(path) in (".json", ".jsonl", ".ndjson") or bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
 
 
-def json_rows(text: str, path: Path) -> tuple[list[str], list[Row]]:
+def json_rows(text: str, path: Path) -> tuple[list[str], list[FileRow]]:
     """JSON Lines, or one array: the keys, which are empty for records that are lists, and the rows."""
     decoder, records, gap = json.JSONDecoder(strict=False), [], re.compile(r"[\s,\]]*")
     opening = re.match(r"\s*(\[\s*(?=[\[{]))?", text)
@@ -105,7 +105,7 @@ def json_rows(text: str, path: Path) -> tuple[list[str], list[Row]]:
     keys = list(dict.fromkeys(key for record in fullest_first for key in record))
     if len(keys) > 200:
         raise AttnscopeError(tr("{path} must hold a record for each pair, on a line or in an array.").format(path=path))
-    rows = [Row(line, [record.get(key, "") for key in keys]) for line, record in records]
+    rows = [FileRow(line, [record.get(key, "") for key in keys]) for line, record in records]
     return [] if all(key.isdecimal() or not key for key in keys) else keys, rows
 
 
@@ -141,7 +141,7 @@ def separator_of(text: str, path: Path) -> str:
     return plain_separator(text, path) or max("\t|;,", key=evenness)
 
 
-def split_rows(text: str, delimiter: str, path: Path) -> list[Row]:
+def split_rows(text: str, delimiter: str, path: Path) -> list[FileRow]:
     if delimiter not in SEPARATORS:  # they are used as tabs are, in place of quoting
         text, delimiter = text.replace("\t", " ").replace(delimiter, "\t"), "\t"
     quoting = csv.QUOTE_NONE if delimiter == "\t" and not _quoted_by_a_spreadsheet(text) else csv.QUOTE_MINIMAL
@@ -154,7 +154,7 @@ def split_rows(text: str, delimiter: str, path: Path) -> list[Row]:
             while cells and (not cells[-1] or (len(cells) > 2 and cells[-1].startswith("CC-BY"))):
                 cells.pop()
             if cells:
-                rows.append(Row(line, cells))
+                rows.append(FileRow(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise AttnscopeError(

@@ -91,7 +91,7 @@ def test_changing_the_language_keeps_every_pages_work_and_controls(user, tmp_pat
     assert (win.page.topic, win.work.inspection.result("health").findings) == ("health", ())
     win.show_page("compare")
     assert win.page.controls.sentence.text() == "1 May 2000"
-    assert win.work.comparer.compared(user.settle().scene).lines[1].text == "2000-05-01"
+    assert win.work.comparer.compared(user.settle().scene).hypotheses[1].text == "2000-05-01"
 
 
 def test_the_two_sides_of_a_comparison_download_without_cancelling_each_other(user, monkeypatch):

@@ -31,7 +31,7 @@ def _edges(labels: tuple[str, ...], size: int) -> tuple[float, ...]:
     return tuple(accumulate(widths, initial=0.0))
 
 
-class _Row:
+class _ChipRow:
     """A row of chips that scrolls by whole chips, so that none is ever cut."""
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ class RibbonView(View):
 
     def __init__(self, feed: SceneFeed) -> None:
         super().__init__(feed)
-        self._rows = _Row(), _Row()
+        self._rows = _ChipRow(), _ChipRow()
 
     def title(self) -> str:
         return tr("Source and output")
