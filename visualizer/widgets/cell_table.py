@@ -104,7 +104,8 @@ class CellTable(QTableView):
         lefts = [self.columnViewportPosition(index) / scale for index in range(len(cells.columns))]
         lefts.append(self.horizontalHeader().length() / scale)
         height = self.verticalHeader().defaultSectionSize()
-        selected = list(self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        selected = [selection.at(index) for index in range(selection.count())]
         spans = [(each.top(), each.bottom(), each.left(), each.right()) for each in selected]
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), color(self.look.palette.card))
