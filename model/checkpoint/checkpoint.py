@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -11,7 +12,9 @@ from ..support.errors import AttnscopeError
 from ..support.language import mark, tr
 from ..support.remark import Remark, remark
 from ..transformer.transformer import Transformer
+from .lexicon import Lexicon
 from .network import AbsentNetwork, Network, Traits, traits_of
+from .normalising import normalised
 from .settings import Settings
 from .speed import speed_up
 from .timeline import Timeline
@@ -27,6 +30,7 @@ class About(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     examples: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()  # the tasks that the window offers
     scripts: tuple[str, ...] = ()  # the writing systems of the sources that it was trained on
+    languages: tuple[str, ...] = ()  # codes such as "de": the source's and the output's, or the one of both
     self_head: tuple[Index, Index] | None = None  # the (layer, head) to open on
     cross_head: tuple[Index, Index] | None = None
 
@@ -40,7 +44,9 @@ class Checkpoint:
     about: About = field(default_factory=About)
     timeline: Timeline = field(default_factory=Timeline)
     defaults: dict[str, Any] = field(default_factory=dict)  # the model's own generation settings, as Settings fields
+    lexicon: Lexicon = field(default_factory=Lexicon)
     weights: str | None = None  # the file that an adapter was given
+    stored: tuple[Path, int] | None = None  # the folder and the step that one of attnscope's own was read from
 
     def __post_init__(self) -> None:
         if not isinstance(self.model, Transformer):
@@ -111,8 +117,12 @@ class Checkpoint:
         return self.traits.max_positions - len(self.lead(source)) + 1
 
     def read(self, text: str) -> Sentence:
-        """Tokenize a source, or say why the model can't take it."""
-        sentence = self._checked(mark("sentence"), text, self.source_vocabulary.encode, self.traits.max_source)
+        """Normalise and tokenize a source, or say why the model can't take it."""
+
+        def encode(text: str) -> Sentence:
+            return self.source_vocabulary.encode(normalised(text, self.lexicon))
+
+        sentence = self._checked(mark("sentence"), text, encode, self.traits.max_source)
         only_end = sentence.ids == (self.source_vocabulary.end_id,) and not self.traits.decoder_only
         if not text.strip() or not sentence.ids or only_end:
             raise AttnscopeError(tr("The sentence is empty. Type something for the model to read."))

@@ -17,7 +17,8 @@ STRATEGIES: tuple[StrategyName, ...] = get_args(StrategyName)
 Hidden = Literal["future", "past", "nothing"]  # what a self-attention mask hides
 MOST_STEPS = 1024
 
-MISTAKES = ("no-mask", "upside-down-mask", "zero-mask", "no-scale", "no-positions", "early-encoder", "cross-to-decoder")
+ENCODER_MISTAKES = ("early-encoder", "cross-to-decoder")
+MISTAKES = ("no-mask", "upside-down-mask", "zero-mask", "no-scale", "no-positions", *ENCODER_MISTAKES)
 # The mistakes that let a position see later ones, and what is still hidden under each.
 MASK_MISTAKES: dict[str | None, Hidden] = {"no-mask": "nothing", "zero-mask": "nothing", "upside-down-mask": "past"}
 WHAT_IFS: dict[str, Any] = {"ablate": (), "hide": (), "mistake": None}  # each with its value when off

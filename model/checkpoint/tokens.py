@@ -76,8 +76,13 @@ class Vocabulary:
         return self.encode(text)
 
     def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
-        """The same, for a decoder-only model that has read `prompt`."""
-        return self.encode_target(text)
+        """The same, for a decoder-only model that has read `prompt`. No start or end token is added."""
+        attached = text[0].isspace() or text[0] in ",.;:!?)，。" or script(text[0]) == "Chinese"
+        text = text if attached or prompt.text[-1].isspace() else " " + text  # the space between two words
+        # After the prompt, because some tokenizers put a space of their own before whatever comes first.
+        before, both = (self._split(each, add_special_tokens=False) for each in (prompt.text, prompt.text + text))
+        joins = [token for token, _ in both[: len(before)]] == [token for token, _ in before]
+        return self._sentence(text, both[len(before) :] if joins else self._split(text, add_special_tokens=False))
 
     def text(self, ids: Sequence[int]) -> str:
         return self.tokenizer.decode(list(ids), skip_special_tokens=True)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ..checkpoint.network import Network, traits_of
-from ..checkpoint.settings import Settings, parse_head
+from ..checkpoint.settings import ENCODER_MISTAKES, Settings, parse_head
 from ..support.errors import AttnscopeError
 from ..support.language import tr
 from ..transformer.attention import causal_mask
@@ -20,7 +20,7 @@ def check_mistake(network: Network, mistake: str) -> None:
         reason = tr("It needs a model that runs on attnscope's own engine.")
     elif mistake == "no-scale" and not network.config.scale_scores:
         reason = tr("This model never divides by √d_k.")
-    elif mistake in ("early-encoder", "cross-to-decoder") and network.encoder is None:
+    elif mistake in ENCODER_MISTAKES and network.encoder is None:
         reason = tr("This model has no cross-attention.")
     elif mistake == "early-encoder" and network.config.encoder_layers < 2:
         reason = tr("This model has only one encoder layer.")

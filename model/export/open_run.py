@@ -39,7 +39,7 @@ def open_run(path: Path) -> Opened:
             notes = file.metadata() or {}
             if notes.get("format") != FORMAT:
                 raise AttnscopeError(tr("{path} is not a saved attnscope run.").format(path=path))
-            if notes["version"] not in ("1", str(VERSION)):
+            if notes["version"] not in map(str, range(1, VERSION + 1)):  # 3 only adds optional keys to 2
                 raise AttnscopeError(
                     tr("{path} has format version {version}, which needs a newer attnscope.").format(
                         path=path, version=notes["version"][:20]

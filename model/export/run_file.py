@@ -18,7 +18,7 @@ from ..support.errors import AttnscopeError
 from ..support.language import tr
 from ..support.remark import remark
 
-FORMAT, VERSION, SUFFIX = "attnscope-run", 2, ".attnrun"
+FORMAT, VERSION, SUFFIX = "attnscope-run", 3, ".attnrun"
 MAX_BYTES = 8 * 2**30
 
 

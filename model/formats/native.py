@@ -10,6 +10,7 @@ from safetensors.torch import save
 from tokenizers import Tokenizer
 
 from ..checkpoint.checkpoint import About, Checkpoint, Index
+from ..checkpoint.lexicon import Lexicon
 from ..checkpoint.timeline import Snapshot, Timeline
 from ..checkpoint.tokens import Vocabulary
 from ..support.errors import AttnscopeError
@@ -18,20 +19,23 @@ from ..support.language import tr
 from ..transformer.architecture import Architecture
 from .weights import Weights, build, check_fits_on, read_weights, seeded_weights
 
-FORMAT, VERSION = "attnscope", 1
+FORMAT, VERSION = "attnscope", 2  # version 1 lacks some optional keys, and is read as it is
 CONFIG, WEIGHTS, TOKENIZER = FILES = "config.json", "model.safetensors", "tokenizer.json"
-SOURCE_TOKENIZER = "source_tokenizer.json"
+SOURCE_TOKENIZER, LEXICON = "source_tokenizer.json", "words.json"
 SPECIAL_TOKENS = ["<pad>", "<s>", "</s>", "<unk>"]  # ids 0 to 3
 
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 
 
 class TrainingRecord(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    seed: Seed  # gives the untrained weights
+    seed: Seed | None  # gives the weights of step 0; None if a file holds them
     step: Index  # of model.safetensors
     mistake: str | None = None  # that it was trained with, and so decodes with
     snapshots: tuple[Index, ...] = ()
     losses: tuple[tuple[int, float], ...] = ()
+
+    def file_of(self, step: int) -> str:
+        return WEIGHTS if step == self.step else f"snapshots/step-{step}.safetensors"
 
 
 class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -55,10 +59,10 @@ def is_checkpoint(folder: Path) -> bool:
 
 
 def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, device: torch.device) -> Checkpoint:
-    if (version := raw_config.get("format_version")) != VERSION:
+    if (version := raw_config.get("format_version")) not in range(1, VERSION + 1):
         raise AttnscopeError(
             tr(
-                "{folder} has format version {version}, and this attnscope reads version {known}. Update attnscope."
+                "{folder} has format version {version}, and this attnscope reads up to version {known}. Update attnscope."
             ).format(folder=folder, version=repr(version), known=VERSION)
         )
     with reading(folder / CONFIG):
@@ -78,13 +82,18 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
         snapshots = tuple(Snapshot(each, name if each == history.step else f"{name}@{each}") for each in steps)
         timeline = Timeline(snapshots, steps.index(step), history.losses)
         name = snapshots[timeline.current].name
-        if step != history.step:
-            path = folder / snapshot_file(step)
+        path = folder / history.file_of(step)
     check_fits_on(device, name, architecture)
-    weights = seeded_weights(architecture, history.seed) if history and step == 0 else read_weights(path)
+    seed = history.seed if history and step == 0 else None
+    weights = read_weights(path) if seed is None else seeded_weights(architecture, seed)
     defaults = {"mistake": history.mistake} if history and history.mistake else {}
     model = build(architecture, weights, device, path)
-    return Checkpoint(name, model, *read_vocabularies(folder, architecture), config.about, timeline, defaults)
+    vocabularies, lexicon = read_vocabularies(folder, architecture), read_lexicon(folder)
+    return Checkpoint(name, model, *vocabularies, config.about, timeline, defaults, lexicon, stored=(folder, step or 0))
+
+
+def read_lexicon(folder: Path) -> Lexicon:
+    return read_json(folder / LEXICON, Lexicon) if (folder / LEXICON).exists() else Lexicon()
 
 
 def read_vocabularies(folder: Path, architecture: Architecture) -> tuple[Vocabulary, Vocabulary]:
@@ -108,18 +117,14 @@ def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
     return NativeVocabulary(tokenizer, pad_id=0, start_id=1, end_id=2, unknown_id=3)
 
 
-def snapshot_file(step: int) -> str:
-    return f"snapshots/step-{step}.safetensors"
+def stored(weights: Weights, dtype: torch.dtype) -> bytes:
+    return save({name: weight.to("cpu", dtype) for name, weight in weights.items()})
 
 
-def serialize(
-    config: Config, source: Vocabulary, target: Vocabulary, snapshots: dict[int, Weights], dtype: torch.dtype
-) -> dict[str, bytes]:
+def serialize(config: Config, source: Vocabulary, target: Vocabulary, snapshots: dict[int, bytes]) -> dict[str, bytes]:
     """The files of a checkpoint whose latest snapshot is its model. The config, which lists the rest, comes last."""
     files = {TOKENIZER: target.tokenizer.to_str().encode()}
     if source is not target:
         files[SOURCE_TOKENIZER] = source.tokenizer.to_str().encode()
-    for step, weights in snapshots.items():
-        stored = {name: weight.to("cpu", dtype) for name, weight in weights.items()}
-        files[WEIGHTS if step == max(snapshots) else snapshot_file(step)] = save(stored)
+    files |= {config.training.file_of(step) if config.training else WEIGHTS: file for step, file in snapshots.items()}
     return files | {CONFIG: msgspec.json.format(msgspec.json.encode(config), indent=1) + b"\n"}

@@ -54,17 +54,20 @@ class Batches:
         self._count, self._recipe = len(pairs), recipe
         generator = random.Random(recipe.seed)
         # Pair i's casual twin is pair count + i.
-        both = [*pairs, *(casually(pair, generator) for pair in pairs if recipe.casual)]
+        self._casual = recipe.casual if recipe.encoder_layers else 0.0
+        both = [*pairs, *(casually(pair, generator) for pair in pairs if self._casual)]
         self._sources = Sequences([pair[0] for pair in both], source)
         self._targets = Sequences([pair[1] for pair in both], target)
         self._lengths = np.maximum(self._sources.lengths, self._targets.lengths)
         if self._lengths.max() > limit:
             index = int(self._lengths.argmax())
-            raise AttnscopeError(
-                tr("Pair {number:,} (“{text}…”) has {count:,} tokens; a model takes {limit:,} at most.").format(
-                    number=index % self._count + 1, text=both[index][0][:30], count=self._lengths[index], limit=limit
-                )
+            message = (
+                tr("Pair {number:,} (“{text}…”) has {count:,} tokens; a model takes {limit:,} at most.")
+                if recipe.encoder_layers
+                else tr("The line “{text}…” has {count:,} tokens; a model takes {limit:,} at most. Split it.")
             )
+            number, text = index % self._count + 1, (both[index][0] or both[index][1])[:30]
+            raise AttnscopeError(message.format(number=number, text=text, count=self._lengths[index], limit=limit))
         self._epoch, self._first_step, self._batches = -1, 0, []
 
     def at(self, step: int) -> tuple[Ids, Ids]:
@@ -78,7 +81,7 @@ class Batches:
 
     def _shuffle(self) -> list[Ids]:
         generator, size = np.random.default_rng([self._recipe.seed, self._epoch]), self._recipe.batch
-        indices = np.arange(self._count) + self._count * (generator.random(self._count) < self._recipe.casual)
+        indices = np.arange(self._count) + self._count * (generator.random(self._count) < self._casual)
         # Similar lengths waste little on padding; the noise keeps the batches varied.
         indices = indices[np.argsort(self._lengths[indices] + 3 * generator.random(self._count))]
         batches = []

@@ -14,7 +14,7 @@ from ..support.language import tr
 
 RESUME = "resume.safetensors"  # all that an unfinished training needs, in one file so that it is never half new
 CARD = "README.md"
-OWN_FILES = (*native.FILES, native.SOURCE_TOKENIZER, RESUME, CARD, "snapshots/step-*.safetensors")
+OWN_FILES = (*native.FILES, native.SOURCE_TOKENIZER, native.LEXICON, RESUME, CARD, "snapshots/step-*.safetensors")
 
 
 class NotSwappedError(AttnscopeError):

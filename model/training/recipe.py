@@ -14,11 +14,14 @@ from ..transformer.architecture import Activation, Architecture, Count, Position
 
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Language = Annotated[str, Meta(pattern="^[a-z]{2,3}$")]
+SHAPE = ("width", "heads", "feed_forward", "encoder_layers", "decoder_layers", "norm_first", "activation", "positions")
 
 
 class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     description: str = ""
     examples: tuple[str, ...] = ()  # sources for the window to offer; never trained on as such
+    languages: Annotated[tuple[Language, ...], Meta(max_length=2)] = ()  # with two, a glossary is derived
 
     extra_pairs: tuple[str, ...] = ()  # more files of pairs, relative to the recipe
     extra_repeats: Annotated[int, Meta(ge=1, le=1000)] = 1
@@ -30,7 +33,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     width: Annotated[int, Meta(ge=1, le=16_384)] = 192
     heads: Count = 4
     feed_forward: Size = 768
-    encoder_layers: Count = 3
+    encoder_layers: Annotated[int, Meta(ge=0, le=128)] = 3  # 0: a decoder-only model, which learns from lines
     decoder_layers: Count = 3
     norm_first: bool = True
     activation: Activation = "relu"
@@ -61,16 +64,9 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def architecture(self, source_vocabulary: int, vocabulary: int) -> Architecture:
         return Architecture(
             vocabulary=vocabulary,
-            source_vocabulary=None if self.shared_vocabulary else source_vocabulary,
-            width=self.width,
-            heads=self.heads,
+            source_vocabulary=None if self.shared_vocabulary or not self.encoder_layers else source_vocabulary,
             head_width=head_width(self.width, self.heads),
-            feed_forward=self.feed_forward,
-            encoder_layers=self.encoder_layers,
-            decoder_layers=self.decoder_layers,
-            norm_first=self.norm_first,
-            activation=self.activation,
-            positions=self.positions,
+            **{key: getattr(self, key) for key in SHAPE},
         )
 
     def changed(self, **changes: Any) -> "Recipe":
@@ -81,7 +77,9 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise AttnscopeError(tr("That is not a valid recipe: {error}").format(error=error)) from error
 
 
-def read_recipe(path: Path) -> Recipe:
+def read_recipe(path: Path) -> dict[str, Any]:
+    """The settings that the file gives, to change a recipe with."""
     with reading(path):
-        recipe = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Recipe)
-    return recipe.changed(extra_pairs=[str(path.parent / name) for name in recipe.extra_pairs])
+        given = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
+        recipe = msgspec.convert(given, Recipe)
+    return given | {"extra_pairs": [str(path.parent / name) for name in recipe.extra_pairs]}

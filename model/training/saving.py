@@ -16,6 +16,7 @@ from ..support.errors import AttnscopeError
 from ..support.files import read_json, reading
 from ..support.language import tr
 from .folder import CARD, RESUME, check_replaceable, claimed, replace_checkpoint
+from .origin import Origin
 from .recipe import Recipe
 from .trainer import Training
 
@@ -47,18 +48,20 @@ def check_free(folder: Path, overwrite: bool) -> None:
         )
 
 
-def resume(folder: Path, pairs: Sequence[Pair], recipe: Recipe, device: torch.device) -> Training | None:
-    """The unfinished training in `folder`, if it has these pairs and this recipe."""
+def resume(
+    folder: Path, pairs: Sequence[Pair], recipe: Recipe, device: torch.device, origin: Origin | None = None
+) -> Training | None:
+    """The unfinished training in `folder`, if it has these pairs, this recipe and this origin."""
     path = folder / RESUME
     if not path.exists():
         return None
     with reading(path):
         with safe_open(path, "pt") as file:
             notes = file.metadata()
-        if notes["fingerprint"] != fingerprint(pairs, recipe):
+        if notes["fingerprint"] != fingerprint(pairs, recipe, origin):
             return None
         architecture = read_json(folder / native.CONFIG, native.Config).architecture
-        training = Training(pairs, recipe, device, native.read_vocabularies(folder, architecture))
+        training = Training(pairs, recipe, device, native.read_vocabularies(folder, architecture), origin)
         groups: dict[str, dict[str, torch.Tensor]] = {}
         for key, tensor in read_weights(path).items():
             group, _, name = key.partition("/")
@@ -81,21 +84,25 @@ def save_training(training: Training, folder: Path, *, replace: bool = False, re
 
 
 def _files(training: Training, name: str, resumable: bool) -> dict[str, bytes]:
-    recipe = training.recipe
+    recipe, origin = training.recipe, training.origin
+    past = origin.history if origin else native.TrainingRecord(seed=recipe.seed, step=0)
+    own = training.snapshots | {training.step: training.weights()}
+    snapshots = {
+        past.step + step: native.stored(weights, getattr(torch, recipe.store)) for step, weights in own.items()
+    }
+    snapshots |= origin.files if origin else {}
     history = native.TrainingRecord(
-        seed=recipe.seed,
-        step=training.step,
+        seed=past.seed,
+        step=max(snapshots),
         mistake=recipe.mistake,
-        snapshots=tuple(sorted(set(training.snapshots) - {training.step})),
-        losses=training.curve(),
+        snapshots=tuple(sorted(snapshots)[:-1]),
+        losses=(*past.losses, *((past.step + step, loss) for step, loss in training.curve())),
     )
     config = native.Config(architecture=training.model.config, about=training.about(), training=history)
-    snapshots = training.snapshots | {training.step: training.weights()}
-    dtype = getattr(torch, recipe.store)
-    files = {CARD: _card(training, name).encode()}
+    files = {CARD: _card(training, name).encode(), native.LEXICON: msgspec.json.encode(training.lexicon)}
     if resumable and not training.finished:
         files[RESUME] = _resume_file(training)
-    return files | native.serialize(config, training.source_vocabulary, training.vocabulary, snapshots, dtype)
+    return files | native.serialize(config, training.source_vocabulary, training.vocabulary, snapshots)
 
 
 def _resume_file(training: Training) -> bytes:
@@ -103,14 +110,16 @@ def _resume_file(training: Training) -> bytes:
     groups |= {f"snapshot{step}": weights for step, weights in training.snapshots.items()}
     groups |= {f"optimizer{index}": state for index, state in training.optimizer.state_dict()["state"].items()}
     tensors = {f"{group}/{name}": tensor.cpu() for group, named in groups.items() for name, tensor in named.items()}
-    return save(
-        tensors, {"fingerprint": fingerprint(training.pairs, training.recipe), "seconds": str(training.seconds)}
-    )
+    identity = fingerprint(training.pairs, training.recipe, training.origin)
+    return save(tensors, {"fingerprint": identity, "seconds": str(training.seconds)})
 
 
-def fingerprint(pairs: Sequence[Pair], recipe: Recipe) -> str:
+def fingerprint(pairs: Sequence[Pair], recipe: Recipe, origin: Origin | None = None) -> str:
     # The extra files' contents are in `pairs`; their paths depend on the working folder.
-    return hashlib.sha256(msgspec.json.encode([pairs, recipe.changed(extra_pairs=[])])).hexdigest()
+    settings = msgspec.structs.asdict(recipe.changed(extra_pairs=[]))
+    del settings["languages"]  # they change no weight, and format 1 had none
+    parts = [pairs, settings, *([origin.checksum] if origin else [])]
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 
 
 def _card(training: Training, name: str) -> str:
@@ -118,10 +127,12 @@ def _card(training: Training, name: str) -> str:
     recipe["extra_pairs"] = [Path(path).name for path in training.recipe.extra_pairs]
     settings = [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in recipe.items() if value is not None]
     parameters = sum(parameter.numel() for parameter in training.model.parameters())
+    start = f"from {Path(training.origin.checkpoint.name).name} " if training.origin else ""
+    data = f"{len(training.pairs):,} {'pairs' if training.recipe.encoder_layers else 'lines'}"
     lines = [
         f"# {name}\n",
-        f"{parameters:,} parameters. Trained by `attnscope train` on "
-        f"{len(training.pairs):,} pairs for {training.step:,} steps, in {training.seconds:,.0f} s on "
+        f"{parameters:,} parameters. Trained by `attnscope train` {start}on "
+        f"{data} for {training.step:,} steps, in {training.seconds:,.0f} s on "
         f"{training.model.device.type.upper()}, with this recipe:\n",
         "```toml",
         *settings,

@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from ..checkpoint.tokens import Pair
 from ..support.errors import AttnscopeError
 from ..support.language import tr
+from .lines import as_pair, prompted
 from .recipe import Recipe
 
 # Spelled out, because strftime would follow the machine's language.
@@ -29,6 +30,18 @@ DATE_FORMS = {
     "{weekday}, {month} {day}, {year}": 1,
 }
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2099, 12, 31)
+
+WOMEN, MEN = "Anna Maria Sofia Priya Mei Laura Emma Amina", "Ben Omar Luca Wei David Ivan Paul Kenji"
+COLOURS, THINGS = (
+    "red blue green yellow black white pink brown",
+    "hat bag pen cup book coat ball bike key lamp box kite",
+)
+STORIES = [
+    "{name} lost {her} {colour} {thing}, so {she} bought a new {colour} {thing}.",
+    "{name} found a {colour} {thing}, and now it is {her} {thing}.",
+    "{name} has a {colour} {thing} because {colour} is {her} colour.",
+    "The {colour} {thing} belongs to {name}, and {she} loves {her} {thing}.",
+]
 
 TEXTBOOK_SIZE = Recipe(
     tokens="characters",
@@ -53,16 +66,17 @@ SMALL_RECIPE = Recipe(
     steps=3000,
     learning_rate=3e-3,
 )
+SMALL_GPT = SMALL_RECIPE.changed(encoder_layers=0, decoder_layers=3, positions="rotary", label_smoothing=0.0)
 
 
 def hold_out(pairs: list[Pair], count: int) -> tuple[list[Pair], list[Pair]]:
     """Pairs to train on, and up to `count` others, spread over the file, whose sources are not among them."""
     count = max(1, min(count, len(pairs) // 10))
     samples = pairs[:: len(pairs) // count][:count]
-    sources = {source for source, _ in samples}
-    if not (rest := [pair for pair in pairs if pair[0] not in sources]):
+    sources = {source or line for source, line in samples}
+    if not (rest := [pair for pair in pairs if (pair[0] or pair[1]) not in sources]):
         raise AttnscopeError(tr("Training needs at least two different sources, since one is held out as a sample."))
-    return rest, samples
+    return rest, list(map(prompted, samples))
 
 
 @dataclass(frozen=True)
@@ -102,6 +116,13 @@ def _reversed_pair(generator: random.Random) -> Pair:
     return text, text[::-1]
 
 
+def _story_line(generator: random.Random) -> Pair:
+    """Its second half can be written only by looking back at the first: at the name, the colour and the thing."""
+    name, colour, thing = (generator.choice(words.split()) for words in (f"{WOMEN} {MEN}", COLOURS, THINGS))
+    subject, own = ("she", "her") if name in WOMEN.split() else ("he", "his")
+    return as_pair(generator.choice(STORIES).format(name=name, she=subject, her=own, thing=thing, colour=colour))
+
+
 DATE_EXAMPLES = {
     "3 March 2021": "2021-03-03",
     "July 20, 1969": "1969-07-20",
@@ -120,4 +141,9 @@ def _task(make_pair: Callable[[random.Random], Pair], description: str, examples
 TASKS = {
     "dates": _task(_date_pair, "Dates to ISO form", DATE_EXAMPLES),
     "reverse": _task(_reversed_pair, "Reverses a string", REVERSE_EXAMPLES),
+    "stories": Task(
+        _story_line,
+        SMALL_GPT.changed(description="Continues a one-line story", width=48, feed_forward=192, steps=600),
+        {},
+    ),
 }

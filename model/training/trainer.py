@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from ..analysis.hypothesis.heads import alignment_scores, best_head, look_back_scores
 from ..checkpoint.checkpoint import About, Checkpoint
+from ..checkpoint.lexicon import Lexicon
 from ..checkpoint.settings import Settings
 from ..checkpoint.tokens import Pair, Vocabulary, count_scripts
 from ..decoding import what_if
@@ -23,6 +25,9 @@ from ..support.language import tr
 from ..transformer.context import Dropout
 from ..transformer.tap import Kind
 from .batches import Batches
+from .lexicon import learn_lexicon
+from .lines import prompted
+from .origin import Origin
 from .recipe import Recipe
 from .vocabularies import learn_vocabularies
 
@@ -40,12 +45,19 @@ class Training:
         recipe: Recipe,
         device: torch.device,
         vocabularies: tuple[Vocabulary, Vocabulary] | None = None,
+        origin: Origin | None = None,
     ) -> None:
-        self.pairs, self.recipe = pairs, recipe
-        self.source_vocabulary, self.vocabulary = vocabularies or learn_vocabularies(pairs, recipe)
-        config = recipe.architecture(len(self.source_vocabulary), len(self.vocabulary))
+        """With an `origin`, it goes on from that checkpoint. Its own steps still count from 0."""
+        self.pairs, self.recipe, self.origin = pairs, recipe, origin
+        if origin:
+            self.source_vocabulary, self.vocabulary = origin.checkpoint.source_vocabulary, origin.checkpoint.vocabulary
+            config, weights = origin.architecture, {name: weight.clone() for name, weight in origin.weights.items()}
+        else:
+            self.source_vocabulary, self.vocabulary = vocabularies or learn_vocabularies(pairs, recipe)
+            config = recipe.architecture(len(self.source_vocabulary), len(self.vocabulary))
+            weights = seeded_weights(config, recipe.seed)
         self._batches = Batches(pairs, self.source_vocabulary, self.vocabulary, recipe, config.max_positions)
-        self.model = build(config, seeded_weights(config, recipe.seed), device, tr("the recipe"))
+        self.model = build(config, weights, device, tr("the recipe"))
         settings = Settings(mistake=recipe.mistake)
         what_if.check(self.model, settings, 0)
         self._tap = what_if.what_if_tap(self.model, settings)
@@ -67,6 +79,10 @@ class Training:
     @property
     def finished(self) -> bool:
         return self.step >= self.recipe.steps
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return learn_lexicon(self.pairs, self.recipe, self.origin.checkpoint.lexicon if self.origin else None)
 
     def advance(self) -> None:
         """Learn from one batch."""
@@ -102,7 +118,8 @@ class Training:
         # Teacher forcing: the decoder reads the true target shifted right, and predicts it unshifted.
         read = F.pad(target[:, :-1], (1, 0), value=self.vocabulary.start_id)
         padding, dropout = source == self.source_vocabulary.pad_id, Dropout(recipe.dropout, recipe.inner_dropout)
-        predicted = self.model(source, read, padding, self._tap, dropout).log_softmax(-1, torch.float32)  # (B, T, V)
+        given = (source, read, padding) if recipe.encoder_layers else (read, None, None)
+        predicted = self.model(*given, self._tap, dropout).log_softmax(-1, torch.float32)  # (B, T, V)
 
         surprise = -predicted.gather(-1, target[..., None])[..., 0]  # (B, T)
         smoothing = recipe.label_smoothing if self.step < (1 - recipe.unsmoothed) * recipe.steps else 0.0
@@ -148,7 +165,7 @@ class Training:
         """A copy of the model as it is now, which further training leaves alone."""
         model = build(self.model.config, self.weights(), self.model.device, name)
         defaults = {"mistake": self.recipe.mistake}  # a model that was trained broken must run broken
-        return Checkpoint(name, model, self.source_vocabulary, self.vocabulary, defaults=defaults)
+        return Checkpoint(name, model, self.source_vocabulary, self.vocabulary, defaults=defaults, lexicon=self.lexicon)
 
     def curve(self) -> tuple[tuple[int, float], ...]:
         """(steps done, mean loss) over stretches that widen with time, as the loss changes fastest at first."""
@@ -158,17 +175,21 @@ class Training:
     def about(self) -> About:
         """What the checkpoint says of itself, with the heads to open on as a sample of the pairs shows them."""
         scores = head_scores(self.publish("training"), self.pairs[:: max(1, len(self.pairs) // 64)])
-        scripts = count_scripts(source for source, _ in self.pairs[:: max(1, len(self.pairs) // 5000)])
+        scripts = count_scripts(source or line for source, line in self.pairs[:: max(1, len(self.pairs) // 5000)])
+        main = [name for name, count in scripts.most_common() if count > scripts.total() / 10]
+        before = self.origin.checkpoint.about if self.origin else About()
         return About(
             description=self.recipe.description,
             examples=self.examples(),
-            scripts=tuple(name for name, count in scripts.most_common() if count > scripts.total() / 10),
+            scripts=tuple(dict.fromkeys([*before.scripts, *main])),
+            languages=self.recipe.languages or before.languages,
             self_head=best_head(scores["self"]),
-            cross_head=best_head(scores["cross"]),
+            cross_head=best_head(scores["cross"]) if "cross" in scores else None,
         )
 
     def examples(self) -> tuple[str, ...]:
-        return self.recipe.examples or tuple(source for source, _ in self.pairs[:: max(1, len(self.pairs) // 5)][:5])
+        spread = self.pairs[:: max(1, len(self.pairs) // 5)][:5]
+        return self.recipe.examples or tuple(prompted(pair)[0] for pair in spread)
 
 
 def head_scores(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> dict[Kind, Floats]:
@@ -178,5 +199,6 @@ def head_scores(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> dict[Kind, Flo
         read = [checkpoint.vocabulary.start_id, *checkpoint.vocabulary.encode(target).ids[:-1]]
         attention = attention_of(checkpoint, checkpoint.source_vocabulary.encode(source).ids, read)
         own.append(look_back_scores(attention["self"]))
-        cross.append(alignment_scores(attention["cross"]))
-    return {"self": np.mean(own, axis=0), "cross": np.mean(cross, axis=0)}
+        if "cross" in attention:
+            cross.append(alignment_scores(attention["cross"]))
+    return {"self": np.mean(own, axis=0)} | ({"cross": np.mean(cross, axis=0)} if cross else {})

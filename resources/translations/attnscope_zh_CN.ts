@@ -15,6 +15,10 @@
       <translation>+ 位置偏置</translation>
     </message>
     <message>
+      <source>, </source>
+      <translation>、</translation>
+    </message>
+    <message>
       <source>, or </source>
       <translation>，或 </translation>
     </message>
@@ -195,6 +199,10 @@
       <translation>阿拉伯字母</translation>
     </message>
     <message>
+      <source>As text</source>
+      <translation>文本</translation>
+    </message>
+    <message>
       <source>As the system</source>
       <translation>跟随系统</translation>
     </message>
@@ -221,6 +229,10 @@
     <message>
       <source>Automatic</source>
       <translation>自动</translation>
+    </message>
+    <message>
+      <source>Automatic glosses</source>
+      <translation>自动释义</translation>
     </message>
     <message>
       <source>B adds a learned number for each key's distance.</source>
@@ -453,6 +465,10 @@
     <message>
       <source>Copy the cells</source>
       <translation>复制单元格</translation>
+    </message>
+    <message>
+      <source>Copy the whole output</source>
+      <translation>复制完整输出</translation>
     </message>
     <message>
       <source>Copying…</source>
@@ -863,6 +879,10 @@
       <translation>限制与模型自带设置</translation>
     </message>
     <message>
+      <source>Lines read: {count:,}. The first is “{line}”.</source>
+      <translation>已读取 {count:,} 行。第一行是“{line}”。</translation>
+    </message>
+    <message>
       <source>Listening changes this model's output, so what was heard is not what it does.</source>
       <translation>监听会改变此模型的输出，所以监听到的并不是它实际的行为。</translation>
     </message>
@@ -973,6 +993,10 @@
     <message>
       <source>My file of sentences or pairs…</source>
       <translation>我的句子或句对文件…</translation>
+    </message>
+    <message>
+      <source>My lines of text, for a GPT…</source>
+      <translation>我的逐行文本，训练 GPT…</translation>
     </message>
     <message>
       <source>My two parallel files…</source>
@@ -1111,6 +1135,10 @@
       <translation>这里会画出一个句子的注意力，看它从平坦变得集中。</translation>
     </message>
     <message>
+      <source>One-line stories, for a GPT</source>
+      <translation>一句话故事，训练 GPT</translation>
+    </message>
+    <message>
       <source>Only one of the two models has this kind of attention.</source>
       <translation>两个模型中只有一个有这种注意力。</translation>
     </message>
@@ -1125,6 +1153,10 @@
     <message>
       <source>Open a checkpoint</source>
       <translation>打开检查点</translation>
+    </message>
+    <message>
+      <source>Open a file of lines</source>
+      <translation>打开逐行文本文件</translation>
     </message>
     <message>
       <source>Open a file of pairs</source>
@@ -1319,6 +1351,18 @@
       <translation>退出</translation>
     </message>
     <message>
+      <source>Rare or absent in training: {words}.</source>
+      <translation>训练中少见或未见：{words}。</translation>
+    </message>
+    <message>
+      <source>Read in ordinary case.</source>
+      <translation>已按常规大小写读入。</translation>
+    </message>
+    <message>
+      <source>Read in simplified characters.</source>
+      <translation>已转为简体字读入。</translation>
+    </message>
+    <message>
       <source>Read {name} as sentences with no targets, one on each line.</source>
       <translation>已把 {name} 读作没有目标句的句子，每行一句。</translation>
     </message>
@@ -1485,6 +1529,10 @@
     <message>
       <source>Show the other cards again (Esc)</source>
       <translation>重新显示其他卡片（Esc）</translation>
+    </message>
+    <message>
+      <source>Show the whole output, whatever the step</source>
+      <translation>显示完整输出，不论当前在哪一步</translation>
     </message>
     <message>
       <source>Show this token to cross-attention</source>
@@ -1827,6 +1875,10 @@
       <translation>{kind}注意力各层的头数不同（{list}），而 attnscope 只能画出结构相同的层。</translation>
     </message>
     <message>
+      <source>The line “{text}…” has {count:,} tokens; a model takes {limit:,} at most. Split it.</source>
+      <translation>“{text}…”这一行有 {count:,} 个词元；模型最多接受 {limit:,} 个。请把它拆开。</translation>
+    </message>
+    <message>
       <source>The load() of {name}</source>
       <translation>运行 {name} 的 load() 时</translation>
     </message>
@@ -1965,6 +2017,10 @@
     <message>
       <source>The other sentence</source>
       <translation>另一个句子</translation>
+    </message>
+    <message>
+      <source>The output as text</source>
+      <translation>输出的文本</translation>
     </message>
     <message>
       <source>The output doesn't depend on the source.</source>
@@ -2367,6 +2423,10 @@
       <translation>训练与推理</translation>
     </message>
     <message>
+      <source>Training can go on from a bundled model or one that attnscope trained, and {name} is neither.</source>
+      <translation>只能从内置模型或 attnscope 训练的模型继续训练，而 {name} 两者都不是。</translation>
+    </message>
+    <message>
       <source>Training diverged. Go back to an earlier save, and lower the learning rate or clip the gradients.</source>
       <translation>训练发散了。请回到较早的存档，并降低学习率或裁剪梯度。</translation>
     </message>
@@ -2451,6 +2511,10 @@
       <translation>接下来是什么？走一步揭晓。</translation>
     </message>
     <message>
+      <source>What each foreign word means, derived from the training pairs. It can be wrong.</source>
+      <translation>每个外语词的意思，由训练句对自动得出，可能有误。</translation>
+    </message>
+    <message>
       <source>What if</source>
       <translation>假如</translation>
     </message>
@@ -2497,10 +2561,6 @@
     <message>
       <source>Without such a bend, the two matrices would amount to one.</source>
       <translation>没有这种非线性，两个矩阵就相当于一个。</translation>
-    </message>
-    <message>
-      <source>Words in capitals fall apart into letters that this model has rarely seen. Try ordinary case.</source>
-      <translation>全大写的单词会被拆成这个模型很少见过的字母。请改用正常的大小写。</translation>
     </message>
     <message>
       <source>Write a starter adapter</source>
@@ -2671,8 +2731,20 @@
       <translation>逗号</translation>
     </message>
     <message>
+      <source>continues English</source>
+      <translation>续写英文</translation>
+    </message>
+    <message>
+      <source>continues everyday English, decoder only</source>
+      <translation>续写日常英文，只有解码器</translation>
+    </message>
+    <message>
       <source>contribution</source>
       <translation>贡献</translation>
+    </message>
+    <message>
+      <source>copy all</source>
+      <translation>全部复制</translation>
     </message>
     <message>
       <source>cross</source>
@@ -2815,6 +2887,10 @@
       <translation>未来：已遮住</translation>
     </message>
     <message>
+      <source>glosses are automatic</source>
+      <translation>释义为自动生成</translation>
+    </message>
+    <message>
       <source>go to a control or view; in a view, arrows and Enter pick</source>
       <translation>移到控件或视图；在视图中用方向键和回车选择</translation>
     </message>
@@ -2837,6 +2913,10 @@
     <message>
       <source>heads joined</source>
       <translation>拼接各头</translation>
+    </message>
+    <message>
+      <source>how it goes on</source>
+      <translation>实际的下文</translation>
     </message>
     <message>
       <source>how surprised the model is by the right token, in nats</source>
@@ -3167,8 +3247,12 @@
       <translation>分数</translation>
     </message>
     <message>
-      <source>score = Σ ÷ length^{penalty}</source>
-      <translation>分数 = Σ ÷ 长度^{penalty}</translation>
+      <source>score = Σ ÷ length</source>
+      <translation>得分 = Σ ÷ 长度</translation>
+    </message>
+    <message>
+      <source>score = Σ ÷ length to the power {penalty}</source>
+      <translation>得分 = Σ ÷ 长度的 {penalty} 次方</translation>
     </message>
     <message>
       <source>scores</source>
@@ -3427,6 +3511,10 @@
       <translation>这条束选了“{token}”，其概率为 {p}</translation>
     </message>
     <message>
+      <source>to the end</source>
+      <translation>显示到结尾</translation>
+    </message>
+    <message>
       <source>tokens hidden</source>
       <translation>已隐藏词元</translation>
     </message>
@@ -3535,6 +3623,14 @@
       <translation>胜出</translation>
     </message>
     <message>
+      <source>word by word</source>
+      <translation>逐词释义</translation>
+    </message>
+    <message>
+      <source>word-by-word glosses on or off</source>
+      <translation>开关逐词释义</translation>
+    </message>
+    <message>
       <source>words merged</source>
       <translation>已合并成词</translation>
     </message>
@@ -3615,8 +3711,8 @@
       <translation>{folder} 已存在，且不是 attnscope 的检查点。请选择新的或空的文件夹。</translation>
     </message>
     <message>
-      <source>{folder} has format version {version}, and this attnscope reads version {known}. Update attnscope.</source>
-      <translation>{folder} 的格式版本是 {version}，而此 attnscope 只能读取版本 {known}。请更新 attnscope。</translation>
+      <source>{folder} has format version {version}, and this attnscope reads up to version {known}. Update attnscope.</source>
+      <translation>{folder} 的格式版本是 {version}，而此 attnscope 最高只能读取版本 {known}。请更新 attnscope。</translation>
     </message>
     <message>
       <source>{folder} holds the tensor {name} twice.</source>
@@ -3663,12 +3759,20 @@
       <translation>{name} 没有可强制或禁用的词元 {unknown}。</translation>
     </message>
     <message>
+      <source>{name} has no tokens for much of this text, such as {list}, and keeps its vocabulary. Train a new model instead.</source>
+      <translation>这些文本中有很多字符是 {name} 的词表里没有的，例如 {list}，而继续训练不会改变词表。请改为训练一个新模型。</translation>
+    </message>
+    <message>
       <source>{name} has no weights: neither model.safetensors nor pytorch_model.bin, whole or in shards.</source>
       <translation>{name} 没有权重：既没有 model.safetensors，也没有 pytorch_model.bin，分片的也没有。</translation>
     </message>
     <message>
       <source>{name} has room for {room:,} steps here, which is less than min-steps.</source>
       <translation>{name} 在这里只能走 {room:,} 步，少于最少步数（min-steps）。</translation>
+    </message>
+    <message>
+      <source>{name} has {key} = {has}, and going on from it can't make that {wanted}.</source>
+      <translation>{name} 的 {key} = {has}，继续训练不能把它改为 {wanted}。</translation>
     </message>
     <message>
       <source>{name} holds weights, but not the code that uses them or the tokenizer, and models with the same tensors often compute different attention. An adapter, a short Python file that builds your model, lets attnscope run your own code: give it with -c, and this file with --weights.</source>
@@ -3733,6 +3837,14 @@
     <message>
       <source>{name} sets {option} to {value!r}, which attnscope doesn't implement. To decode without it, remove it from {path}.</source>
       <translation>{name} 把 {option} 设为 {value!r}，attnscope 没有实现这一项。若要不用它解码，请把它从 {path} 中删除。</translation>
+    </message>
+    <message>
+      <source>{name}: {task}, {size} MB</source>
+      <translation>{name}：{task}，{size} MB</translation>
+    </message>
+    <message>
+      <source>{name}: {task}, {size} MB to download</source>
+      <translation>{name}：{task}，需下载 {size} MB</translation>
     </message>
     <message>
       <source>{n} a second</source>
@@ -3809,6 +3921,10 @@
     <message>
       <source>{path} is a spreadsheet in the {format} format. Save its sheet as CSV UTF-8, and give that file.</source>
       <translation>{path} 是 {format} 格式的电子表格。请把工作表另存为 CSV UTF-8，再使用那个文件。</translation>
+    </message>
+    <message>
+      <source>{path} is a table. A model with no encoder learns from a file with one text on each line.</source>
+      <translation>{path} 是表格。没有编码器的模型要用每行一段文本的文件来训练。</translation>
     </message>
     <message>
       <source>{path} is a table. Give it alone, or give two files with a sentence on each line.</source>

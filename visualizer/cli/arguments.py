@@ -18,8 +18,8 @@ FIGURES = ("window", *VIEWS)
 COMMANDS = {
     "decode": "print the output for a sentence",
     "figure": "save a view as an image",
-    "train": "train a model on pairs of sentences",
-    "evaluate": "score a model on pairs of sentences",
+    "train": "train a model, or go on training one, on pairs of sentences or lines of text",
+    "evaluate": "score a model on pairs of sentences or lines of text",
     "inspect": "report which heads do what, and what is wrong with a checkpoint",
 }
 
@@ -69,7 +69,10 @@ def _parser(command: str) -> Parser:
         parser.add_argument("text", metavar="TEXT", help="the source sentence")
     if command in ("train", "evaluate"):
         parser.add_argument(
-            "pairs", metavar="PAIRS", help="a TSV, CSV or JSON Lines file, or the generated dates or reverse"
+            "pairs",
+            metavar="PAIRS",
+            help="a TSV, CSV or JSON Lines file; lines of text for a model with no encoder; or the generated "
+            "dates, reverse or stories",
         )
         parser.add_argument("targets", metavar="TARGETS", nargs="?", type=_path, help="makes PAIRS a file of sources")
     if command == "inspect":
@@ -141,11 +144,13 @@ def _add_figure_options(parser: Parser) -> None:
     parser.add_argument(
         "--size", metavar="WxH", type=_size, help="in pixels (default: 1920x1080)", default=(1920, 1080)
     )
+    parser.add_argument("--glosses", action="store_true", help="show what each foreign word means, in English")
     parser.add_argument("--theme", choices=["light", "dark"], default="light")
 
 
 def _add_training_options(parser: Parser) -> None:
     parser.add_argument("-o", "--output", metavar="FOLDER", type=_path, required=True, help="the checkpoint to write")
+    parser.add_argument("--from", dest="origin", metavar="CHECKPOINT", help="go on from these weights")
     parser.add_argument("--recipe", metavar="FILE.toml", type=_path, help="the model's shape and training settings")
     parser.add_argument("--steps", metavar="N", type=int, help="short for --set steps=N")
     parser.add_argument("--seed", metavar="N", type=int, help="short for --set seed=N")

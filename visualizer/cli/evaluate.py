@@ -1,15 +1,27 @@
 import json
 from argparse import Namespace
+from pathlib import Path
 
 from tqdm import tqdm
 
 from ...model.analysis.inspection.fitting import settings_for
-from ...model.analysis.inspection.scores import cut_note, evaluate
+from ...model.analysis.inspection.scores import bits_a_character, cut_note, evaluate
+from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.support.errors import AttnscopeError
+from ...model.support.progress import finish
+from ...model.training.pairs.reader import read_pairs_or_sentences
 from ..style.remarks import worded
 from .arguments import given_settings
 from .messages import say
-from .shared import checkpoint_of, idle_options, limit_advice, pairs_of
+from .shared import checkpoint_of, idle_options, limit_advice, pairs_of, task_of
+
+
+def _score_lines(checkpoint: Checkpoint, lines: list[str], arguments: Namespace) -> None:
+    scores, notes = finish(bits_a_character(checkpoint, lines, checkpoint.settings(**given_settings(arguments))))
+    for note in notes:
+        say(worded(note))
+    text = "{bits_per_character:.3f} bits a character, the first word given  ({lines:,} lines)"
+    print(json.dumps(scores) if arguments.json else text.format(**scores))
 
 
 def run(arguments: Namespace) -> None:
@@ -17,7 +29,13 @@ def run(arguments: Namespace) -> None:
         raise AttnscopeError("--target is for one sentence. The targets here are those of the pairs.")
     for note in idle_options(arguments):
         say(note)
-    pairs, checkpoint = pairs_of(arguments, unseen=True), checkpoint_of(arguments)
+    checkpoint = checkpoint_of(arguments)
+    if checkpoint.traits.decoder_only and not (task_of(arguments) or arguments.targets):
+        lines, _ = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
+        if texts := [line for line in lines if isinstance(line, str)]:
+            _score_lines(checkpoint, texts, arguments)
+            return
+    pairs = pairs_of(arguments, unseen=True)
     settings, notes = settings_for(checkpoint, pairs, given_settings(arguments))
     for note in notes:
         say(worded(note))

@@ -38,6 +38,7 @@ def run(arguments: Namespace) -> None:
     ):
         say(hint)
     try:
+        session.feed.set_display(glosses=arguments.glosses)
         session.open_run(result, step=arguments.step or -1)
         headless = arguments.view in VIEWS and not VIEWS[arguments.view].shows_heads
         if headless or arguments.output.suffix == ".npz" or None not in (arguments.layer, arguments.head):

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ...model.analysis.hypothesis.caveats import caveats
+from ...model.analysis.hypothesis.caveats import caveats, reading_notes
 from ...model.analysis.inspection.fitting import lacks_task, task_hint
 from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.checkpoint.settings import MOST_STEPS, OPTIONS
@@ -11,8 +11,9 @@ from ...model.checkpoint.tokens import Pair
 from ...model.decoding.decoder import decode
 from ...model.decoding.run import Run
 from ...model.loading import load
-from ...model.training.pairs.reader import read_pairs
-from ...model.training.tasks import TASKS
+from ...model.training.lines import prompted
+from ...model.training.pairs.reader import PairFile, read_lines, read_pairs
+from ...model.training.tasks import TASKS, Task
 from ..style.remarks import worded, worded_warnings
 from .arguments import given_settings
 from .messages import say
@@ -24,7 +25,8 @@ def checkpoint_of(arguments: Namespace) -> Checkpoint:
 
 def run_of(arguments: Namespace) -> Run:
     run = decode(checkpoint_of(arguments), arguments.text, **given_settings(arguments))
-    for caveat in [*worded_warnings(run.checkpoint.traits), *map(worded, caveats(run)), *idle_options(arguments)]:
+    remarks = [*caveats(run), *reading_notes(run)]
+    for caveat in [*worded_warnings(run.checkpoint.traits), *map(worded, remarks), *idle_options(arguments)]:
         say(caveat)
     if not run.settings.prefix and lacks_task(run.checkpoint, run.typed) and arguments.prefix is None:
         say(worded(task_hint(run.checkpoint)))
@@ -50,14 +52,25 @@ def idle_options(arguments: Namespace) -> list[str]:
     return [f"--{name.replace('_', '-')} has no effect {why}." for name in idle]
 
 
+def task_of(arguments: Namespace) -> Task | None:
+    return None if Path(arguments.pairs).is_file() else TASKS.get(arguments.pairs)
+
+
 def pairs_of(arguments: Namespace, *, unseen: bool) -> list[Pair]:
-    if arguments.pairs in TASKS and not Path(arguments.pairs).is_file():
-        return TASKS[arguments.pairs].pairs(2000, unseen=True) if unseen else TASKS[arguments.pairs].pairs()
+    if task := task_of(arguments):
+        return list(map(prompted, task.pairs(2000, unseen=True))) if unseen else task.pairs()
     return pairs_in(Path(arguments.pairs), arguments.targets, arguments.columns)
 
 
+def lines_in(path: Path) -> list[Pair]:
+    return _told(read_lines(path))
+
+
 def pairs_in(path: Path, targets: Path | None = None, columns: list[str] | None = None) -> list[Pair]:
-    file = read_pairs(path, targets, columns)
+    return _told(read_pairs(path, targets, columns))
+
+
+def _told(file: PairFile) -> list[Pair]:
     for note in file.notes:
         say(worded(note))
     return file.pairs

@@ -10,16 +10,18 @@ from pathlib import Path
 import torch
 from PySide6.QtCore import QObject, Signal
 
+from ...model.checkpoint.settings import ENCODER_MISTAKES
 from ...model.checkpoint.tokens import Pair
 from ...model.decoding.decoder import decode
 from ...model.decoding.run import Run
 from ...model.support.devices import choose_device
 from ...model.support.language import tr
-from ...model.training.pairs.reader import PairFile, read_pairs
+from ...model.training.lines import prompted
+from ...model.training.pairs.reader import PairFile, read_lines, read_pairs
 from ...model.training.preview import Preview, preview
 from ...model.training.recipe import Recipe
 from ...model.training.saving import save_training
-from ...model.training.tasks import SMALL_RECIPE, TASKS, hold_out
+from ...model.training.tasks import SMALL_GPT, SMALL_RECIPE, TASKS, hold_out
 from ...model.training.trainer import DivergedError, Training
 from ..state import navigation
 from ..state.intents import ShowHead
@@ -49,12 +51,16 @@ class Plan:
 
     @property
     def recipe(self) -> Recipe:
-        return _usual_recipe(self.task).changed(steps=self.steps, mistake=self.mistake)
+        return _usual_recipe(self.task, self.file).changed(steps=self.steps, mistake=self.mistake)
+
+    @property
+    def decoder_only(self) -> bool:
+        return not _usual_recipe(self.task, self.file).encoder_layers
 
     def pairs(self) -> tuple[Sequence[Pair], Sequence[Pair]]:
         """To train on, and to show outputs for."""
         if task := TASKS.get(self.task):
-            return task.pairs(), [*task.examples.items(), *task.pairs(SAMPLES, unseen=True)][:SAMPLES]
+            return task.pairs(), [*task.examples.items(), *map(prompted, task.pairs(SAMPLES, unseen=True))][:SAMPLES]
         return hold_out(self.file.pairs if self.file else [], SAMPLES)
 
 
@@ -123,15 +129,19 @@ class LiveTraining(QObject):
         self.changed.emit()
 
     def choose_task(self, task: str) -> None:
-        self.change(task=task, steps=_usual_recipe(task).steps, file=self.files.get(task))
+        file = self.files.get(task)
+        recipe = _usual_recipe(task, file)
+        fits = recipe.encoder_layers or self.draft.mistake not in ENCODER_MISTAKES
+        self.change(task=task, steps=recipe.steps, file=file, mistake=self.draft.mistake if fits else None)
 
-    def use_file(self, path: Path, targets: Path | None = None) -> None:
+    def use_file(self, path: Path, targets: Path | None = None, *, lines: bool = False) -> None:
         def done(file: PairFile) -> None:
             self.files = {str(path): file}
             self.choose_task(str(path))
             self.file_read.emit(file.notes, list(itertools.chain(*file.pairs[:200])))
 
-        self._worker.submit("pairs", partial(read_pairs, path, targets), done, self.feed.failed.emit)
+        read = partial(read_lines, path) if lines else partial(read_pairs, path, targets)
+        self._worker.submit("pairs", read, done, self.feed.failed.emit)
 
     # Training
 
@@ -251,8 +261,8 @@ class LiveTraining(QObject):
             self._worker.submit("publish", work, done, self.feed.failed.emit, steady=True)
 
 
-def _usual_recipe(task: str) -> Recipe:
-    return TASKS[task].recipe if task in TASKS else SMALL_RECIPE
+def _usual_recipe(task: str, file: PairFile | None) -> Recipe:
+    return TASKS[task].recipe if task in TASKS else SMALL_GPT if file and not file.pairs[0][0] else SMALL_RECIPE
 
 
 def _free_folder(name: str) -> Path:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from PySide6.QtCore import QRectF
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
+from ..state.scene import Scene
 from ..style import wording
 from .canvas import Canvas
+from .glosses import GLOSS_LINE, Glosses, draw_under, glosser, widened
 from .text import text_width
 
 ROW_HEIGHT = 54
@@ -20,12 +22,13 @@ class TokenRow:
     labels: Sequence[str]
     probabilities: Sequence[float]
     marked: int | None = None  # where it leaves the other rows
+    glosses: Glosses = ()
 
     @classmethod
-    def of(cls, name: str, hypothesis: Hypothesis, marked: int | None = None) -> "TokenRow":
-        return cls(
-            name, hypothesis.labels[hypothesis.prompt + 1 :], [choice.probability for choice in hypothesis.path], marked
-        )
+    def of(cls, name: str, hypothesis: Hypothesis, scene: Scene, marked: int | None = None) -> "TokenRow":
+        labels, of_output = hypothesis.labels[hypothesis.prompt + 1 :], glosser(scene, run=hypothesis.run)
+        probabilities = [choice.probability for choice in hypothesis.path]
+        return cls(name, labels, probabilities, marked, of_output.along(labels) if of_output else ())
 
 
 def draw_token_rows(
@@ -40,33 +43,40 @@ def draw_token_rows(
     """Columns line up by step, and wrap. The selected step, or else the divergence, is in sight. Returns the height."""
     colors, count = canvas.colors, max(len(row.labels) for row in rows)
 
-    @cache
-    def width_of(index: int) -> float:
-        return (
-            min(150, max(44, *(text_width(row.labels[index], 15) + 16 for row in rows if index < len(row.labels)))) + 5
-        )
+    widths = [
+        min(150.0, max(44, *(text_width(row.labels[index], 15) + 16 for row in rows if index < len(row.labels))))
+        for index in range(count)
+    ]
+    for row in rows:
+        widths = widened(widths, row.glosses, 5)
+    glossed = GLOSS_LINE if any(row.glosses for row in rows) else 0
 
     room, wanted = area.width() - margin - 16, min(count - 1, (rows[0].marked or 0) if selected is None else selected)
-    band = len(rows) * ROW_HEIGHT + 8
+    band = len(rows) * (ROW_HEIGHT + glossed) + 8
     bands: list[list[int]] = [[]]  # the columns of each hypothesis
     for index in range(count):
-        if bands[-1] and sum(map(width_of, bands[-1])) + width_of(index) > room:
+        if bands[-1] and sum(widths[each] + 5 for each in [*bands[-1], index]) > room:
             bands.append([])
         bands[-1].append(index)
     in_sight = max(1, int((area.height() + 8) / band))
     first = max(0, next(number for number, each in enumerate(bands) if wanted in each) - in_sight + 1)
     for place, columns in enumerate(bands[first : first + in_sight]):
         for number, row in enumerate(rows):
-            x, y = area.left() + margin, area.top() + place * band + number * ROW_HEIGHT
+            x, y = area.left() + margin, area.top() + place * band + number * (ROW_HEIGHT + glossed)
+            places = {}
             canvas.paragraph(QRectF(area.left() + 2, y, margin - 22, 46), row.name, colors.muted, 12, middle=True)
             canvas.text(x - 15, y + 15, ("…" if columns[0] > 0 else ""), colors.muted, 14)
             for index in columns[: max(0, len(row.labels) - columns[0])]:
-                rect, p = QRectF(x, y + 1, width_of(index) - 5, 29), row.probabilities[index]
+                rect, p = QRectF(x, y + 1, widths[index], 29), row.probabilities[index]
+                places[index] = rect
                 stroke = colors.what_if if index == row.marked else colors.ink if index == selected else colors.border
                 fill = canvas.tint(colors.predict, 0.3 * p)
                 canvas.chip(rect, row.labels[index], fill, stroke, 15, width=1 + (stroke != colors.border))
-                canvas.text(rect.center().x(), y + 40, wording.probability(p, 2), colors.muted, 11, align="center")
+                canvas.text(
+                    rect.center().x(), y + 40 + glossed, wording.probability(p, 2), colors.muted, 11, align="center"
+                )
                 canvas.spot(rect, f"{row.labels[index]}: {p:.4g}", click=click and partial(click, index))
                 x = rect.right() + 5
+            draw_under(canvas, row.glosses, places)
             canvas.text(x, y + 15, ("…" if columns[-1] + 1 < len(row.labels) else ""), colors.muted, 14)
     return min(in_sight, len(bands)) * band - 8

@@ -9,20 +9,26 @@ from PySide6.QtWidgets import QMenu
 from ...model.checkpoint.catalog import BUNDLED, PRESETS, split_snapshot
 from ...model.loading import is_bare_weights, needs_adapter
 from ...model.support.language import tr
+from ..control.downloads import needs_download
 from ..control.folders import kept_models
 from ..control.session import Session
 from ..control.trust import is_code
 from ..state.intents import FindAdapter
 from ..state.preferences import Preferences
 from ..state.request import Request
-from ..style.models import DESCRIPTIONS, checkpoint_name
+from ..style.models import DESCRIPTIONS, PRETRAINED, checkpoint_name
 from ..widgets.controls import add_choices, escaped
 from ..widgets.file_dialogs import FileDialogs
 from .checkpoint_dialogs import ask_hub_id, ask_untrained
 
-SUGGESTED = ("google-t5/t5-small", "distilbert/distilgpt2")
 WEIGHTS = "*.pt *.pth *.ckpt *.bin *.safetensors"
 Choose = Callable[[str, str | None], object]  # a checkpoint, and its weights if it is an adapter
+
+
+def _offer(name: str) -> str:
+    task, megabytes = PRETRAINED[name]
+    text = tr("{name}: {task}, {size} MB to download") if needs_download(name) else tr("{name}: {task}, {size} MB")
+    return text.format(name=checkpoint_name(name), task=tr(task), size=megabytes)
 
 
 class CheckpointMenu:
@@ -43,8 +49,10 @@ class CheckpointMenu:
         for names in (BUNDLED, PRESETS):
             add_choices(menu, [(each, f"{each}: {tr(DESCRIPTIONS[each])}") for each in names], name, plain)
             menu.addSeparator()
-        others = dict.fromkeys([*self._preferences.recent, *SUGGESTED])
-        add_choices(menu, [(each, each[-70:]) for each in others if each not in DESCRIPTIONS], name, plain)
+        add_choices(menu, [(each, _offer(each)) for each in PRETRAINED], name, plain)
+        menu.addSeparator()
+        recent = [each for each in self._preferences.recent if each not in DESCRIPTIONS | PRETRAINED]
+        add_choices(menu, [(each, each[-70:]) for each in recent], name, plain)
         if kept := kept_models():
             add_choices(
                 menu.addMenu(tr("Kept from the Train page")), [(str(each), each.name) for each in kept], name, plain

@@ -23,6 +23,7 @@ from ..views.decode.timeline import TimelineView
 from ..widgets.controls import Caption, Picker, Slider, add_choices, button, label
 from ..widgets.layouts import column, panel, row, wide
 from .card import Card
+from .output_line import OutputLine
 from .page import Page
 from .scene_controls import Follower, HeadPicker
 from .services import Services
@@ -39,7 +40,10 @@ class DecodePage(Page):
         super().__init__(services)
         session = self.session
         self.ribbon, self.beams = RibbonView(session.feed), BeamsView(session.feed)
-        self.ribbon_card = panel(column(self.ribbon, self.beams, spacing=5, margins=(12, 7, 12, 7)), "card")
+        self.output = OutputLine(session.feed)
+        self.ribbon_card = panel(
+            column(self.ribbon, self.beams, self.output, spacing=4, margins=(12, 7, 12, 3)), "card"
+        )
         self.beams.hide()
         self.timeline_wanted = False
         self._shape: object = None
@@ -126,7 +130,8 @@ class DecodePage(Page):
             return
         self._top_k.say(tr("top {k}").format(k=scene.display.top_k))
         forks = scene.run.settings.strategy == "beam" and scene.run.settings.target is None
-        shape = scene.run.checkpoint.traits, self._shows_timeline(), forks or len(scene.run.searches) > 1
+        forks |= len(scene.run.searches) > 1
+        shape = scene.run.checkpoint.traits, self._shows_timeline(), forks, scene.display.glosses
         if shape != self._shape:
             self._shape = shape
             self.timeline_wanted |= shape[1]  # so that the slider stays under the hand when it reaches the end

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QProgressBar
 
+from ...model.checkpoint.settings import ENCODER_MISTAKES
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import mark, tr
 from ..state.intents import SaveTraining
@@ -17,7 +18,11 @@ from .page import Page
 from .scene_controls import HeadPicker
 from .services import Services
 
-TASK_NAMES = {"dates": mark("Dates to ISO form"), "reverse": mark("Reverse a string")}
+TASK_NAMES = {
+    "dates": mark("Dates to ISO form"),
+    "reverse": mark("Reverse a string"),
+    "stories": mark("One-line stories, for a GPT"),
+}
 
 
 class TrainPage(Page):
@@ -69,8 +74,14 @@ class TrainPage(Page):
         live.changed.connect(self.refresh)
         self.refresh()
 
+    def usual_cards(self) -> list[str]:
+        alone = (self.live.plan or self.live.draft).decoder_only
+        return [name for name in self.cards if not (alone and name == "training cross")]
+
     def refresh(self) -> None:
         live, draft = self.live, self.live.draft
+        if not self.enlarged and self.cards["training cross"].isHidden() == ("training cross" in self.usual_cards()):
+            self.arrange()
         self.task.say(tr(TASK_NAMES[draft.task]) if draft.task in TASK_NAMES else Path(draft.task).name)
         self.mistake.say(tr(MISTAKE_NAMES[draft.mistake]) if draft.mistake else tr("No mistake"))
         self.steps.show_value(draft.steps)
@@ -104,12 +115,18 @@ class TrainPage(Page):
             pick(tr("Open the file of targets"), "(*)", partial(self.use_file, sources))
 
         menu.addAction(tr("My two parallel files…"), lambda: pick(tr("Open the file of sources"), "(*)", then_targets))
+        lines = partial(self.live.use_file, lines=True)
+        menu.addAction(tr("My lines of text, for a GPT…"), lambda: pick(tr("Open a file of lines"), "(*)", lines))
 
     def use_file(self, path: Path, targets: Path | None = None) -> None:
         self.live.use_file(path, targets)
 
     def _fill_mistakes(self, menu: QMenu) -> None:
-        choices = [(None, tr("No mistake")), *((key, tr(name)) for key, name in MISTAKE_NAMES.items())]
+        unfit = ENCODER_MISTAKES if self.live.draft.decoder_only else ()
+        choices = [
+            (None, tr("No mistake")),
+            *((key, tr(name)) for key, name in MISTAKE_NAMES.items() if key not in unfit),
+        ]
         add_choices(menu, choices, self.live.draft.mistake, lambda mistake: self.live.change(mistake=mistake))
 
     def _start(self) -> None:

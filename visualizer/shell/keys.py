@@ -25,6 +25,7 @@ COMMON_KEYS = [
     ("]  [", mark("next and previous cross head")),
     ("}  {", mark("next and previous self head")),
     ("G", mark("guess the next token")),
+    ("W", mark("word-by-word glosses on or off")),
     ("T", mark("type a sentence")),
 ]
 WINDOW_KEYS = [
@@ -65,6 +66,8 @@ def move_by_key(event: QKeyEvent, feed: SceneFeed) -> None:
         feed.move(move)
     elif event.text().lower() == "g":
         feed.set_display(guess=not feed.display.guess)
+    elif event.text().lower() == "w":
+        feed.set_display(glosses=not feed.display.glosses)
 
 
 def move_on(by: int, feed: SceneFeed, player: LessonPlayer, *, walking: bool) -> None:

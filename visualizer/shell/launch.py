@@ -31,7 +31,7 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
     if device is None:  # the remembered one may be gone
         device = preferences.device if preferences.device == "auto" or not why_not(preferences.device) else "auto"
     session = Session(device)
-    session.feed.set_display(top_k=preferences.top_k)
+    session.feed.set_display(top_k=preferences.top_k, glosses=preferences.glosses)
     if run is None:
         _begin(session, request, preferences)  # first, so that the model loads while the window is being made
     window = MainWindow(session, preferences)

@@ -57,6 +57,7 @@ def build_menu(frame: Frame, documents: Documents, exports: Exports, present: Ca
     menu.addSeparator()
     for name, text in [
         ("guess", tr("Guess the next token")),
+        ("glosses", tr("Automatic glosses")),
         ("merge_words", tr("Merge subwords into words")),
         ("hide_special", tr("Hide start and end tokens")),
         ("stretch", tr("Stretch colours to the largest weight")),

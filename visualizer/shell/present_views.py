@@ -5,7 +5,8 @@ from PySide6.QtCore import QRectF
 from ...model.support.language import mark, tr
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas
-from ..drawing.text import elide, first_that_fits
+from ..drawing.glosses import glosser
+from ..drawing.text import elide, first_that_fits, text_width
 from ..lessons.player import LessonPlayer
 from ..state.scene import Scene
 from ..style import wording
@@ -37,6 +38,11 @@ class CaptionView(View):
             right -= (
                 canvas.text(right, y, text, colors.what_if, 12, bold=True, align="right", fit=right - area.left()) + 14
             )
+        if (notes := wording.notes_line(scene)) and text_width(notes, 12) < right - area.left():
+            right -= canvas.text(right, y, notes, colors.ink, 12, align="right") + 14
+        if glosser(scene) or glosser(scene, source=True):
+            text = first_that_fits([tr("glosses are automatic"), ""], 11, right - area.left())
+            right -= canvas.text(right, y, text, colors.muted, 11, align="right") + 14
         heading = player.heading()
         if player.wandered:
             heading = tr("You have left this card. Page Down goes on with the lesson.")

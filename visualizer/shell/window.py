@@ -149,6 +149,7 @@ class MainWindow(Frame):
         self.work.comparer.downloads.cancel()
         preferences = self.preferences
         preferences.geometry = bytes(self.saveGeometry().data())
+        preferences.glosses = self.session.feed.display.glosses
         preferences.top_k, preferences.speed = self.session.feed.display.top_k, self.transport.speed
         if moment := self.session.moment():
             preferences.remember_branches(moment)

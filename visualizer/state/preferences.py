@@ -30,6 +30,7 @@ class Preferences(Struct):
     top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     speed: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
     transitions: bool = True
+    glosses: bool = False
 
     def moment(self) -> Moment:
         return Moment(Request(self.checkpoint, self.text, self.options), branches=self.branches)

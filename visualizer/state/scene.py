@@ -20,6 +20,7 @@ class Display:
     top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     merge_words: bool = False
     hide_special: bool = False
+    glosses: bool = False
     stretch: bool = False  # colours run up to the map's largest weight, and not to 1
     guess: bool = False  # hide each step's outcome until it is revealed
     operation: int = 0  # of the walk through a step; counted from the end if negative

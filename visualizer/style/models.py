@@ -12,9 +12,16 @@ from ...model.support.language import mark, tr
 DESCRIPTIONS = {
     "en-de": mark("English to German"),
     "zh-en": mark("Chinese to English"),
+    "tiny-gpt": mark("continues everyday English, decoder only"),
     "dates": mark("dates to ISO form, textbook size"),
     "paper-base": mark("untrained, the original paper's size"),
     "textbook": mark("untrained, Chinese characters to English letters"),
+}
+# Stronger models that the menu offers: what each does, and the megabytes that it takes to download.
+PRETRAINED = {
+    "google-t5/t5-small": (mark("English to German"), 244),
+    "HuggingFaceTB/SmolLM2-135M": (mark("continues English"), 272),
+    "distilbert/distilgpt2": (mark("continues English"), 356),
 }
 MISTAKE_NAMES = {
     "no-mask": mark("No causal mask"),

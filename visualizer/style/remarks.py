@@ -14,7 +14,9 @@ SENTENCES = {
         "mean little."
     ),
     "unknown pieces": mark("Not in this model's vocabulary, and read as the unknown token: {pieces}"),
-    "capitals": mark("Words in capitals fall apart into letters that this model has rarely seen. Try ordinary case."),
+    "recased": mark("Read in ordinary case."),
+    "simplified": mark("Read in simplified characters."),
+    "rare words": mark("Rare or absent in training: {words}."),
     "unknown target": mark("Part of the target is not in this model's vocabulary, and was read as the unknown token."),
     "not finite": mark(
         "The model gave NaN instead of probabilities at step {step}. Its weights are damaged, or it diverged."
@@ -32,6 +34,7 @@ SENTENCES = {
     "header skipped": mark("Skipped line {line} of {name} as a header: “{text}”."),
     "sentences read": mark("Read {name} as sentences with no targets, one on each line."),
     "pairs read": mark("Pairs read: {count:,}, from {sources} to {targets}. The first is “{source}” → “{target}”."),
+    "lines read": mark("Lines read: {count:,}. The first is “{line}”."),
     "column": mark("column {n}"),
     # On an inspection
     "made up": mark("This model has no examples, so the sentences were made up. A file of your own tells more."),
@@ -120,7 +123,7 @@ WARNINGS = {
 }
 # Scripts other than these are named as Unicode names them.
 TRANSLATED_SCRIPTS = (mark("Latin"), mark("Chinese"), mark("Cyrillic"), mark("Greek"), mark("Arabic"), mark("Hangul"))
-MOST_PIECES = 8
+MOST_PIECES, MOST_WORDS = 8, 4
 
 
 def worded(told: Remark) -> str:
@@ -151,6 +154,9 @@ def _value(name: str, value: Any) -> Any:
             return tr(" and ").join(map(tr, value))
         case "layers":
             return ", ".join(map(str, value))
+        case "words":
+            words = [word[:20] for word in value]
+            return tr(", ").join(words if len(words) <= MOST_WORDS else [*words[:MOST_WORDS], "…"])
         case "pieces":
             pieces = list(dict.fromkeys(piece[:12] for piece in value))
             return " ".join(pieces if len(pieces) <= MOST_PIECES else [*pieces[:MOST_PIECES], "…"])

@@ -10,6 +10,7 @@ from ...model.support.language import mark, tr
 from ..state.scene import Scene
 from ..state.selection import followed_head
 from .models import MISTAKE_NAMES
+from .remarks import worded
 
 KINDS = {"self": mark("Self-attention"), "cross": mark("Cross-attention"), "encoder": mark("Encoder self-attention")}
 STRATEGIES = {"greedy": mark("Greedy"), "beam": mark("Beam"), "sample": mark("Sample")}
@@ -155,3 +156,7 @@ def _outcome(scene: Scene) -> str:
     if scene.run.settings.strategy == "beam":
         return tr("this beam takes “{token}”, which has probability {p}")
     return tr("the best allowed token is “{token}”, with probability {p}")
+
+
+def notes_line(scene: Scene) -> str:
+    return " ".join(map(worded, scene.hypothesis.notes))

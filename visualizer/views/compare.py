@@ -13,6 +13,7 @@ from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, Spot
 from ..drawing.chart import Axes, Series
+from ..drawing.glosses import GLOSS_LINE
 from ..drawing.labelled_map import Placed, draw_map
 from ..drawing.map_legend import LEGEND_HEIGHT, draw_scale
 from ..drawing.text import first_that_fits, text_width
@@ -43,6 +44,9 @@ class OutputsView(_CompareView):
     def title(self) -> str:
         return tr("Both outputs")
 
+    def extra_height(self, scene: Scene) -> float:
+        return 2 * GLOSS_LINE if scene.display.glosses else 0
+
     def subtitle(self, scene: Scene) -> str:
         try:
             step = self.compared(scene).comparison.first.diverges_at
@@ -62,6 +66,7 @@ class OutputsView(_CompareView):
             TokenRow.of(
                 f"{letter}: {name}, {tr(wording.STRATEGIES[hypothesis.run.settings.strategy])}",
                 hypothesis,
+                scene,
                 side.diverges_at and side.diverges_at - 1,
             )
             for letter, name, side, hypothesis in zip("AB", names, sides, compared.hypotheses)

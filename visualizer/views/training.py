@@ -100,10 +100,9 @@ class SamplesView(TableView):
 
     def columns(self, scene: Scene) -> list[Column]:
         previews = self._live.previews
-        return [
-            Column(name, 0)
-            for name in (tr("source"), tr("target"), *(name_of(each, len(previews) > 1) for each in previews))
-        ]
+        prompted = previews and previews[0].run.checkpoint.traits.decoder_only
+        given = (tr("prompt"), tr("how it goes on")) if prompted else (tr("source"), tr("target"))
+        return [Column(name, 0) for name in (*given, *(name_of(each, len(previews) > 1) for each in previews))]
 
     def count(self, scene: Scene) -> int:
         return len(previews_of(self._live, tr("The model's outputs appear here, beside the right ones."))[0].samples)

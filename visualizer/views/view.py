@@ -63,6 +63,7 @@ class View(QWidget):
 
     def _outdate(self) -> None:
         self._spots, self._lazy_spots = [], []  # they would act on the old scene, and keep its model alive
+        self._fit_height()
         self.update()
 
     # What a view provides
@@ -72,6 +73,10 @@ class View(QWidget):
 
     def subtitle(self, scene: Scene) -> str:
         return ""
+
+    def extra_height(self, scene: Scene) -> float:
+        """What a view of fixed height needs beyond that for this scene, such as for glosses."""
+        return 0
 
     def tone(self) -> str:
         """The palette colour of the title."""
@@ -117,10 +122,14 @@ class View(QWidget):
     def set_look(self, look: Look) -> None:
         self.look = look
         self.setAccessibleName(self.title())
-        if self.fixed_height:
-            self.setFixedHeight(look.pixels(self.fixed_height))
-            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._fit_height()
         self.update()
+
+    def _fit_height(self) -> None:
+        if self.fixed_height:
+            extra = self.extra_height(self.feed.scene) if self.feed.scene else 0
+            self.setFixedHeight(self.look.pixels(self.fixed_height + extra))
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
         painter.fillRect(0, 0, size.width(), size.height(), color(look.palette.card))

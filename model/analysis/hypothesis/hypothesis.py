@@ -6,7 +6,9 @@ import numpy as np
 
 from ...checkpoint.tokens import START
 from ...decoding.run import Choice, Fate, Floats, Run
+from ...support.remark import Remark
 from ...transformer.tap import Kind
+from .caveats import reading_notes
 from .maps import Head, rows_along, stack
 
 GROWTH = 16  # while the final length is unknown, room is made this many positions at a time
@@ -37,6 +39,10 @@ class Hypothesis:
     @cached_property
     def text(self) -> str:
         return self.run.text_of(self.path)
+
+    @cached_property
+    def notes(self) -> list[Remark]:
+        return reading_notes(self.run)
 
     def capacity(self, index: int, concealed: bool) -> int:
         """The positions to leave room for, so that cells keep their place while the sentence grows."""

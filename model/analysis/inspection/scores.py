@@ -1,5 +1,7 @@
 """How well a checkpoint translates a set of pairs."""
 
+import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +16,7 @@ from ...decoding.run import Fate, is_cut
 from ...support.errors import AttnscopeError
 from ...support.progress import Job, within
 from ...support.remark import Remark, remark
-from .corpus import Corpus, Item, Link
+from .corpus import Corpus, Item, Link, read_corpus
 
 WORST_SENTENCES = 10
 # Scripts with no spaces to find words by. Japanese counts as one for all its Chinese characters.
@@ -59,6 +61,21 @@ def evaluate(
     outputs = [by_index[index] for index in range(len(pairs))]
     texts = _comparable(checkpoint.vocabulary, outputs, [target for _, target in pairs])
     return _text_scores(*texts) | {"pairs": len(pairs), "cut": cut}
+
+
+def bits_a_character(
+    checkpoint: Checkpoint, lines: Sequence[str], settings: Settings
+) -> Job[tuple[dict[str, float], list[Remark]]]:
+    """How surprised a decoder-only model is by each line after its first word. The notes say what was left out."""
+    pairs = [(found[1], found[2]) for line in lines if (found := re.fullmatch(r"(\S+)(\s.+)", line))]
+    if not pairs:
+        raise AttnscopeError("No line has more than one word, and the first word of each is given.")
+    corpus = yield from read_corpus(checkpoint, pairs, settings, batch_tokens=1024)
+    losses = yield from _losses(corpus, [item for item in corpus.items if item.target])
+    nats, characters = sum(losses.values()), sum(len(item.reference or "") for item in losses)
+    if not (characters and math.isfinite(nats)):
+        raise AttnscopeError("The model gave no probabilities for these lines, so it has no score.")
+    return {"bits_per_character": nats / math.log(2) / characters, "lines": len(losses)}, corpus.notes
 
 
 def cut_note(cut: int, count: int, settings: Settings) -> Remark:

@@ -16,7 +16,6 @@ from ...checkpoint.tokens import (
     Sentence,
     Vocabulary,
     is_word_character,
-    script,
     visible,
 )
 from ...support.errors import AttnscopeError
@@ -65,15 +64,6 @@ class PieceVocabulary(Vocabulary):
                 )
             )
         return super()._sentence(text, tokens)
-
-    def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
-        """No start or end token is added. A word gets the space that separates it from the prompt."""
-        attached = text[0].isspace() or text[0] in ",.;:!?)，。" or script(text[0]) == "Chinese"
-        text = text if attached or prompt.text[-1].isspace() else " " + text
-        # After the prompt, because some tokenizers put a space of their own before whatever comes first.
-        before, both = (self._split(each, add_special_tokens=False) for each in (prompt.text, prompt.text + text))
-        joins = [token for token, _ in both[: len(before)]] == [token for token, _ in before]
-        return self._sentence(text, both[len(before) :] if joins else self._split(text, add_special_tokens=False))
 
     def label(self, token: int) -> str:
         return self._name(token) or self._shown(_parts([self._bytes(token)])[0], begins=False)

@@ -10,6 +10,7 @@ from ...checkpoint.tokens import Pair
 from ...support.errors import AttnscopeError
 from ...support.language import tr
 from ...support.remark import Remark, remark
+from ..lines import as_pair
 from .columns import is_header, name_in, named_pair, unnamed_pair
 from .rows import (
     SEPARATORS,
@@ -51,6 +52,24 @@ def read_pairs_or_sentences(path: Path, columns: Columns = None) -> tuple[list[P
     if len(sentences) > 1 and name_in(sentences[0]):
         notes.append(remark("header skipped", line=1, name=path.name, text=sentences.pop(0)[:60]))
     return sentences, [*notes, remark("sentences read", name=path.name)]
+
+
+def read_lines(path: Path) -> PairFile:
+    """Text for a decoder-only model, in which a tab or an arrow here and there makes no table."""
+    text = read_text(path)
+    lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+    tabs = sum("\t" in line.strip() for line in text.split("\n"))
+    if is_json(text, path) or suffix_of(path) == ".csv" or tabs > len(lines) / 2:
+        lines = _sentences(text, path)
+    if lines is None:
+        raise AttnscopeError(
+            tr("{path} is a table. A model with no encoder learns from a file with one text on each line.").format(
+                path=path
+            )
+        )
+    if not lines:
+        raise AttnscopeError(tr("{path} holds no sentences.").format(path=path))
+    return PairFile(list(map(as_pair, lines)), [remark("lines read", count=len(lines), line=lines[0][:60])])
 
 
 def _sentences(text: str, path: Path) -> list[str] | None:

@@ -76,10 +76,10 @@ def test_the_timeline_goes_from_untrained_to_final(name):
     assert totals == sorted(set(totals))
 
 
-def test_they_fit_in_50_megabytes():
+def test_they_fit_in_85_megabytes():
     assert (
         sum(path.stat().st_size for name in BUNDLED for path in bundled_folder(name).rglob("*") if path.is_file())
-        < 50e6
+        < 85e6
     )
 
 
@@ -113,8 +113,8 @@ def test_a_folder_of_checkpoints_is_a_timeline(tmp_path):
 def test_damaged_checkpoints_get_a_message(tmp_path):
     folder, generator = shutil.copytree(bundled_folder("dates"), tmp_path / "dates"), random.Random(0)
     config = json.loads((folder / "config.json").read_text())
-    (folder / "config.json").write_text(json.dumps(config | {"format_version": 2}))
-    with pytest.raises(AttnscopeError, match="format version 2"):
+    (folder / "config.json").write_text(json.dumps(config | {"format_version": 3}))
+    with pytest.raises(AttnscopeError, match="format version 3"):
         load(folder, "cpu")
 
     refused = 0

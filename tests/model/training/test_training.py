@@ -7,9 +7,10 @@ import torch.nn.functional as F
 
 from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.analysis.inspection.scores import evaluate
+from attnscope.model.checkpoint.catalog import BUNDLED
 from attnscope.model.training import saving
 from attnscope.model.training.folder import beside, claimed
-from attnscope.model.training.recipe import read_recipe
+from attnscope.model.training.recipe import Recipe, read_recipe
 from attnscope.model.training.tasks import TASKS
 from attnscope.model.training.trainer import DivergedError, Training
 from attnscope.model.training.vocabularies import learn_vocabularies
@@ -167,11 +168,14 @@ def test_a_read_only_checkpoint_is_not_replaced(tmp_path):
         saving.save_training(training, tmp_path / "model", replace=True)
 
 
-@pytest.mark.parametrize("name", ["en-de", "zh-en", "dates"])
+@pytest.mark.parametrize("name", BUNDLED)
 def test_recipes_describe_the_bundled_models(name, pytestconfig):
-    recipe, checkpoint = read_recipe(pytestconfig.rootpath / "recipes" / f"{name}.toml"), load(name, "cpu")
+    paths = sorted((pytestconfig.rootpath / "recipes").glob(f"{name}.*toml"), key=lambda path: len(path.name))
+    (recipe, *later), checkpoint = (Recipe().changed(**read_recipe(path)) for path in paths), load(name, "cpu")
     assert recipe.architecture(len(checkpoint.source_vocabulary), len(checkpoint.vocabulary)) == checkpoint.model.config
-    assert [stage.step for stage in checkpoint.timeline.snapshots] == [0, *recipe.snapshots, recipe.steps]
+    steps = [0, *recipe.snapshots, recipe.steps, *(recipe.steps + each.steps for each in later)]
+    assert [stage.step for stage in checkpoint.timeline.snapshots] == steps
+    assert checkpoint.about.languages == recipe.languages
     for path in recipe.extra_pairs:
         with open(path, encoding="utf-8") as file:  # noqa: PTH123
             sources = {line.split("\t")[0].lower().rstrip(".。?？") for line in file}

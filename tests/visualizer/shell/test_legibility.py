@@ -66,6 +66,23 @@ def test_every_page_and_view(user, check, size):
     report(check)
 
 
+def test_with_glosses_and_notes(user, check, size):
+    user.session.feed.set_display(glosses=True)
+    cases = [("en-de", f"{LONG.upper()} Priya Quokka Zorblat"), ("zh-en", "你明天想和我一起去公園嗎？")]
+    for checkpoint, text in cases:
+        user.open(checkpoint, text, step=-2, strategy="beam", ablate=("self:0:0",))
+        for name in ("decode", "encoder", "tree", "what-if", "forcing", "compare"):
+            user.window.show_view(name)
+            check(f"{checkpoint} {name}")
+    present(user, size)
+    for checkpoint, text in cases:
+        user.open(checkpoint, text, step=-2)
+        for key in "1346":
+            user.press(key)
+            check(f"{checkpoint} projector {key}")
+    report(check)
+
+
 def test_every_lesson_card(user, check, size):
     for projected in (False, True):
         if projected:

@@ -3,6 +3,7 @@
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
+from ...drawing.glosses import glosser
 from ...state.intents import Select
 from ...state.scene import Scene
 from ...style import wording
@@ -20,11 +21,14 @@ class EndingsView(TableView):
         return tr("How the hypotheses ended")
 
     def subtitle(self, scene: Scene) -> str:
-        return tr("score = Σ ÷ length^{penalty}").format(penalty=f"{scene.run.settings.length_penalty:g}")
+        if (penalty := scene.run.settings.length_penalty) == 1:
+            return tr("score = Σ ÷ length")
+        return tr("score = Σ ÷ length to the power {penalty}").format(penalty=f"{penalty:g}")
 
     def columns(self, scene: Scene) -> list[Column]:
         numbers = [Column(name, 90, "right") for name in (tr("length"), "Σ", tr("score"))]
-        return [Column(tr("output"), 0), Column(tr("ending"), 130), *numbers]
+        glosses = [Column(tr("word by word"), 0)] if glosser(scene) else []
+        return [Column(tr("output"), 0), *glosses, Column(tr("ending"), 130), *numbers]
 
     def count(self, scene: Scene) -> int:
         return 0 if scene.display.guess else len(self._layouts.get(scene).ended)
@@ -34,8 +38,10 @@ class EndingsView(TableView):
         path = choice.path()
         fate = tr("winner") if choice is run.searches[0].best else wording.fate(choice)
         fate = tr("your branch") if any(each.by_user for each in path) else fate
+        of_output = glosser(scene)
         cells = [
             Cell(run.text_of(path), keep_end=True),
+            *([Cell(of_output.line(run.labels_of(path)), "muted", keep_end=True)] if of_output else []),
             fate,
             len(path),
             choice.total,

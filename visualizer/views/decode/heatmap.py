@@ -9,13 +9,27 @@ from ....model.support.language import tr
 from ....model.transformer.tap import Kind
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
+from ...drawing.glosses import GLOSS_SIZE, Glosses, draw_beside_rows, draw_under_columns, glosser
 from ...drawing.labelled_map import MIN_LABEL, Placed, Viewport, draw_map
 from ...drawing.map_legend import LEGEND_HEIGHT, draw_legend, full_colour
+from ...drawing.text import widest
 from ...state.readiness import require_kind
 from ...state.scene import Scene
 from ...style import wording
 from ..map_tables import map_table
 from ..view import View
+
+
+def _glosses(scene: Scene, shown: Heatmap) -> tuple[Glosses, Glosses, float]:
+    """Those of the rows and of a source's columns, and the width that the rows' will ever need."""
+    of_rows, of_source = glosser(scene, source=shown.rows.over_source), glosser(scene, source=True)
+    crosses = shown.columns.over_source and not shown.rows.over_source
+    columns = of_source.along(shown.columns.labels) if of_source and crosses else ()
+    if not of_rows:
+        return (), columns, 0
+    following = () if shown.rows.over_source or scene.concealed else scene.hypothesis.labels[scene.position + 2 :]
+    rows = tuple(each for each in of_rows.along(shown.rows.labels, following) if each.start >= shown.prompt_rows)
+    return rows, columns, widest(tuple(each.label for each in of_rows.along(shown.all_labels)), GLOSS_SIZE) + 6
 
 
 class HeatmapView(View):
@@ -49,14 +63,18 @@ class HeatmapView(View):
             self._viewport, self._run_id = Viewport(not self.starts_whole), id(scene.run.source)
         shown = self.shown(scene)
         top = full_colour(scene, shown)
+        rows, columns, beside = _glosses(scene, shown)
+        beside, under = min(beside, area.width() / 4), 2 * GLOSS_SIZE + 6 if columns else 0
         self.placed = placed = draw_map(
             canvas,
-            area.adjusted(0, 0, 0, -LEGEND_HEIGHT),
+            area.adjusted(0, 0, -beside, -LEGEND_HEIGHT - under),
             shown,
             self.feed.hover,
             top,
             Viewport() if self.exporting else self._viewport,
         )
+        draw_beside_rows(canvas, rows, placed, area.right() - placed.frame.right() - 7)
+        draw_under_columns(canvas, columns, placed, area)
         note = hint = ""
         if placed.cropped and shown.reads and placed.out_of_sight > 0.1:
             note = tr("{share} of this row is out of sight").format(share=wording.percent(placed.out_of_sight))
@@ -65,7 +83,7 @@ class HeatmapView(View):
         elif min(placed.cell) < MIN_LABEL and not self.exporting:
             hint = tr("scroll to zoom")
         left = placed.frame.left() if area.right() - placed.frame.left() > 480 else area.left() + 2
-        legend = QRectF(left, placed.frame.bottom() + 3, area.right() - left, LEGEND_HEIGHT)
+        legend = QRectF(left, placed.frame.bottom() + 3 + under, area.right() - left, LEGEND_HEIGHT)
         draw_legend(canvas, legend, scene, shown, top, note, hint)
 
     def table(self, scene: Scene) -> Table:

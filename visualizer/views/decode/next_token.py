@@ -6,7 +6,8 @@ from ....model.analysis.hypothesis.candidates import Candidate, candidates
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas
-from ...drawing.text import text_width
+from ...drawing.glosses import glosser
+from ...drawing.text import first_that_fits, text_width
 from ...state.intents import Take
 from ...state.readiness import require_revealed
 from ...state.scene import Scene
@@ -15,6 +16,14 @@ from ...style.theme import mix
 from ..view import View
 
 MIN_ROW, MAX_ROW, MIN_COLUMN = 19, 44, 300
+
+
+def _gloss(scene: Scene, candidate: Candidate) -> str:
+    """None for the token that turns out to be only the start of a word."""
+    if not (of_output := glosser(scene)):
+        return ""
+    following = scene.hypothesis.labels[scene.position + 2 :] if candidate.token == scene.choice.token else ()
+    return of_output.of_token(candidate.label, following)
 
 
 class NextTokenView(View):
@@ -59,7 +68,11 @@ class NextTokenView(View):
         if token is None:
             canvas.text(right, y, tr("all others"), colors.muted, 12, align="right", fit=names - 10)
         else:
-            canvas.text(right, y, candidate.label, None, size, bold=chosen, align="right", fit=names - 11)
+            gloss = _gloss(scene, candidate) if row.height() >= size + 15 else ""
+            if gloss := first_that_fits([gloss, ""], 11, names - 11):
+                canvas.text(right, y + size / 2 + 1, gloss, colors.muted, 11, align="right")
+            up = 6 if gloss else 0
+            canvas.text(right, y - up, candidate.label, None, size, bold=chosen, align="right", fit=names - 11)
             tip = tr("“{token}” (id {id}): probability {p}").format(
                 token=candidate.label, id=token, p=f"{candidate.probability:.4g}"
             )

@@ -13,7 +13,8 @@ from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas
-from ...drawing.text import text_width
+from ...drawing.glosses import GLOSS_LINE, Glosses, draw_under, glosser, widened
+from ...drawing.text import text_width, widest, wrap
 from ...state.intents import GoTo, ToggleHidden
 from ...state.scene import Hover, Scene
 from ...style import wording
@@ -25,10 +26,10 @@ LEAST_LINK, MOST_LINKS = 0.03, 8
 
 
 @lru_cache(32)
-def _edges(labels: tuple[str, ...], size: int) -> tuple[float, ...]:
+def _edges(labels: tuple[str, ...], glosses: Glosses, size: int) -> tuple[float, ...]:
     """Where each chip begins, and where the one after the last would."""
-    widths = (min(MAX_CHIP, text_width(label, size, True) + size) + GAP for label in labels)
-    return tuple(accumulate(widths, initial=0.0))
+    widths = widened([min(MAX_CHIP, text_width(label, size, True) + size) for label in labels], glosses, GAP)
+    return tuple(accumulate((width + GAP for width in widths), initial=0.0))
 
 
 class _ChipRow:
@@ -38,15 +39,15 @@ class _ChipRow:
         self.first = 0.0
         self._followed: object = None
 
-    def place(self, area: QRectF, labels: tuple[str, ...], size: int, follow: int, of: object) -> dict[int, QRectF]:
-        edges, room = _edges(labels, size), area.width()
+    def place(self, area: QRectF, edges: tuple[float, ...], follow: int, of: object) -> dict[int, QRectF]:
+        count, room = len(edges) - 1, area.width()
         if edges[-1] - GAP > room:
             room -= 2 * 16  # for the marks that say there is more
         if of != self._followed:
             self._followed = of
-            ahead = bisect_left(edges, edges[min(follow + 2, len(labels))] - GAP - room)
+            ahead = bisect_left(edges, edges[min(follow + 2, count)] - GAP - room)
             self.first = min(max(self.first, ahead), max(0, follow - 1), follow)
-        self.first = max(0, min(self.first, bisect_left(edges, edges[-1] - GAP - room), len(labels) - 1))
+        self.first = max(0, min(self.first, bisect_left(edges, edges[-1] - GAP - room), count - 1))
         first = int(self.first)
         left = area.left() + (16 if first > 0 else 0) - edges[first]
         stop = max(first + 1, bisect_left(edges, edges[first] + room + GAP + 0.01) - 1)
@@ -68,6 +69,9 @@ class RibbonView(View):
     def title(self) -> str:
         return tr("Source and output")
 
+    def extra_height(self, scene: Scene) -> float:
+        return GLOSS_LINE * sum(bool(glosser(scene, source=source)) for source in (True, False))
+
     def pan(self, by: QPointF) -> None:
         on_output = self.mapFromGlobal(self.cursor().pos()).y() > self.height() / 2
         self._rows[on_output].first += by.x() / 60
@@ -83,7 +87,9 @@ class RibbonView(View):
             self._draw_account(canvas, QRectF(area.right() - aside, area.top(), aside, area.height()), scene)
             area = area.adjusted(0, 0, -aside - 16, 0)
         upper = QRectF(area.left() + margin, area.top() + 3, area.width() - margin, CHIP_HEIGHT)
-        lower = upper.translated(0, min(area.height(), 150) - CHIP_HEIGHT - 6)
+        of_source, of_output = glosser(scene, source=True), glosser(scene)
+        height = min(area.height(), 150 + self.extra_height(scene))
+        lower = upper.translated(0, height - CHIP_HEIGHT - 6 - (GLOSS_LINE if of_output else 0))
         for name, row in zip(names, (upper, lower)):
             canvas.text(area.left() + 2, row.center().y(), name, colors.muted, 12)
 
@@ -95,17 +101,24 @@ class RibbonView(View):
         if not prompted and "cross" in scene.heads and hypothesis.over_source("cross"):
             weights = hypothesis.row(scene.index, scene.heads["cross"])
         output = (*hypothesis.labels[first : scene.position + 1], scene.predicted)
-        longest = source, output if scene.concealed else hypothesis.labels[first:]
-        fitting = [n for n in (17, 16, 15) if max(_edges(each, n)[-1] for each in longest) + ARROW <= upper.width()]
+        whole = output if scene.concealed else hypothesis.labels[first:]
+        over, under = of_source.along(source) if of_source else (), of_output.along(whole) if of_output else ()
+        longest = (source, over), (whole, under)
+        fitting = [n for n in (17, 16, 15) if max(_edges(*each, n)[-1] for each in longest) + ARROW <= upper.width()]
         size = fitting[0] if fitting else 15
 
         peak = first - 1 if prompted and scene.index == 0 else int(np.argmax(weights[: max(1, len(weights) - 1)]))
-        above = self._rows[0].place(upper, source, size, peak, (id(scene.choice), scene.heads.get(kind), upper.width()))
-        below = self._rows[1].place(
-            lower.adjusted(0, 0, -ARROW, 0), output, size, len(output) - 1, (id(scene.choice), lower.width())
-        )
+        shown = id(scene.choice), upper.width(), scene.display.glosses
+        above = self._rows[0].place(upper, _edges(source, over, size), peak, (shown, scene.heads.get(kind)))
+        edges = _edges(whole, under, size)[: len(output) + 1]
+        below = self._rows[1].place(lower.adjusted(0, 0, -ARROW, 0), edges, len(output) - 1, shown)
         if (reader := below.get(len(output) - 2)) is not None:
-            self._draw_links(canvas, reader, above, weights, colors.of(kind), upper)
+            ends = upper.adjusted(0, 0, 0, GLOSS_LINE + 1 if of_source else 0)
+            self._draw_links(canvas, reader, above, weights, colors.of(kind), ends)
+        draw_under(canvas, over, above)
+        if self.motion == 1:
+            moved = {index: rect.translated(ARROW, 0) for index, rect in below.items() if index == len(output) - 1}
+            draw_under(canvas, under, below | moved)
         self._draw_source(canvas, scene, above, weights, size, prompted)
         self._draw_output(canvas, scene, below, output, own, first, size)
         for row, placed, count in [(upper, above, len(source)), (lower, below, len(output))]:
@@ -193,7 +206,15 @@ class RibbonView(View):
         )
         keys = [tr("␣ a space")] if any(SPACE in label for label in labels) else []
         keys += [tr("·x continues a word")] if any(len(label) > 1 and label[0] == CONTINUES for label in labels) else []
-        canvas.paragraph(area.adjusted(0, 0, 0, -16), wording.account(scene), size=15, middle=True)
+        notes = wrap(wording.notes_line(scene), 12, int(area.width()) - 12)[:3] if scene.hypothesis.notes else ()
+        keys = keys if len(notes) < 2 else []  # there is room for only so much
+        top = area.bottom() - (16 if keys or not notes else 0) - (15 * len(notes) + 4 if notes else 0)
+        canvas.paragraph(area.adjusted(0, 0, 0, top - area.bottom()), wording.account(scene), size=15, middle=True)
+        if notes:
+            plate = QRectF(area.left() - 1, top, widest(notes, 12) + 12, 15 * len(notes) + 4)
+            canvas.box(plate, canvas.colors.well, radius=4)
+        for index, line in enumerate(notes):
+            canvas.text(area.left() + 5, top + 15 * index + 9.5, line, None, 12)
         canvas.text(area.left(), area.bottom() - 8, "     ".join(keys), canvas.colors.muted, 11)
 
     def table(self, scene: Scene) -> Table:

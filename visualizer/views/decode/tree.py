@@ -11,6 +11,8 @@ from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
+from ...drawing.glosses import glosser
+from ...drawing.text import first_that_fits, text_width
 from ...state.intents import Select, Take
 from ...state.scene import Scene
 from ...style import wording
@@ -100,17 +102,17 @@ class TreeView(View):
         if choice is scene.choice:
             canvas.box(rect.adjusted(-3, -3, 3, 3), None, canvas.colors.ink, 8, 2)
         x, y, label = rect.center().x(), rect.center().y(), scene.run.label(choice.token)
-        canvas.text(x, y - 7, label, ink, 14, bold=kind == "winning", align="center", fit=rect.width() - 6)
+        quiet, bold, gloss = canvas.colors.muted if ink == canvas.colors.ink else ink, kind == "winning", ""
+        if of_output := glosser(scene):
+            following = [scene.run.label(each.token) for each in choice.child.choices[:1]] if choice.child else []
+            room = rect.width() - text_width(label, 14, bold) - 12
+            gloss = first_that_fits([of_output.of_token(label, following), ""], 11, room)
+        shift = (text_width(gloss, 11) + 5) / 2 if gloss else 0
+        wide = canvas.text(x - shift, y - 7, label, ink, 14, bold=bold, align="center", fit=rect.width() - 6)
+        if gloss:
+            canvas.text(x - shift + wide / 2 + 5, y - 6, gloss, quiet, 11)
         scores = f"{wording.number(choice.log_probability)}  Σ {wording.number(choice.total)}"
-        canvas.text(
-            x,
-            y + 9,
-            scores,
-            canvas.colors.muted if ink == canvas.colors.ink else ink,
-            11,
-            align="center",
-            fit=rect.width() - 2,
-        )
+        canvas.text(x, y + 9, scores, quiet, 11, align="center", fit=rect.width() - 2)
 
     def _spot(self, scene: Scene, choice: Choice, rect: QRectF) -> Spot:
         values = {

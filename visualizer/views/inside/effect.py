@@ -77,7 +77,7 @@ class EffectView(View):
             draw_token_rows(
                 canvas,
                 area.adjusted(0, 36, 0, 0),
-                [TokenRow.of(tr("Original"), scene.hypothesis)],
+                [TokenRow.of(tr("Original"), scene.hypothesis, scene)],
                 selected=scene.index,
                 click=self.go_to,
             )
@@ -91,8 +91,8 @@ class EffectView(View):
             + 8
         )
         outputs = [
-            TokenRow.of(tr("Original"), effect.original, effect.diverges_at),
-            TokenRow.of(tr("Changed"), effect.changed, effect.diverges_at),
+            TokenRow.of(tr("Original"), effect.original, scene, effect.diverges_at),
+            TokenRow.of(tr("Changed"), effect.changed, scene, effect.diverges_at),
         ]
         y += draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
         if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT - 4:

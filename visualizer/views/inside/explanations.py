@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ....model.analysis.inside.operations import Operation
 from ....model.analysis.inside.trace import Key
+from ....model.checkpoint.settings import ENCODER_MISTAKES
 from ....model.decoding.run import Fate, Floats
 from ....model.support.language import mark, tr
 from ....model.transformer.architecture import Architecture
@@ -150,7 +151,7 @@ class _Explainer:
                 "The query comes from the decoder. Keys and values come from M, the encoder's last layer, and were "
                 "computed once."
             )
-            if self.scene.run.settings.mistake in ("early-encoder", "cross-to-decoder"):
+            if self.scene.run.settings.mistake in ENCODER_MISTAKES:
                 sentence = tr(
                     "The query comes from the decoder. M should be the encoder's last layer, but it has been miswired."
                 )

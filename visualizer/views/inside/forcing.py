@@ -7,6 +7,7 @@ from ....model.analysis.inside.forcing import Forcing
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas
+from ...drawing.glosses import glosser
 from ...drawing.text import widest
 from ...drawing.values import label_columns, label_rows
 from ...state.intents import GoTo
@@ -51,7 +52,9 @@ class ForcingView(TableView):
             scene.run.label(own), "what_if", note=wording.probability(forced.preferred_probabilities[index], 2)
         )
         read, predicted = hypothesis.labels[hypothesis.prompt + index : hypothesis.prompt + index + 2]
-        cells = [read, Cell(predicted, "predict"), Cell(wording.probability(p), "predict", p), forced.losses[index]]
+        of_output, following = self.room > 660 and glosser(scene), hypothesis.labels[hypothesis.prompt + index + 2 :]
+        wanted = Cell(predicted, "predict", note=of_output.of_token(predicted, following) if of_output else "")
+        cells = [read, wanted, Cell(wording.probability(p), "predict", p), forced.losses[index]]
         return Row(
             [*cells, None if own == hypothesis.path[index].token else rather],
             index == scene.index,

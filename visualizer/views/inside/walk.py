@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from ....model.analysis.hypothesis.maps import reach
 from ....model.analysis.inside.operations import Operation, operations
 from ....model.analysis.inside.trace import engine_of
+from ....model.checkpoint.settings import ENCODER_MISTAKES
 from ....model.decoding.run import Floats
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -235,7 +236,7 @@ class WalkView(View):
                 canvas.colors.what_if,
                 tr("No cache: all {count} positions redone").format(count=scene.position + 1),
             )
-        elif scene.run.settings.mistake in ("early-encoder", "cross-to-decoder"):
+        elif scene.run.settings.mistake in ENCODER_MISTAKES:
             tone, text = canvas.colors.what_if, tr("K, V from the wrong place")
         canvas.box(rect, mix(canvas.colors.card, tone, 0.08), tone, 6)
         canvas.paragraph(rect.adjusted(3, 0, -3, 0), text, None, 11, align="center", middle=True)
