@@ -142,7 +142,7 @@ def main() -> None:
     sources, targets = map(list, zip(*read_pairs(arguments.data / f"{name}.dev.tsv").pairs))
     for title, value in figures(run, sources, targets):
         print(f"{title}: {value:.1f}", flush=True)
-    print(f"BLEU with 4 beams: {bleu(run(sources, strategy='beam'), targets):.1f}")
+    print(f"BLEU with 4 beams: {bleu(run(sources, strategy='beam'), targets):.2f}")
 
 
 if __name__ == "__main__":

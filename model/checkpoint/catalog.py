@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-BUNDLED = ("en-de", "zh-en", "dates")
+BUNDLED = ("en-de", "zh-en", "tiny-gpt", "dates")
 PRESETS = ("paper-base", "textbook")  # untrained
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from .lexicon import HAN, LETTERS, Lexicon
 
-SENTENCE = re.compile(r"[^.!?]+[.!?]*")
+SENTENCE = re.compile(r"[^.!?。！？]+[.!?。！？]*")
 SELDOM = 15  # after a name, a word that came less often may well be a surname: Taylor Swift
 
 

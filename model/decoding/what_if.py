@@ -19,7 +19,7 @@ def check_mistake(network: Network, mistake: str) -> None:
     if not isinstance(network, Transformer):
         reason = tr("It needs a model that runs on attnscope's own engine.")
     elif mistake == "no-scale" and not network.config.scale_scores:
-        reason = tr("This model never divides by √d_k.")
+        reason = tr("This model never divides by √dₖ.")
     elif mistake in ENCODER_MISTAKES and network.encoder is None:
         reason = tr("This model has no cross-attention.")
     elif mistake == "early-encoder" and network.config.encoder_layers < 2:

@@ -62,7 +62,8 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
     if (version := raw_config.get("format_version")) not in range(1, VERSION + 1):
         raise AttnscopeError(
             tr(
-                "{folder} has format version {version}, and this attnscope reads up to version {known}. Update attnscope."
+                "{folder} has format version {version}, and this attnscope reads up to version {known}. "
+                "Update attnscope."
             ).format(folder=folder, version=repr(version), known=VERSION)
         )
     with reading(folder / CONFIG):

@@ -42,12 +42,12 @@ def learn_lexicon(pairs: Sequence[Pair], recipe: Recipe, earlier: Lexicon | None
 def _count(texts: Sequence[str]) -> dict[str, int]:
     opening, inside = Counter[str](), Counter[str]()  # a capital at the start says nothing of the usual spelling
     names = Counter[tuple[str, str]]()
-    for text, repeats in Counter(texts).items():
-        for sentence in SENTENCE.findall(text):
-            words = [word for letters in LETTERS.findall(sentence) for word in segmented(letters)]
-            opening.update(words[:1] * repeats)
-            inside.update(words[1:] * repeats)
-            names.update([pair for pair in pairwise(words[1:]) if pair[0].istitle() and pair[1].istitle()] * repeats)
+    # Repeating a sentence teaches little more of its words, so each counts once.
+    for sentence in dict.fromkeys(each.strip() for text in texts for each in SENTENCE.findall(text)):
+        words = [word for letters in LETTERS.findall(sentence) for word in segmented(letters)]
+        opening.update(words[:1])
+        inside.update(words[1:])
+        names.update(pair for pair in pairwise(words[1:]) if pair[0].istitle() and pair[1].istitle())
     counts, usual = Counter[str](), {}
     for word, count in sorted(
         (opening + inside).items(), key=lambda item: inside[item[0]] * (1 + 2 * item[0].islower())

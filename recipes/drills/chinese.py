@@ -105,7 +105,7 @@ def name_frame(pair: Pair) -> Pair:
     return pair
 
 
-def mix(pairs: Sequence[Pair], generator: random.Random) -> list[Pair]:
+def mix(pairs: Sequence[Pair], joins: int, generator: random.Random) -> list[Pair]:
     chinese, latin = ChineseNames(pairs, generator), Names([(target, target) for _, target in pairs], generator)
     brands = written_lines("brands.txt")
 
@@ -148,7 +148,7 @@ def mix(pairs: Sequence[Pair], generator: random.Random) -> list[Pair]:
     drills = []
     for some, count in [(people, 75_000), (places, 9_000), (counted, 45_000), (written, 55_000)]:
         drills += [filled(frame, marks) for frame in generator.choices(some, k=count)]
-    drills += joined([*pairs, *drills[::10]], 9_000, "", generator)
+    drills += joined([*pairs, *drills[::10]], joins, "", generator)
     return [*pairs] * 3 + [*written_pairs("zh-en.tsv") * 5, *drills]
 
 

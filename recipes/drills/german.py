@@ -27,7 +27,7 @@ def name_frame(pair: Pair) -> Pair:
     return pair
 
 
-def mix(pairs: Sequence[Pair], wide: Sequence[Pair], generator: random.Random) -> list[Pair]:
+def mix(pairs: Sequence[Pair], wide: Sequence[Pair], joins: int, generator: random.Random) -> list[Pair]:
     names, pronouns = Names(list(pairs), generator), Pronouns(pairs, generator)
     kinds: dict[str, Kind] = {mark: slot[0] for mark, slot in SLOTS.items()} | {"®": "brand"}
 
@@ -69,7 +69,7 @@ def mix(pairs: Sequence[Pair], wide: Sequence[Pair], generator: random.Random) -
     for _ in range(46_000):
         pair = pronouns.draw()
         drills.append(named(name_frame(pair)) if generator.random() < 0.5 else pair)
-    drills += joined([*pairs, *drills[::5]], 17_000, " ", generator)
+    drills += joined([*pairs, *drills[::5]], joins, " ", generator)
     return [*pairs, *written_pairs("en-de.tsv") * 4, *wide, *drills]
 
 

@@ -51,8 +51,12 @@
       <translation>：{bits} 比特</translation>
     </message>
     <message>
-      <source>? keys</source>
-      <translation>? 快捷键</translation>
+      <source>; click any part to open it</source>
+      <translation>；点击任何部分可以打开它</translation>
+    </message>
+    <message>
+      <source>A learned number is added to each score, by the distance between the two tokens.</source>
+      <translation>按两个词元之间的距离，给每个分数加上一个学到的数。</translation>
     </message>
     <message>
       <source>A lesson can't open an adapter or a network path. Open it yourself if you trust it.</source>
@@ -61,6 +65,10 @@
     <message>
       <source>A mask hides every key from some query, so the softmax gives NaN.</source>
       <translation>掩码对某个查询遮住了所有的键，所以 softmax 得到 NaN。</translation>
+    </message>
+    <message>
+      <source>A model can't read letters, so the text is cut into tokens, and each token's id picks a vector of numbers. A dot marks a piece that continues a word.</source>
+      <translation>模型不认识文字，所以文本要切成词元，每个词元的编号对应一个由数组成的向量。前面带点的词元接在上一个词元后面，同属一个词。</translation>
     </message>
     <message>
       <source>A model from Hugging Face</source>
@@ -81,6 +89,10 @@
     <message>
       <source>A padded batch</source>
       <translation>带填充的批次</translation>
+    </message>
+    <message>
+      <source>A real model is translating, one word at a time. Press → for its next word, and “?” on any card.</source>
+      <translation>一个真实的模型正在逐词翻译。按 → 看它的下一个词，点任何卡片上的“?”看说明。</translation>
     </message>
     <message>
       <source>A row for each source token, computed once.</source>
@@ -109,6 +121,10 @@
     <message>
       <source>A softmax weighs values, but not by a product of queries and keys over the tokens. It is not drawn.</source>
       <translation>有一个 softmax 为值加权，但不是来自各词元的查询与键的乘积，因此没有画出。</translation>
+    </message>
+    <message>
+      <source>A token has the same vector wherever it stands. Its position has a vector too, and the two are added.</source>
+      <translation>一个词元不论在哪里，向量都一样。它的位置也有一个向量，两者相加。</translation>
     </message>
     <message>
       <source>A width of {width} can't be split evenly among {heads} heads.</source>
@@ -163,8 +179,16 @@
       <translation>一次算完所有位置</translation>
     </message>
     <message>
+      <source>All scores are divided by the same number, so that no single one overwhelms the rest.</source>
+      <translation>所有分数都除以同一个数，免得某一个压倒其余的。</translation>
+    </message>
+    <message>
       <source>All self-attention heads</source>
       <translation>所有自注意力头</translation>
+    </message>
+    <message>
+      <source>All {count} tokens go in together, and each takes the same steps. We follow “{token}”.</source>
+      <translation>全部 {count} 个词元一起进入，各自经过同样的步骤。我们跟着“{token}”。</translation>
     </message>
     <message>
       <source>All {heads} heads did the same with their own weights. Their outputs are joined and mixed by one matrix.</source>
@@ -191,12 +215,20 @@
       <translation>GIF 动画（整个解码过程）</translation>
     </message>
     <message>
+      <source>Animations</source>
+      <translation>动画</translation>
+    </message>
+    <message>
       <source>Another training is writing to {folder}. Wait for it, or choose another folder.</source>
       <translation>另一个训练正在写入 {folder}。请等它结束，或另选文件夹。</translation>
     </message>
     <message>
       <source>Arabic</source>
       <translation>阿拉伯字母</translation>
+    </message>
+    <message>
+      <source>Arithmetic</source>
+      <translation>算术</translation>
     </message>
     <message>
       <source>As text</source>
@@ -209,6 +241,10 @@
     <message>
       <source>At least one source token must stay visible, or attention has nothing to weigh.</source>
       <translation>至少要留一个原文词元可见，否则注意力就没有可加权的对象。</translation>
+    </message>
+    <message>
+      <source>Attention alone can't tell which token comes first, so each position leaves a mark of its own. Each row is a token, and the two colours are positive and negative numbers.</source>
+      <translation>单靠注意力分不出词元的先后，所以每个位置都留下自己的记号。每一行是一个词元，两种颜色分别是正数和负数。</translation>
     </message>
     <message>
       <source>Attention as arithmetic</source>
@@ -243,6 +279,10 @@
       <translation>回到卡片</translation>
     </message>
     <message>
+      <source>Back to the card (Page Up)</source>
+      <translation>回到卡片（Page Up）</translation>
+    </message>
+    <message>
       <source>Beam</source>
       <translation>束搜索</translation>
     </message>
@@ -259,6 +299,14 @@
       <translation>改动前后</translation>
     </message>
     <message>
+      <source>Before anything is written, each source token (a row) draws on the others (the columns). Darker is more, and nothing is hidden, since the whole source is known.</source>
+      <translation>在动笔之前，每个原文词元（一行）先从其他词元（各列）吸取信息。颜色越深越多，没有任何遮挡，因为整句原文是已知的。</translation>
+    </message>
+    <message>
+      <source>Both attentions</source>
+      <translation>两种注意力</translation>
+    </message>
+    <message>
       <source>Both distributions</source>
       <translation>两个分布</translation>
     </message>
@@ -273,6 +321,10 @@
     <message>
       <source>Both outputs are the same.</source>
       <translation>两个输出相同。</translation>
+    </message>
+    <message>
+      <source>Both runs are made to write the same output, so that their attention can be compared row by row. Darker is more weight.</source>
+      <translation>两次运行都被要求写出同样的输出，这样才能逐行比较注意力。颜色越深，权重越大。</translation>
     </message>
     <message>
       <source>Both together: self-attention</source>
@@ -399,8 +451,20 @@
       <translation>点击没有方框的词元即可分支。</translation>
     </message>
     <message>
+      <source>Click to see how the text becomes these tokens.</source>
+      <translation>点击查看文字怎样变成这些词元。</translation>
+    </message>
+    <message>
+      <source>Click to see its heads one by one.</source>
+      <translation>点击逐个查看它的头。</translation>
+    </message>
+    <message>
       <source>Click to see the step →</source>
       <translation>点击查看这一步 →</translation>
+    </message>
+    <message>
+      <source>Click to walk through it.</source>
+      <translation>点击逐步走一遍。</translation>
     </message>
     <message>
       <source>Close</source>
@@ -425,6 +489,10 @@
     <message>
       <source>Compare</source>
       <translation>对比</translation>
+    </message>
+    <message>
+      <source>Compare two runs</source>
+      <translation>比较两次运行</translation>
     </message>
     <message>
       <source>Compare with B:</source>
@@ -475,6 +543,10 @@
       <translation>正在复制…</translation>
     </message>
     <message>
+      <source>Cross</source>
+      <translation>交叉</translation>
+    </message>
+    <message>
       <source>Cross-attention</source>
       <translation>交叉注意力</translation>
     </message>
@@ -523,6 +595,10 @@
       <translation>解码时使用缓存</translation>
     </message>
     <message>
+      <source>Decoder</source>
+      <translation>解码器</translation>
+    </message>
+    <message>
       <source>Decoding…</source>
       <translation>解码中…</translation>
     </message>
@@ -535,12 +611,20 @@
       <translation>关闭</translation>
     </message>
     <message>
+      <source>Don't show this again</source>
+      <translation>不再显示</translation>
+    </message>
+    <message>
       <source>Download the model</source>
       <translation>下载模型</translation>
     </message>
     <message>
       <source>Downloading {name}…</source>
       <translation>正在下载 {name}…</translation>
+    </message>
+    <message>
+      <source>Draw again, with another seed</source>
+      <translation>换一个种子重新抽取</translation>
     </message>
     <message>
       <source>Dropout stays on in evaluation mode, as F.dropout does without training=self.training. It is switched off here.</source>
@@ -551,8 +635,40 @@
       <translation>每张卡片都会把程序调到相应的状态。你可以随时自由探索，再一键返回。</translation>
     </message>
     <message>
+      <source>Each cell is one head, measured over many sentences. A darker cell has more of the chosen measure, and a click shows examples.</source>
+      <translation>每一格是一个头，在许多句子上测得。颜色越深，所选指标越高，点击可以看例子。</translation>
+    </message>
+    <message>
+      <source>Each column is a step, and each box a token that the search tried there. Grey ones were given up, and the winner turns green when you reach its end.</source>
+      <translation>每一列是一步，每个方框是搜索在那一步试过的词元。灰色的已被放弃，走到终点时获胜的路径会变绿。</translation>
+    </message>
+    <message>
       <source>Each position adds a key and a value in each of {layers} layers and {shared} heads: {size}.</source>
       <translation>每个位置在 {layers} 层、{shared} 个头中各增加一个键和一个值：共 {size}。</translation>
+    </message>
+    <message>
+      <source>Each query is multiplied with each key. The better they match, the larger the score.</source>
+      <translation>每个查询与每个键相乘。两者越匹配，分数越高。</translation>
+    </message>
+    <message>
+      <source>Each row is one head, with all its measures. Click a heading to sort by it.</source>
+      <translation>每一行是一个头，列出它的全部指标。点击表头可以排序。</translation>
+    </message>
+    <message>
+      <source>Each row is one step of the output. It shows what had been written, the best candidates, the choice, and where the head looked.</source>
+      <translation>每一行是输出的一步。它列出此前写了什么、最好的候选、最终的选择，以及这个头看向哪里。</translation>
+    </message>
+    <message>
+      <source>Each row is one step, and shows how much it drew on each token of the source. Darker is more, and a jump off the diagonal often marks a change of word order.</source>
+      <translation>每一行是一步，表示它从每个原文词元取用了多少。颜色越深越多，偏离对角线的地方往往是语序变了。</translation>
+    </message>
+    <message>
+      <source>Each row is one step, and shows how much it drew on each token written so far. Darker is more, each row adds up to 1, and the hatched future can't be seen.</source>
+      <translation>每一行是一步，表示它从每个已写出的词元取用了多少。颜色越深越多，每行之和为 1，画斜线的未来是看不到的。</translation>
+    </message>
+    <message>
+      <source>Each row shows what the model would predict if it stopped at that point. Read downwards to watch the final answer form.</source>
+      <translation>每一行表示：如果模型到此为止，它会预测什么。从上往下读，可以看到最终答案逐渐形成。</translation>
     </message>
     <message>
       <source>Each source gets the prefix “{prefix}”, which fits these pairs best. --prefix sets another.</source>
@@ -563,8 +679,32 @@
       <translation>每一步增加一行，上面各行永不改变。</translation>
     </message>
     <message>
+      <source>Each token also offers a value. The head's result is their sum, each counted by its weight.</source>
+      <translation>每个词元还提供一个值。把这些值按权重加起来，就是这个头的结果。</translation>
+    </message>
+    <message>
+      <source>Each token makes a query, for what it seeks, and a key, for what it offers. Each is a row of numbers.</source>
+      <translation>每个词元算出一个查询，表示它要找什么；再算出一个键，表示它能提供什么。两者各是一行数。</translation>
+    </message>
+    <message>
+      <source>Each token's vector, with its position. Click to see both.</source>
+      <translation>每个词元的向量，加上它的位置。点击查看两者。</translation>
+    </message>
+    <message>
       <source>Embedding</source>
       <translation>嵌入</translation>
+    </message>
+    <message>
+      <source>Encoder</source>
+      <translation>编码器</translation>
+    </message>
+    <message>
+      <source>Encoder layer {n}: each token takes from those that it is linked to. Click to walk through it.</source>
+      <translation>编码器第 {n} 层：每个词元从与它相连的词元那里吸取信息。点击逐步走一遍。</translation>
+    </message>
+    <message>
+      <source>Encoder or decoder</source>
+      <translation>编码器或解码器</translation>
     </message>
     <message>
       <source>Encoder self-attention</source>
@@ -615,6 +755,10 @@
       <translation>导出…</translation>
     </message>
     <message>
+      <source>FF</source>
+      <translation>前馈</translation>
+    </message>
+    <message>
       <source>Feed it back</source>
       <translation>送回输入</translation>
     </message>
@@ -643,6 +787,10 @@
       <translation>从 Hugging Face 打开…</translation>
     </message>
     <message>
+      <source>From text to tokens</source>
+      <translation>从文字到词元</translation>
+    </message>
+    <message>
       <source>From untrained to final, on this sentence</source>
       <translation>在这个句子上，从未训练到训练完成</translation>
     </message>
@@ -657,6 +805,10 @@
     <message>
       <source>Given {target} target tokens, the adapter's forward</source>
       <translation>以 {target} 个目标词元调用适配器的 forward 时</translation>
+    </message>
+    <message>
+      <source>Go back to the step that read it.</source>
+      <translation>回到读入它的那一步。</translation>
     </message>
     <message>
       <source>Greedy</source>
@@ -707,6 +859,10 @@
       <translation>隐藏起始和结束词元</translation>
     </message>
     <message>
+      <source>Hide the controls (Esc)</source>
+      <translation>隐藏控件（Esc）</translation>
+    </message>
+    <message>
       <source>Hide this token from cross-attention</source>
       <translation>对交叉注意力遮住这个词元</translation>
     </message>
@@ -723,12 +879,20 @@
       <translation>此地址发往 Hugging Face 的请求过多（429），全班共用一个地址时常会这样。请等几分钟，或{sign_in}。</translation>
     </message>
     <message>
+      <source>Ids</source>
+      <translation>编号</translation>
+    </message>
+    <message>
+      <source>If it stopped after this layer, the model would say “{token}”, with probability {p}.</source>
+      <translation>如果在这一层之后就停下，模型会说“{token}”，概率为 {p}。</translation>
+    </message>
+    <message>
       <source>Importing {name}</source>
       <translation>导入 {name} 时</translation>
     </message>
     <message>
-      <source>In all: {off} multiplications and {off_time} ms without the cache, {on} and {on_time} ms with it. The two ways' probabilities differ by at most {difference}.</source>
-      <translation>合计：不用缓存需 {off} 次乘法、{off_time} 毫秒，使用缓存需 {on} 次、{on_time} 毫秒。两种方式的概率最多相差 {difference}。</translation>
+      <source>In all: {off} multiplications without the cache, and {on} with it.</source>
+      <translation>合计：不用缓存要 {off} 次乘法，用缓存要 {on} 次。</translation>
     </message>
     <message>
       <source>In layers {layers} all later tokens get one and the same weight. Fill masked scores with −∞, not 0.</source>
@@ -741,6 +905,14 @@
     <message>
       <source>In layers {layers} the mask's edge is one place off. Check the diagonal argument of triu or tril.</source>
       <translation>第 {layers} 层掩码的边界错开了一位。请检查 triu 或 tril 的 diagonal 参数。</translation>
+    </message>
+    <message>
+      <source>In training</source>
+      <translation>训练时</translation>
+    </message>
+    <message>
+      <source>In training the right output is fed in, and all its tokens are predicted at once. The loss is large wherever the model found the right token unlikely.</source>
+      <translation>训练时把正确的输出喂给模型，所有词元同时预测。模型认为正确词元不太可能的地方，损失就大。</translation>
     </message>
     <message>
       <source>In {origin}, {name} is {found}, but the config calls for floats {shape}.</source>
@@ -791,6 +963,10 @@
       <translation>拼接各头</translation>
     </message>
     <message>
+      <source>K, V from all {count} tokens</source>
+      <translation>K、V 来自全部 {count} 个词元</translation>
+    </message>
+    <message>
       <source>K, V from the cache: {count} kept, 1 new</source>
       <translation>K、V 来自缓存：已存 {count}，新增 1</translation>
     </message>
@@ -807,8 +983,20 @@
       <translation>K（旋转后）</translation>
     </message>
     <message>
+      <source>K: what each offers</source>
+      <translation>K：各自提供什么</translation>
+    </message>
+    <message>
       <source>KV cache</source>
       <translation>KV 缓存</translation>
+    </message>
+    <message>
+      <source>KV cache, filled by the prompt</source>
+      <translation>KV 缓存，由提示填入</translation>
+    </message>
+    <message>
+      <source>KV cache: {count} kept, 1 new</source>
+      <translation>KV 缓存：保留 {count} 个，新增 1 个</translation>
     </message>
     <message>
       <source>Keeping the trained model…</source>
@@ -837,6 +1025,10 @@
     <message>
       <source>Layer</source>
       <translation>层</translation>
+    </message>
+    <message>
+      <source>Layer {n}</source>
+      <translation>第 {n} 层</translation>
     </message>
     <message>
       <source>Layers</source>
@@ -889,6 +1081,14 @@
     <message>
       <source>Live hypotheses</source>
       <translation>存活的假设</translation>
+    </message>
+    <message>
+      <source>Live training</source>
+      <translation>现场训练</translation>
+    </message>
+    <message>
+      <source>Live training's attention</source>
+      <translation>现场训练的注意力</translation>
     </message>
     <message>
       <source>Loading {name}…</source>
@@ -951,14 +1151,6 @@
       <translation>把子词合并成词</translation>
     </message>
     <message>
-      <source>Milliseconds in each step</source>
-      <translation>每步的毫秒数</translation>
-    </message>
-    <message>
-      <source>Milliseconds in total</source>
-      <translation>累计毫秒数</translation>
-    </message>
-    <message>
       <source>Min steps</source>
       <translation>最少步数</translation>
     </message>
@@ -1019,8 +1211,8 @@
       <translation>负的分量变为 0。</translation>
     </message>
     <message>
-      <source>Next card</source>
-      <translation>下一张卡片</translation>
+      <source>Next</source>
+      <translation>继续</translation>
     </message>
     <message>
       <source>Next token</source>
@@ -1033,6 +1225,14 @@
     <message>
       <source>No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax between two matrix products. A hand-written softmax, a custom kernel or work on another thread can't be listened to.</source>
       <translation>在此模型中没有监听到注意力：既没有 scaled_dot_product_attention，也没有两次矩阵乘法之间的 softmax。手写的 softmax、自定义算子或其他线程上的计算都无法监听。</translation>
+    </message>
+    <message>
+      <source>No cache</source>
+      <translation>不用缓存</translation>
+    </message>
+    <message>
+      <source>No cache is in use, so step {step} works through the whole past again. One would hold {size} of it.</source>
+      <translation>没有使用缓存，所以第 {step} 步要把过去全部重算一遍。如果有缓存，它会存下 {size}。</translation>
     </message>
     <message>
       <source>No cache is in use. This is what one would hold.</source>
@@ -1055,8 +1255,8 @@
       <translation>没有找到交叉注意力。原文通过其他途径到达解码器。</translation>
     </message>
     <message>
-      <source>No division by √d_k</source>
-      <translation>不除以 √d_k</translation>
+      <source>No division by √dₖ</source>
+      <translation>不除以 √dₖ</translation>
     </message>
     <message>
       <source>No fault found. These were looked for:</source>
@@ -1065,6 +1265,10 @@
     <message>
       <source>No font on this machine has some of these characters ({list}), so they are drawn as boxes. Install one that does, such as Noto, and start attnscope again.</source>
       <translation>本机的字体缺少其中一些字符（{list}），所以它们显示为方框。请安装含有这些字符的字体（如 Noto），再重新启动 attnscope。</translation>
+    </message>
+    <message>
+      <source>No hypothesis has ended by this step.</source>
+      <translation>到这一步为止，还没有假设结束。</translation>
     </message>
     <message>
       <source>No label fits this head.</source>
@@ -1119,6 +1323,10 @@
       <translation>还没有任何改动。改动之后，新的输出会显示在这一行下面。</translation>
     </message>
     <message>
+      <source>Of {total} heads, {list}.</source>
+      <translation>{total} 个头中，{list}。</translation>
+    </message>
+    <message>
       <source>One dot product for each key says how well it matches the query.</source>
       <translation>每个键做一次点积，得出它与查询的匹配程度。</translation>
     </message>
@@ -1133,6 +1341,10 @@
     <message>
       <source>One sentence's attention is drawn here, as it goes from flat to sharp.</source>
       <translation>这里会画出一个句子的注意力，看它从平坦变得集中。</translation>
+    </message>
+    <message>
+      <source>One source token on its way through the encoder. All the others take the same steps beside it.</source>
+      <translation>一个原文词元正在穿过编码器。其他词元在它旁边经过同样的步骤。</translation>
     </message>
     <message>
       <source>One-line stories, for a GPT</source>
@@ -1307,6 +1519,10 @@
       <translation>播放</translation>
     </message>
     <message>
+      <source>Positions</source>
+      <translation>位置</translation>
+    </message>
+    <message>
       <source>Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape.</source>
       <translation>各位置在别处被混合了：softmax 或归一化用错了轴、掩码加得太晚，或者 reshape 有误。</translation>
     </message>
@@ -1339,8 +1555,16 @@
       <translation>提示词</translation>
     </message>
     <message>
+      <source>Q and K</source>
+      <translation>Q 和 K</translation>
+    </message>
+    <message>
       <source>Q, rotated</source>
       <translation>Q（旋转后）</translation>
+    </message>
+    <message>
+      <source>Q: what each seeks</source>
+      <translation>Q：各自在找什么</translation>
     </message>
     <message>
       <source>Query, keys and values</source>
@@ -1365,6 +1589,10 @@
     <message>
       <source>Read {name} as sentences with no targets, one on each line.</source>
       <translation>已把 {name} 读作没有目标句的句子，每行一句。</translation>
+    </message>
+    <message>
+      <source>Reads the whole sentence, once.</source>
+      <translation>把整句话读一遍。</translation>
     </message>
     <message>
       <source>Redo</source>
@@ -1417,6 +1645,18 @@
     <message>
       <source>Rows of attention don't sum to 1.</source>
       <translation>注意力各行之和不为 1。</translation>
+    </message>
+    <message>
+      <source>Runs once for each new token. This is step {n}.</source>
+      <translation>每个新词元运行一次。现在是第 {n} 步。</translation>
+    </message>
+    <message>
+      <source>Runs once.</source>
+      <translation>只运行一次。</translation>
+    </message>
+    <message>
+      <source>S controls  ·  ? keys</source>
+      <translation>S 控件  ·  ? 按键</translation>
     </message>
     <message>
       <source>SVG, with real text</source>
@@ -1483,6 +1723,10 @@
       <translation>种子</translation>
     </message>
     <message>
+      <source>Self</source>
+      <translation>自身</translation>
+    </message>
+    <message>
       <source>Self-attention</source>
       <translation>自注意力</translation>
     </message>
@@ -1511,6 +1755,10 @@
       <translation>自注意力：{size}，不断增长</translation>
     </message>
     <message>
+      <source>Sentence and next token</source>
+      <translation>句子和下一个词元</translation>
+    </message>
+    <message>
       <source>Sentence {number:,}: {error}</source>
       <translation>第 {number:,} 句：{error}</translation>
     </message>
@@ -1523,8 +1771,20 @@
       <translation>略过了 {count:,} 个句子。其中第一个是第 {number:,} 句：{reason}</translation>
     </message>
     <message>
+      <source>Sentences of different lengths are padded to fit one batch. Hatched cells are what each mask hides from attention.</source>
+      <translation>长短不同的句子要填充到一样长，才能放进同一批。画斜线的格子就是各个掩码对注意力隐藏的部分。</translation>
+    </message>
+    <message>
+      <source>Several attention maps of the same sentence stand side by side. Compare where their dark cells lie, to see how the heads divide the work.</source>
+      <translation>同一个句子的几张注意力图并排放在一起。比较深色格子的位置，就能看出各个头怎样分工。</translation>
+    </message>
+    <message>
       <source>Several maps side by side</source>
       <translation>并排显示多张图</translation>
+    </message>
+    <message>
+      <source>Show later steps too</source>
+      <translation>也显示后面的步</translation>
     </message>
     <message>
       <source>Show the other cards again (Esc)</source>
@@ -1557,6 +1817,10 @@
     <message>
       <source>Softmax</source>
       <translation>Softmax</translation>
+    </message>
+    <message>
+      <source>Softmax turns each row of scores into weights that are positive and add up to 1.</source>
+      <translation>softmax 把每一行分数变成权重，它们都是正数，加起来等于 1。</translation>
     </message>
     <message>
       <source>Softmax turns the logits into probabilities that sum to 1. This is all that the model gives.</source>
@@ -1607,6 +1871,10 @@
       <translation>速度</translation>
     </message>
     <message>
+      <source>Stage</source>
+      <translation>阶段</translation>
+    </message>
+    <message>
       <source>Stage of training</source>
       <translation>所处的训练阶段</translation>
     </message>
@@ -1621,6 +1889,10 @@
     <message>
       <source>Start and end tokens get {lowest:.0%} or more of it.</source>
       <translation>起始和结束词元得到至少 {lowest:.0%} 的权重。</translation>
+    </message>
+    <message>
+      <source>Start here</source>
+      <translation>从这里开始</translation>
     </message>
     <message>
       <source>Step</source>
@@ -1647,6 +1919,10 @@
       <translation>第 {n} / {count} 步（上限）</translation>
     </message>
     <message>
+      <source>Step {step} adds the keys and values of “{read}”, {added}. The decoder's own past now takes {size}.</source>
+      <translation>第 {step} 步加入“{read}”的键和值，共 {added}。解码器自己的过去现在占 {size}。</translation>
+    </message>
+    <message>
       <source>Step {step}: the decoder reads “{read}”, and gives NaN instead of probabilities.</source>
       <translation>第 {step} 步：解码器读入“{read}”，给出的是 NaN 而不是概率。</translation>
     </message>
@@ -1661,6 +1937,14 @@
     <message>
       <source>Step {step}: the decoder reads “{read}”. What comes next?</source>
       <translation>第 {step} 步：解码器读入“{read}”。接下来是什么？</translation>
+    </message>
+    <message>
+      <source>Step {step}: {kept} beginnings are kept, and {pruned} pruned. A path turns grey once nothing grows from it.</source>
+      <translation>第 {step} 步：保留 {kept} 个开头，剪掉 {pruned} 个。一条路径不再生长时就会变灰。</translation>
+    </message>
+    <message>
+      <source>Step {step}: “{read}” on its way through the decoder, one operation at a time.</source>
+      <translation>第 {step} 步：“{read}”正在穿过解码器，一次看一个运算。</translation>
     </message>
     <message>
       <source>Step →</source>
@@ -1703,6 +1987,10 @@
       <translation>拿掉一部分</translation>
     </message>
     <message>
+      <source>Take the first lesson</source>
+      <translation>开始第一课</translation>
+    </message>
+    <message>
       <source>Take “{token}” instead</source>
       <translation>改选“{token}”</translation>
     </message>
@@ -1733,6 +2021,10 @@
     <message>
       <source>Tensors that hold NaN or infinity: {count} of {total}. The first is {name}.</source>
       <translation>{total} 个张量中有 {count} 个含 NaN 或无穷大。第一个是 {name}。</translation>
+    </message>
+    <message>
+      <source>Text</source>
+      <translation>文字</translation>
     </message>
     <message>
       <source>That GIF would be too large. Choose a smaller size, or a PDF.</source>
@@ -1799,8 +2091,8 @@
       <translation>注意力权重与不止一组值相乘。关闭一个头只会把第一个乘积置为 0。</translation>
     </message>
     <message>
-      <source>The cache, on and off</source>
-      <translation>缓存开与关</translation>
+      <source>The cache</source>
+      <translation>缓存</translation>
     </message>
     <message>
       <source>The checkpoint</source>
@@ -1815,8 +2107,28 @@
       <translation>找不到检查点 {name}，需要其权重的视图无法使用。</translation>
     </message>
     <message>
+      <source>The chosen token is the next step's input.</source>
+      <translation>选中的词元就是下一步的输入。</translation>
+    </message>
+    <message>
       <source>The config.json of {name} has no model_type, so it isn't a model that attnscope knows.</source>
       <translation>{name} 的 config.json 没有 model_type，所以不是 attnscope 认识的模型。</translation>
+    </message>
+    <message>
+      <source>The curve is the model's surprise at the right token during training, so lower is better. Each dot is a saved stage, which a click opens on your sentence.</source>
+      <translation>曲线是训练过程中模型对正确词元的意外程度，越低越好。每个圆点是保存下来的一个阶段，点击就能用你的句子打开它。</translation>
+    </message>
+    <message>
+      <source>The decoder keeps two vectors for each token and layer, so as not to compute them again. Each column is a token: blue ones are added step by step, and orange ones are made once from the source.</source>
+      <translation>解码器为每个词元在每一层保存两个向量，免得重算。每一列是一个词元：蓝色的逐步增加，橙色的由原文一次算出。</translation>
+    </message>
+    <message>
+      <source>The decoder reads “{read}”, looks back at all that came before, and writes “{token}”.</source>
+      <translation>解码器读入“{read}”，回看前面的全部内容，写出“{token}”。</translation>
+    </message>
+    <message>
+      <source>The decoder reads “{read}”, looks back at its own words and across at the source, and writes “{token}”.</source>
+      <translation>解码器读入“{read}”，回看自己写过的词，再看看原文，写出“{token}”。</translation>
     </message>
     <message>
       <source>The decoder sees the future, though not through its self-attention weights.</source>
@@ -1837,6 +2149,14 @@
     <message>
       <source>The decoder sees the future: its causal mask is off by one.</source>
       <translation>解码器能看到未来：因果掩码错开了一位。</translation>
+    </message>
+    <message>
+      <source>The encoder has many attention maps, called heads: a few in each layer. Each small picture is one, and where there are too many, one cell shows the token that it weighs most.</source>
+      <translation>编码器有许多张注意力图，叫作头，每层有几个。每张小图是一个头；头太多时，用一个格子表示它最看重的词元。</translation>
+    </message>
+    <message>
+      <source>The encoder reads the source once, and then each token rises through the decoder's layers to predict the next. Tints show which tokens each layer draws on.</source>
+      <translation>编码器把原文读一遍，之后每个词元向上穿过解码器的各层，预测下一个词元。颜色的深浅表示每一层取用了哪些词元。</translation>
     </message>
     <message>
       <source>The encoder weighs the padding. Give each of its layers the source's padding mask.</source>
@@ -1875,6 +2195,10 @@
       <translation>{kind}注意力各层的头数不同（{list}），而 attnscope 只能画出结构相同的层。</translation>
     </message>
     <message>
+      <source>The likeliest next tokens. Click to see how the last vector becomes these probabilities.</source>
+      <translation>最有可能的下一个词元。点击查看最后的向量怎样变成这些概率。</translation>
+    </message>
+    <message>
       <source>The line “{text}…” has {count:,} tokens; a model takes {limit:,} at most. Split it.</source>
       <translation>“{text}…”这一行有 {count:,} 个词元；模型最多接受 {limit:,} 个。请把它拆开。</translation>
     </message>
@@ -1907,6 +2231,10 @@
       <translation>损失从 {loss_before} 变为 {loss_after}。</translation>
     </message>
     <message>
+      <source>The loss is the model's surprise at the right token, and training tries to lower it. A low loss alone proves little, so check the outputs too.</source>
+      <translation>损失是模型对正确词元的意外程度，训练就是要让它变小。光是损失低还说明不了什么，也要看看输出。</translation>
+    </message>
+    <message>
       <source>The maps differ in length: {first} against {second} tokens.</source>
       <translation>两张图的长度不同：分别为 {first} 和 {second} 个词元。</translation>
     </message>
@@ -1915,12 +2243,16 @@
       <translation>掩码上下颠倒</translation>
     </message>
     <message>
-      <source>The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities, to within {difference}.</source>
-      <translation>平均损失为 {loss}。带掩码一次算完与分 {count} 步计算得到的概率相同，误差不超过 {difference}。</translation>
+      <source>The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities.</source>
+      <translation>平均损失是 {loss}。带掩码的一次计算与分开的 {count} 步给出相同的概率。</translation>
     </message>
     <message>
       <source>The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}, because the pass sees the future.</source>
       <translation>平均损失为 {loss}。一次算完与分 {count} 步计算最多相差 {difference}，因为一次算完时能看到未来。</translation>
+    </message>
+    <message>
+      <source>The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}.</source>
+      <translation>平均损失是 {loss}。一次计算与分开的 {count} 步最多相差 {difference}。</translation>
     </message>
     <message>
       <source>The mean weight on start and end tokens, or a prompt's first token.</source>
@@ -1933,6 +2265,10 @@
     <message>
       <source>The mean weight on the token being read.</source>
       <translation>放在当前读入词元上的平均权重。</translation>
+    </message>
+    <message>
+      <source>The model</source>
+      <translation>整个模型</translation>
     </message>
     <message>
       <source>The model computes numbers that are not finite.</source>
@@ -1955,8 +2291,28 @@
       <translation>即使关闭 dropout 并固定 torch 的种子，模型对相同输入仍给出不同输出，因此无法区分各次注意力调用。forward 是否在两次调用之间保留了缓存或其他状态？</translation>
     </message>
     <message>
+      <source>The model gives every token that it knows a probability of coming next. These are the likeliest, and the dark bar is the one that was taken.</source>
+      <translation>模型给它认识的每个词元一个“接下来出现”的概率。这里是最有可能的几个，深色的那一条被选中了。</translation>
+    </message>
+    <message>
+      <source>The model has many cross-attention maps, called heads: a few in each layer. Each small picture is one, and where there are too many, one cell shows the token that it weighs most.</source>
+      <translation>模型有许多张交叉注意力图，叫作头，每层有几个。每张小图是一个头；头太多时，用一个格子表示它最看重的词元。</translation>
+    </message>
+    <message>
+      <source>The model has many self-attention maps, called heads: a few in each layer. Each small picture is one, and where there are too many, one cell shows the token that it weighs most.</source>
+      <translation>模型有许多张自注意力图，叫作头，每层有几个。每张小图是一个头；头太多时，用一个格子表示它最看重的词元。</translation>
+    </message>
+    <message>
+      <source>The model never trains on these, so they show what it has really learned. A tick marks an output that is exactly right.</source>
+      <translation>模型从不用这些样本训练，所以它们能说明模型真正学会了什么。打勾的输出完全正确。</translation>
+    </message>
+    <message>
       <source>The model predicts the token that it has just read.</source>
       <translation>模型预测的是它刚读入的词元。</translation>
+    </message>
+    <message>
+      <source>The model reads the upper line and writes the lower one, a token at a time. Lines and tints show where it looks as it chooses the green token.</source>
+      <translation>模型读上面一行，写下面一行，一次一个词元。连线和颜色表示它在选择绿色词元时看向哪里。</translation>
     </message>
     <message>
       <source>The model scores {scores} tokens, but target_vocab has {labels}.</source>
@@ -2015,6 +2371,10 @@
       <translation>头数随句子长度变化，说明模型把位置当成了批次。请检查 batch_first，以及它需要的编号形状是 (1, T) 还是 (T, 1)。</translation>
     </message>
     <message>
+      <source>The one token that this step reads.</source>
+      <translation>这一步读入的唯一一个词元。</translation>
+    </message>
+    <message>
       <source>The other sentence</source>
       <translation>另一个句子</translation>
     </message>
@@ -2045,6 +2405,14 @@
     <message>
       <source>The previous token gets {lowest:.0%} or more of it.</source>
       <translation>前一个词元得到至少 {lowest:.0%} 的权重。</translation>
+    </message>
+    <message>
+      <source>The probabilities are the same.</source>
+      <translation>两者的概率相同。</translation>
+    </message>
+    <message>
+      <source>The probabilities differ by up to {difference}.</source>
+      <translation>两者的概率最多相差 {difference}。</translation>
     </message>
     <message>
       <source>The prompt has {prompt:,} tokens, and this model's own settings stop at {max_length:,} in all. Set max-steps to go further.</source>
@@ -2079,8 +2447,12 @@
       <translation>解码仍在进行，请等它结束后再保存。</translation>
     </message>
     <message>
-      <source>The scores are √d_k times as large, so the softmax saturates: a row's largest weight goes from {sharp_before} to {sharp_after} on average, and the loss from {loss_before} to {loss_after}.</source>
-      <translation>分数变为原来的 √d_k 倍，softmax 因而饱和：每行的最大权重平均从 {sharp_before} 变为 {sharp_after}，损失从 {loss_before} 变为 {loss_after}。</translation>
+      <source>The scores are √dₖ times as large, so the softmax saturates: a row's largest weight goes from {sharp_before} to {sharp_after} on average, and the loss from {loss_before} to {loss_after}.</source>
+      <translation>分数变为原来的 √dₖ 倍，softmax 因而饱和：每行的最大权重平均从 {sharp_before} 变为 {sharp_after}，损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The search is over, and the green path has the best score: “{text}”</source>
+      <translation>搜索结束，绿色路径的得分最高：“{text}”</translation>
     </message>
     <message>
       <source>The second model can't follow this target, so it follows its own output. {reason}</source>
@@ -2123,8 +2495,12 @@
       <translation>最集中的{kind}注意力头，集中度为 {sharpness:.2f}（0 表示平坦，1 表示只看一个词元）。</translation>
     </message>
     <message>
-      <source>The shorter pair is padded to fit. Hatched cells are hidden, so its probabilities match those that it gets alone, to within {difference}.</source>
-      <translation>较短的句对被填充到相同长度。画斜线的格子被遮住，所以它的概率与单独计算时相同，误差不超过 {difference}。</translation>
+      <source>The shorter pair is padded to fit. Hatched cells are hidden, so it gets the same probabilities as alone.</source>
+      <translation>较短的一对经过了填充。画斜线的格子被隐藏，所以它得到的概率与单独计算时相同。</translation>
+    </message>
+    <message>
+      <source>The shorter pair is padded to fit. That should change nothing, but it moves them by {difference}.</source>
+      <translation>较短的一对经过了填充。这本不该有影响，却使概率变动了 {difference}。</translation>
     </message>
     <message>
       <source>The source has positions 0 to {last}, so {position} can't be hidden.</source>
@@ -2137,6 +2513,10 @@
     <message>
       <source>The source is now a bag of tokens, in no order, and only the mask tells the decoder how far it has come. The loss goes from {loss_before} to {loss_after}.</source>
       <translation>原文成了一堆无序的词元，解码器只能靠掩码知道自己写到了哪里。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The source token to follow</source>
+      <translation>要跟随的原文词元</translation>
     </message>
     <message>
       <source>The step limit stops it here.</source>
@@ -2259,6 +2639,38 @@
       <translation>找不到权重文件 {file}。</translation>
     </message>
     <message>
+      <source>These are faults that the checks found in this checkpoint, the gravest first. Each says what was seen, and leads to an example.</source>
+      <translation>这些是检查在这个检查点里发现的问题，严重的在前。每一条都说明看到了什么，并能带你去看例子。</translation>
+    </message>
+    <message>
+      <source>These are the checkpoint's size and its scores on the chosen sentences. Open another snapshot to see how they change.</source>
+      <translation>这是检查点的大小，以及它在所选句子上的得分。打开别的快照，可以看它们怎样变化。</translation>
+    </message>
+    <message>
+      <source>These are the finished outputs of the search, best first. Σ adds up the log-probabilities of their tokens, so nearer to 0 is likelier.</source>
+      <translation>这些是搜索得到的完整输出，最好的在前。Σ 是各词元对数概率之和，越接近 0 越有可能。</translation>
+    </message>
+    <message>
+      <source>These are the moments at which the chosen head shows its habit most clearly. Click one to open it.</source>
+      <translation>这些是所选的头把它的习惯表现得最明显的时刻。点击一个就能打开。</translation>
+    </message>
+    <message>
+      <source>These are the numbers that the cache holds for one layer: a key and a value for each token. A step adds a row, and never changes an earlier one.</source>
+      <translation>这是缓存为一层保存的数：每个词元一个键和一个值。每一步加一行，从不改动之前的行。</translation>
+    </message>
+    <message>
+      <source>These are the outputs of the two runs, step above step. The outlined token is where they part, and each number is a token's probability.</source>
+      <translation>这是两次运行的输出，按步上下对齐。框出的词元是它们分岔的地方，数字是各词元的概率。</translation>
+    </message>
+    <message>
+      <source>These are the sentences on which the output is furthest from its reference. Click one to step through it.</source>
+      <translation>这些句子的输出离参考答案最远。点击一个就能逐步查看。</translation>
+    </message>
+    <message>
+      <source>These are the two runs' likeliest tokens at this step. The curve shows how far they disagree at each step, from 0 for not at all to 1 for completely.</source>
+      <translation>这是两次运行在这一步最有可能的词元。曲线表示它们在每一步的分歧，0 是完全一致，1 是完全不同。</translation>
+    </message>
+    <message>
       <source>These begin with it: {list}</source>
       <translation>以它开头的有：{list}</translation>
     </message>
@@ -2287,8 +2699,40 @@
       <translation>无法完成计算。</translation>
     </message>
     <message>
+      <source>This counts the multiplications that each step takes, with and without the cache. Without it, each step redoes all the steps before.</source>
+      <translation>这里统计每一步所需的乘法次数，分为用缓存和不用缓存。不用缓存时，每一步都要把之前的步重做一遍。</translation>
+    </message>
+    <message>
+      <source>This follows one token through every operation, with the real numbers. The diagram shows where you are, and each strip is a vector, with a colour for each sign.</source>
+      <translation>这里跟着一个词元经过每个运算，用的都是真实的数。图中标出你所在的位置，每个色条是一个向量，正负各用一种颜色。</translation>
+    </message>
+    <message>
+      <source>This is all the arithmetic of one attention head, from queries and keys to its result. Read it from left to right, or pick one stage to see it large.</source>
+      <translation>这是一个注意力头的全部运算，从查询和键直到结果。可以从左往右读，也可以选一个阶段放大来看。</translation>
+    </message>
+    <message>
+      <source>This is one cross-attention head of the model that is being trained. It starts out flat, and finds the right source tokens as the model learns.</source>
+      <translation>这是正在训练的模型的一个交叉注意力头。它起初很平，随着学习逐渐找到正确的原文词元。</translation>
+    </message>
+    <message>
+      <source>This is one self-attention head of the model that is being trained. It starts out flat, and sharpens as the model learns.</source>
+      <translation>这是正在训练的模型的一个自注意力头。它起初很平，随着学习逐渐变得清晰。</translation>
+    </message>
+    <message>
+      <source>This is the token's row of M. Each decoder layer makes a key and a value from it, once.</source>
+      <translation>这就是这个词元在 M 中的那一行。解码器的每一层用它算出一个键和一个值，只算一次。</translation>
+    </message>
+    <message>
       <source>This machine has an {card}, but torch {version} was built without CUDA, so the CPU does the work.</source>
       <translation>本机装有 {card}，但 torch {version} 不含 CUDA，所以由 CPU 计算。</translation>
+    </message>
+    <message>
+      <source>This model adds nothing to the vectors. Each head adds a learned number to a score, by the distance between the two tokens.</source>
+      <translation>这个模型不往向量里加东西。每个头按两个词元之间的距离，给分数加上一个学到的数。</translation>
+    </message>
+    <message>
+      <source>This model adds nothing to the vectors. It turns each query and key by angles that grow with the position.</source>
+      <translation>这个模型不往向量里加东西。它把每个查询和键旋转一些角度，位置越靠后，角度越大。</translation>
     </message>
     <message>
       <source>This model has no attention of this kind.</source>
@@ -2327,8 +2771,8 @@
       <translation>此模型通过前缀得知任务，例如 --prefix “{prefix}”，但这里没有给出前缀。</translation>
     </message>
     <message>
-      <source>This model never divides by √d_k.</source>
-      <translation>此模型本来就不除以 √d_k。</translation>
+      <source>This model never divides by √dₖ.</source>
+      <translation>此模型本来就不除以 √dₖ。</translation>
     </message>
     <message>
       <source>This model was trained on {scripts} script, and this text is in {script} script, so the output will mean little.</source>
@@ -2363,6 +2807,10 @@
       <translation>这次运行大于 {limit} GiB，超过了运行记录的上限。请降低束宽或步数。</translation>
     </message>
     <message>
+      <source>This sets the output after your change beside the original. The outlined token is where the two part, and each number is a token's probability.</source>
+      <translation>这里把改动之后的输出和原来的放在一起。框出的词元是两者分岔的地方，数字是各词元的概率。</translation>
+    </message>
+    <message>
       <source>This view has no table of numbers. Choose another view, or an image format.</source>
       <translation>此视图没有数值表。请换一个视图，或选择图片格式。</translation>
     </message>
@@ -2375,6 +2823,10 @@
       <translation>要沿给定的目标计算，适配器需要 encode_target：目标文本 -&gt; 编号。</translation>
     </message>
     <message>
+      <source>To the decoder</source>
+      <translation>交给解码器</translation>
+    </message>
+    <message>
       <source>To the vocabulary</source>
       <translation>映射到词表</translation>
     </message>
@@ -2384,6 +2836,10 @@
     </message>
     <message>
       <source>Token</source>
+      <translation>词元</translation>
+    </message>
+    <message>
+      <source>Tokens</source>
       <translation>词元</translation>
     </message>
     <message>
@@ -2419,10 +2875,6 @@
       <translation>带着错误训练，与正常的模型对照</translation>
     </message>
     <message>
-      <source>Training against inference</source>
-      <translation>训练与推理</translation>
-    </message>
-    <message>
       <source>Training can go on from a bundled model or one that attnscope trained, and {name} is neither.</source>
       <translation>只能从内置模型或 attnscope 训练的模型继续训练，而 {name} 两者都不是。</translation>
     </message>
@@ -2451,10 +2903,6 @@
       <translation>训练历程</translation>
     </message>
     <message>
-      <source>Transitions when presenting</source>
-      <translation>演示时使用过渡动画</translation>
-    </message>
-    <message>
       <source>Type a sentence</source>
       <translation>输入一个句子</translation>
     </message>
@@ -2465,6 +2913,10 @@
     <message>
       <source>Undo</source>
       <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Undo them all</source>
+      <translation>全部撤销</translation>
     </message>
     <message>
       <source>Unknown device “{name}”. Choose auto, cpu, cuda or mps.</source>
@@ -2487,6 +2939,18 @@
       <translation>使用 {name}</translation>
     </message>
     <message>
+      <source>V: what each hands over</source>
+      <translation>V：各自交出什么</translation>
+    </message>
+    <message>
+      <source>Vectors</source>
+      <translation>向量</translation>
+    </message>
+    <message>
+      <source>View</source>
+      <translation>视图</translation>
+    </message>
+    <message>
       <source>Weighted values</source>
       <translation>加权的值</translation>
     </message>
@@ -2503,12 +2967,20 @@
       <translation>权重文件</translation>
     </message>
     <message>
+      <source>What a token may not see gets the score −∞.</source>
+      <translation>一个词元不可以看的地方，分数都变成 −∞。</translation>
+    </message>
+    <message>
       <source>What behaves as {kind} attention has {queries} queries and {keys} keys for {source} source and {target} target tokens, so its cells can't be matched to tokens.</source>
       <translation>对于 {source} 个原文词元和 {target} 个目标词元，表现为{kind}注意力的部分有 {queries} 个查询和 {keys} 个键，格子无法与词元对应。</translation>
     </message>
     <message>
       <source>What comes next? Step to reveal it.</source>
       <translation>接下来是什么？走一步揭晓。</translation>
+    </message>
+    <message>
+      <source>What does this show?</source>
+      <translation>这里显示的是什么？</translation>
     </message>
     <message>
       <source>What each foreign word means, derived from the training pairs. It can be wrong.</source>
@@ -2521,6 +2993,10 @@
     <message>
       <source>What is wrong with it?</source>
       <translation>模型有什么问题？</translation>
+    </message>
+    <message>
+      <source>What positions add</source>
+      <translation>位置加上了什么</translation>
     </message>
     <message>
       <source>Where it shows best</source>
@@ -2579,8 +3055,12 @@
       <translation>已写入 {path}。请阅读并按提示补全，然后打开它。</translation>
     </message>
     <message>
-      <source>You have left this card. Page Down goes on with the lesson.</source>
-      <translation>你已离开这张卡片。按 Page Down 继续课程。</translation>
+      <source>a card can compare only with a bundled model, or one of its snapshots.</source>
+      <translation>卡片只能与内置模型或它的快照比较。</translation>
+    </message>
+    <message>
+      <source>a darker token is drawn on more</source>
+      <translation>颜色越深的词元被用得越多</translation>
     </message>
     <message>
       <source>a finished beam's score is divided by its length to this power</source>
@@ -2627,8 +3107,20 @@
       <translation>其余全部</translation>
     </message>
     <message>
+      <source>all stages</source>
+      <translation>全部阶段</translation>
+    </message>
+    <message>
+      <source>already read</source>
+      <translation>已经读过</translation>
+    </message>
+    <message>
       <source>an output that doesn't depend on the source</source>
       <translation>输出与原文无关</translation>
+    </message>
+    <message>
+      <source>animations on or off</source>
+      <translation>开关动画</translation>
     </message>
     <message>
       <source>another sentence</source>
@@ -2653,6 +3145,10 @@
     <message>
       <source>attends to the future</source>
       <translation>看到了未来</translation>
+    </message>
+    <message>
+      <source>back to the lesson's card</source>
+      <translation>回到课程卡片</translation>
     </message>
     <message>
       <source>ban the end token for this many steps</source>
@@ -2801,6 +3297,10 @@
     <message>
       <source>each token with its log-probability and the total Σ so far</source>
       <translation>每个词元标有其对数概率和累计值 Σ</translation>
+    </message>
+    <message>
+      <source>early steps are stretched</source>
+      <translation>前面的步被拉宽了</translation>
     </message>
     <message>
       <source>early-stopping must be true, false or “never”, not {early_stopping}.</source>
@@ -3035,8 +3535,12 @@
       <translation>这个长度的词元序列不得重复；0 为关闭</translation>
     </message>
     <message>
-      <source>next and previous cross head</source>
-      <translation>下一个、上一个交叉注意力头</translation>
+      <source>new model: {task}</source>
+      <translation>新模型：{task}</translation>
+    </message>
+    <message>
+      <source>next and previous cross or encoder head</source>
+      <translation>下一个、上一个交叉头或编码器头</translation>
     </message>
     <message>
       <source>next and previous self head</source>
@@ -3053,6 +3557,10 @@
     <message>
       <source>no cache</source>
       <translation>无缓存</translation>
+    </message>
+    <message>
+      <source>no cache: all redone</source>
+      <translation>无缓存：全部重算</translation>
     </message>
     <message>
       <source>no cross-attention: with no encoder, the prompt is read here too</source>
@@ -3107,6 +3615,10 @@
       <translation>一层的所有头</translation>
     </message>
     <message>
+      <source>one vector for each token</source>
+      <translation>每个词元一个向量</translation>
+    </message>
+    <message>
       <source>option</source>
       <translation>选项</translation>
     </message>
@@ -3129,6 +3641,10 @@
     <message>
       <source>parameters</source>
       <translation>参数</translation>
+    </message>
+    <message>
+      <source>part</source>
+      <translation>部件</translation>
     </message>
     <message>
       <source>part of the map</source>
@@ -3191,8 +3707,16 @@
       <translation>旋转之前的 q</translation>
     </message>
     <message>
+      <source>queries and keys</source>
+      <translation>查询和键</translation>
+    </message>
+    <message>
       <source>rank of “{token}”</source>
       <translation>“{token}”的排名</translation>
+    </message>
+    <message>
+      <source>reads</source>
+      <translation>读入</translation>
     </message>
     <message>
       <source>reads (shifted right)</source>
@@ -3391,6 +3915,18 @@
       <translation>所选词元</translation>
     </message>
     <message>
+      <source>the chosen token is read next</source>
+      <translation>选中的词元将被读入</translation>
+    </message>
+    <message>
+      <source>the controls, the views, the lessons</source>
+      <translation>控件、视图、课程</translation>
+    </message>
+    <message>
+      <source>the cosine of each angle</source>
+      <translation>各个角度的余弦</translation>
+    </message>
+    <message>
       <source>the cross head puts {share} on “{focus}”</source>
       <translation>交叉注意力头把 {share} 放在“{focus}”上</translation>
     </message>
@@ -3399,8 +3935,20 @@
       <translation>交叉注意力</translation>
     </message>
     <message>
+      <source>the encoder, operation {n} of {count}</source>
+      <translation>编码器，第 {n} 个运算，共 {count} 个</translation>
+    </message>
+    <message>
       <source>the first sample</source>
       <translation>第一个样例</translation>
+    </message>
+    <message>
+      <source>the first {count} of {width} numbers of each vector</source>
+      <translation>每个向量 {width} 个数中的前 {count} 个</translation>
+    </message>
+    <message>
+      <source>the first {count} tokens</source>
+      <translation>前 {count} 个词元</translation>
     </message>
     <message>
       <source>the heads</source>
@@ -3451,6 +3999,10 @@
       <translation>下一个或上一个卡片、运算或词元</translation>
     </message>
     <message>
+      <source>the output ends here</source>
+      <translation>输出到此结束</translation>
+    </message>
+    <message>
       <source>the present sentence</source>
       <translation>当前句子</translation>
     </message>
@@ -3483,6 +4035,10 @@
       <translation>原文</translation>
     </message>
     <message>
+      <source>the source's keys and values, made once</source>
+      <translation>原文的键和值，只算一次</translation>
+    </message>
+    <message>
       <source>the target is the model's own output</source>
       <translation>目标是模型自己的输出</translation>
     </message>
@@ -3499,6 +4055,10 @@
       <translation>逐步拆解</translation>
     </message>
     <message>
+      <source>the whole model</source>
+      <translation>整个模型</translation>
+    </message>
+    <message>
       <source>the window</source>
       <translation>整个窗口</translation>
     </message>
@@ -3507,8 +4067,16 @@
       <translation>求和</translation>
     </message>
     <message>
+      <source>their sum: what “{token}” takes away</source>
+      <translation>总和：“{token}”得到的东西</translation>
+    </message>
+    <message>
       <source>this beam takes “{token}”, which has probability {p}</source>
       <translation>这条束选了“{token}”，其概率为 {p}</translation>
+    </message>
+    <message>
+      <source>tints are the mean of each layer's heads</source>
+      <translation>颜色是每层各头的平均</translation>
     </message>
     <message>
       <source>to the end</source>
@@ -3548,11 +4116,7 @@
     </message>
     <message>
       <source>training step</source>
-      <translation>训练步数</translation>
-    </message>
-    <message>
-      <source>transitions on or off</source>
-      <translation>开关过渡动画</translation>
+      <translation>训练步</translation>
     </message>
     <message>
       <source>type a sentence</source>
@@ -3603,12 +4167,40 @@
       <translation>权重</translation>
     </message>
     <message>
+      <source>weighted values</source>
+      <translation>加权的值</translation>
+    </message>
+    <message>
+      <source>weights</source>
+      <translation>权重</translation>
+    </message>
+    <message>
       <source>weights or activations that aren't finite, and rows that don't sum to 1</source>
       <translation>权重或激活值不是有限数，以及某行之和不为 1</translation>
     </message>
     <message>
+      <source>weights × V</source>
+      <translation>权重 × V</translation>
+    </message>
+    <message>
+      <source>what head 0 adds to each score</source>
+      <translation>头 0 给各分数加的数</translation>
+    </message>
+    <message>
+      <source>what the layers get</source>
+      <translation>交给各层的向量</translation>
+    </message>
+    <message>
+      <source>where it stands</source>
+      <translation>它在哪里</translation>
+    </message>
+    <message>
       <source>where the head looked</source>
       <translation>这个头看向哪里</translation>
+    </message>
+    <message>
+      <source>which token it is</source>
+      <translation>它是哪个词元</translation>
     </message>
     <message>
       <source>width</source>
@@ -3637,6 +4229,10 @@
     <message>
       <source>would rather say</source>
       <translation>更想说</translation>
+    </message>
+    <message>
+      <source>would say</source>
+      <translation>此时会说</translation>
     </message>
     <message>
       <source>you take “{token}”, which has probability {p}</source>
@@ -3687,8 +4283,24 @@
       <translation>{count} 层</translation>
     </message>
     <message>
+      <source>{count} look most at “{token}”</source>
+      <translation>{count} 个最看重“{token}”</translation>
+    </message>
+    <message>
+      <source>{count} of {width}</source>
+      <translation>{count} / {width}</translation>
+    </message>
+    <message>
       <source>{count} parameters</source>
       <translation>{count} 个参数</translation>
+    </message>
+    <message>
+      <source>{count} rest on {tokens} (grey)</source>
+      <translation>{count} 个停在{tokens}上（灰色）</translation>
+    </message>
+    <message>
+      <source>{count} tokens</source>
+      <translation>{count} 个词元</translation>
     </message>
     <message>
       <source>{dtype} of shape {shape}</source>
@@ -3877,10 +4489,6 @@
     <message>
       <source>{part} and the rest don't agree</source>
       <translation>{part}与其余部分不一致</translation>
-    </message>
-    <message>
-      <source>{path} has format version {n}, and this attnscope reads version 1. A newer attnscope may read it.</source>
-      <translation>{path} 的格式版本是 {n}，而此 attnscope 只能读取版本 1。新版 attnscope 或许可以读取。</translation>
     </message>
     <message>
       <source>{path} has format version {version}, which needs a newer attnscope.</source>
@@ -4101,6 +4709,10 @@
     <message>
       <source>“{token}”: probability {p}, {fate}</source>
       <translation>“{token}”：概率 {p}，{fate}</translation>
+    </message>
+    <message>
+      <source>“{token}”: weight {weight}, as the mean of this layer's heads. Click for its key and value.</source>
+      <translation>“{token}”：权重 {weight}，是这一层各头的平均。点击查看它的键和值。</translation>
     </message>
     <message>
       <source>“{token}”: weight × V</source>

@@ -27,6 +27,7 @@ class Oracle:
         assert self.config["norm_first"] and self.config["positions"] == "sinusoidal"
         self.seen, self.off = {}, off
         memory = self._stack("encoder", source, None)
+        self.seen["encoder"] = self.seen | {"memory": memory}  # the decoder writes over some of its keys
         self.seen["probabilities"] = softmax(self._stack("decoder", [START, *output[:-1]], memory) @ self._embedding.T)
         self.seen["chosen"] = self.seen["probabilities"][range(len(output)), output]
         return self.seen

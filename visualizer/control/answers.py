@@ -48,10 +48,21 @@ class Answers(QObject):
             self.worker.cancel(slot)
         self._answers, self._asked = {}, {}
 
-    def fetch(self, topic: str, key: Hashable, compute: Callable[[], Any], keep: int = 1, *, slow: bool = False) -> Any:
+    def fetch(
+        self,
+        topic: str,
+        key: Hashable,
+        compute: Callable[[], Any],
+        keep: int = 1,
+        *,
+        slow: bool = False,
+        weightless: bool = False,
+    ) -> Any:
         """What `compute` gives. Until the worker has it, raises NotReady; `arrived` then follows."""
         answers = self._answers.setdefault(topic, OrderedDict())
         if key not in answers:
+            if self.scene and not (weightless or self.scene.run.checkpoint.has_weights):
+                raise NoWeightsError
             self._ask(topic, topic, key, compute, keep, Priority.DECODING if slow else Priority.NOW)
             raise NotReady(tr("Computing…"))
         answers.move_to_end(key)
@@ -77,8 +88,6 @@ class Answers(QObject):
     def _ask(
         self, topic: str, lane: str, key: Hashable, compute: Callable[[], Any], keep: int, priority: Priority
     ) -> None:
-        if self.scene and not self.scene.run.checkpoint.has_weights:
-            raise NoWeightsError
         slot, answers = f"{lane} {id(self)}", self._answers[topic]
         if self._asked.get(slot) == key and self.worker.is_busy(slot):
             return

@@ -8,16 +8,18 @@ from ...model.analysis.hypothesis.heatmaps import Heatmap, heatmap
 from ...model.analysis.hypothesis.maps import Head
 from ...model.analysis.inside.arithmetic import Arithmetic, arithmetic
 from ...model.analysis.inside.forcing import Forcing, force
+from ...model.analysis.inside.inputs import Inputs, inputs_of
 from ...model.analysis.inside.lens import Lens, lens
 from ...model.analysis.inside.padded_batch import PaddedBatch, padded_batch
 from ...model.analysis.inside.trace import Key, trace
+from ...model.analysis.inside.whole_model import Link, encoder_links
 from ...model.analysis.inside.work import Work, cached_matrices, measure_work
 from ...model.decoding.passes import whole_maps
 from ...model.decoding.run import Floats, Run, Step
 from ...model.transformer.tap import Kind
 from ..state.readiness import require_kind, require_revealed, whole_output
 from ..state.scene import Scene
-from ..state.selection import attention_shown, second_source
+from ..state.selection import attention_shown, second_source, walked_position, walks_encoder
 from .answers import Answers
 
 
@@ -37,7 +39,18 @@ class Computations:
         return heatmap(scene.hypothesis, scene.index, head, matrix, concealed=scene.concealed, **options)
 
     def trace(self, scene: Scene) -> dict[Key, Floats]:
-        return self._answers.fetch_for_step(scene, "trace", None, trace)
+        if not walks_encoder(scene):
+            return self._answers.fetch_for_step(scene, "trace", None, trace)
+        position, first = walked_position(scene), scene.hypothesis.path[0].step
+        return self._answers.fetch("encoder trace", position, partial(trace, scene.run, first, position), 4)
+
+    def inputs(self, scene: Scene) -> Inputs:
+        return self._answers.fetch("inputs", None, partial(inputs_of, scene.run))
+
+    def encoder_links(self, scene: Scene) -> list[list[Link]]:
+        require_kind(scene, "encoder")
+        stored = "encoder" in scene.run.stored_maps.get(None, {})
+        return self._answers.fetch("links", None, partial(encoder_links, scene.run), weightless=stored)
 
     def arithmetic(self, scene: Scene) -> Arithmetic:
         head = attention_shown(scene)

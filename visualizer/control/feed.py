@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 from PySide6.QtCore import QObject, Signal
 
 from ..state import navigation
-from ..state.intents import GoTo, PointAt, Select, SetDisplay, ShowHead
+from ..state.intents import GoInto, GoTo, PointAt, Select, SetDisplay, ShowHead, ShowView
 from ..state.scene import Display, Hover, Scene
 from .answers import Answers
 from .computations import Computations
@@ -19,6 +19,7 @@ P = ParamSpec("P")
 class SceneFeed(QObject):
     changed = Signal()  # the scene
     touched = Signal()  # anything else that views draw: the hover, or an answer that has arrived
+    moved = Signal()  # an animation has gone on
     asked = Signal(object)  # one of state/intents.py
     failed = Signal(object)  # an exception to tell the user about
 
@@ -28,6 +29,7 @@ class SceneFeed(QObject):
         self.display = Display()  # the scene's, and the next one's
         self.hover = self._resting = Hover()
         self.motion = 1.0  # how far the transition into this step has come
+        self.journey = 1.0  # and the token on its way through the model, which takes longer
         self.answers = Answers(worker, self)
         self.computed = Computations(self.answers)
         self.answers.arrived.connect(self.touched)
@@ -75,5 +77,9 @@ class SceneFeed(QObject):
                 self.move(navigation.with_head, head)
             case SetDisplay(changes):
                 self.set_display(**changes)
+            case GoInto(thing, part, layer) if self.scene:
+                view, scene = navigation.go_into(self.scene, thing, part, layer)
+                self.show(scene)
+                self.asked.emit(ShowView(view))
             case PointAt(hover):
                 self.point_at(hover)

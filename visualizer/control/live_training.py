@@ -44,6 +44,7 @@ class Plan:
     steps: int = TASKS["dates"].recipe.steps
     mistake: str | None = None
     file: PairFile | None = field(default=None, compare=False)
+    for_lesson: bool = False
 
     @property
     def name(self) -> str:
@@ -70,10 +71,11 @@ class _Model:
     training: Training
     saved_step: int = 0  # the untrained weights are not worth keeping
     folder: Path | None = None
+    disposable: bool = False  # a lesson made it, and can again
 
     @property
     def unsaved(self) -> bool:
-        return self.training.step != self.saved_step
+        return self.training.step != self.saved_step and not (self.disposable and not self.folder)
 
     def save(self, folder: Path, replace_existing: bool = False) -> Path:
         save_training(self.training, folder, replace=replace_existing)
@@ -125,7 +127,7 @@ class LiveTraining(QObject):
     # Before it starts
 
     def change(self, **changes: object) -> None:
-        self.draft = replace(self.draft, **changes)
+        self.draft = replace(self.draft, for_lesson=False, **changes)
         self.changed.emit()
 
     def choose_task(self, task: str) -> None:
@@ -155,6 +157,18 @@ class LiveTraining(QObject):
         self._worker.cancel("preview")
         self.feed.show(None)
         self.resume()
+
+    def demonstrate(self, task: str, steps: int, mistake: str | None) -> None:
+        """Train for a lesson's card, or go on with what that card began."""
+        if self.plan != (plan := Plan(task, steps, mistake, for_lesson=True)):
+            self.draft = plan
+            self.start()
+        elif not (self.finished or self.running):
+            self.resume()
+
+    @property
+    def for_lesson(self) -> bool:
+        return bool(self.plan and self.plan.for_lesson)
 
     def resume(self) -> None:
         if self.plan:
@@ -191,7 +205,10 @@ class LiveTraining(QObject):
             pairs, self._samples = plan.pairs()
             recipes = [plan.recipe, plan.recipe.changed(mistake=None)] if plan.mistake else [plan.recipe]
             names = ["-".join(filter(None, [plan.name, recipe.mistake])) for recipe in recipes]
-            models += [_Model(name, Training(pairs, recipe, self._device())) for name, recipe in zip(names, recipes)]
+            models += [
+                _Model(name, Training(pairs, recipe, self._device()), disposable=plan.for_lesson)
+                for name, recipe in zip(names, recipes)
+            ]
         due, trainings = 0.0, [model.training for model in models]
         while not trainings[-1].finished:
             for training in trainings:
@@ -235,7 +252,7 @@ class LiveTraining(QObject):
         def keep() -> list[Path]:
             return [model.save(_free_folder(model.name)) for model in models if model.unsaved]
 
-        if stepping or any(model.unsaved for model in models):
+        if (stepping and not self.for_lesson) or any(model.unsaved for model in models):
             delivery = in_worker(self._worker, keep, steady=True)
             self._outbox.send(tr("Keeping the trained model…"), delivery, self.kept.emit, self.feed.failed.emit)
         self.changed.emit()

@@ -24,6 +24,7 @@ from .text import elide, laid_out, text_width, wrap
 Align = Literal["left", "center", "right"]
 _SHIFT = {"left": 0.0, "center": 0.5, "right": 1.0}
 SEAM = 0.6  # vector cells run this far under the next ones, or viewers show the background between them
+DIMMING = 0.8
 MAX_VECTOR_CELLS = 40_000  # beyond this, SVG and PDF get an image
 
 
@@ -65,6 +66,7 @@ class Canvas:
         self.spots: list[Spot] = []
         self.lazy_spots: list[Iterable[Spot]] = []  # for many: made only if the pointer comes
         self.texts: list[Written] = []
+        self.parts: dict[str, list[QRectF]] = {}  # what a lesson can put in the spotlight
         self._font: tuple[int, bool] | None = None
         self._pen: tuple[str, float] | None = None
 
@@ -197,9 +199,13 @@ class Canvas:
             self._draw_text(x - wide / 2, y + size * 0.36, text, size, False, 0)
             self.texts.append(Written(text, x - wide / 2, y, wide, size))
 
-    def tint(self, tone: str, share: float) -> str:
-        """A fill that text will lie on. A projector gets only pale ones, since no ink reaches 7:1 on a mid-tone."""
-        return mix(self.colors.card, tone, share * (0.33 if self.look.presenting else 1))
+    def tint(self, tone: str, share: float, under_text: bool = True) -> str:
+        return mix(self.colors.card, tone, share * (self.depth if under_text else 1))
+
+    @property
+    def depth(self) -> float:
+        """Of the darkest tint under text. A projector gets only pale ones, since no ink reaches 7:1 on a mid-tone."""
+        return 0.33 if self.look.presenting else 1
 
     def bar(self, rect: QRectF, share: float, tone: str) -> None:
         radius = min(4.0, rect.height() / 3)
@@ -227,6 +233,11 @@ class Canvas:
         else:
             path.cubicTo(QPointF(start.x(), middle.y()), QPointF(end.x(), middle.y()), end)
         self._stroke(path, ink, width)
+
+    def dotted(self, corners: list[QPointF], ink: str) -> None:
+        self._pen = None
+        self.painter.setPen(QPen(color(ink), 2, Qt.PenStyle.DotLine))
+        self.painter.drawPolyline(corners)
 
     def arrow(self, x1: float, y1: float, x2: float, y2: float, ink: str, width: float = 1.4) -> None:
         self.line(x1, y1, x2, y2, ink, width)
@@ -341,6 +352,20 @@ class Canvas:
 
     def spot(self, rect: QRectF, tip: str = "", **behaviour: Any) -> None:
         self.spots.append(Spot(rect, tip, **behaviour))
+
+    def part(self, name: str, rect: QRectF) -> None:
+        self.parts.setdefault(name, []).append(rect)
+
+    def dim_all_but(self, area: QRectF, names: Sequence[str]) -> None:
+        """Nothing happens if none of these parts was drawn."""
+        lit, veil, shade = QPainterPath(), QPainterPath(), QColor(self.colors.card)
+        lit.setFillRule(Qt.FillRule.WindingFill)
+        for rect in (rect for name in names for rect in self.parts.get(name, ())):
+            lit.addRect(self.snapped(rect.adjusted(-3, -3, 3, 3)))
+        if not lit.isEmpty():
+            veil.addRect(area)
+            shade.setAlphaF(DIMMING)
+            self.painter.fillPath(veil.subtracted(lit.simplified()), shade)
 
     def _stroke(self, path: QPainterPath, ink: str, width: float) -> None:
         hairline = not self.vector and width * self.density < 1.5  # Qt draws those several times faster

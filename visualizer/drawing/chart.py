@@ -12,6 +12,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPicture, QTransform
 from PySide6.QtWidgets import QWidget
 
+from ...model.support.language import tr
 from ..style import wording
 from ..style.theme import font
 from .canvas import Canvas
@@ -137,6 +138,9 @@ class Chart(pg.PlotWidget):
         for rect, text in self.across.labels():
             canvas.text(corner.x() + rect.center().x(), y, text, colors.muted, TICK_SIZE, align="center")
         canvas.text(area.right() - 1, y, axes.x_name, colors.muted, TICK_SIZE, align="right")
+        if axes.root_x:
+            note = QRectF(self.area.right() + 10, y - 58, area.right() - self.area.right() - 11, 46)
+            canvas.paragraph(note, tr("early steps are stretched"), colors.muted, 11, align="right", middle=True)
         for each, xs, ys in self._series:
             if len(xs) == 1 and (point := self.place(xs[0], ys[0])):
                 canvas.box(QRectF(point.x() - 3, point.y() - 3, 6, 6), each.ink, radius=3)

@@ -100,6 +100,8 @@ def draw_map(
     _draw_cells(canvas, placed, top, signed)
     lit_column = shown.columns.index(hover.source if shown.columns.over_source else hover.key)
     lit_row = shown.rows.index(hover.source if shown.rows.over_source else hover.query)
+    if hover == Hover(query=hover.query):  # a lesson points at a row alone
+        lit_row = shown.rows.index(hover.query)
     if hover.query is None and not shown.rows.over_source:
         lit_row = shown.rows.index(hover.key)
     _draw_row_labels(canvas, area, placed, size, lit_row)
@@ -107,6 +109,14 @@ def draw_map(
 
     rows, columns, ink = placed.rows, placed.columns, canvas.colors.ink
     filled = min(rows.stop, len(shown.values)) - rows.start
+    pointed = len(shown.values) - 1 if lit_row is None and shown.reads else lit_row
+    if pointed is not None and pointed in rows:
+        line = placed.rect(pointed, columns.start, 1, len(columns))
+        canvas.part("row", line.adjusted(area.left() - line.left(), 1, area.width(), -1))  # with its gloss
+        canvas.part(
+            "row",
+            QRectF(line.left() - 4, area.top(), area.right() - line.left() + 4, placed.frame.top() - area.top() - 4),
+        )
     if lit_column in columns and filled > 0:
         canvas.box(placed.rect(rows.start, lit_column or 0, filled), None, canvas.colors.muted, 2)
     if lit_row in rows:
@@ -173,6 +183,8 @@ def _place(
     if shown.reads and (viewport.followed != (newest, viewport.legible and (down, across)) or canvas.look.presenting):
         viewport.followed = newest, viewport.legible and (down, across)
         peak = int(np.argmax(shown.values[newest, : max(1, columns - 1)])) if shown.columns.over_source else newest
+        if canvas.look.presenting:  # the caption speaks of this one
+            peak = int(np.argmax(shown.values[newest]))
         viewport.row = min(max(viewport.row, newest - down + 1), newest)
         viewport.column = min(max(viewport.column, peak - across + 3), max(0, peak - 2))
     viewport.row, viewport.column = (
@@ -224,7 +236,7 @@ def _labelled(shown: range, count: int, cell: float, size: int, musts: list[int 
             kept.append(index)
     first = -(-shown.start // every) * every
     others = range(first, min(shown.stop, count), every)
-    return kept + [index for index in others if all(abs(index - other) >= every for other in kept)]
+    return sorted(kept + [index for index in others if all(abs(index - other) >= every for other in kept)])
 
 
 def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, lit: int | None) -> None:
@@ -259,8 +271,9 @@ def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, li
 
 def _draw_column_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, angle: float, lit: int | None) -> None:
     labels, y = placed.map.columns.labels, placed.frame.top() - 5
+    strongest = int(placed.map.values[-1].argmax()) if placed.map.reads else None
     level = angle == 0 or typical_width(labels, size) + 2 <= placed.cell[0]
-    for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit]):
+    for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit, strongest]):
         x, label = placed.rect(0, column).center().x(), labels[column]
         if angle == -45 or (angle and not (level and text_width(label, size) < placed.cell[0])):
             reach = y - area.top()

@@ -13,7 +13,7 @@ from ...model.decoding.run import Floats
 from ...model.export.tables import Table
 from ..style import wording
 from .canvas import Canvas, Spot
-from .text import widest
+from .text import text_width, widest
 
 
 def signed_tones(canvas: Canvas) -> tuple[str, str]:
@@ -93,6 +93,35 @@ def label_columns(canvas: Canvas, rect: QRectF, labels: tuple[str, ...], room: f
             canvas.text(x, rect.top() - 9, labels[column], None, size, align="center", fit=every * width - 1)
         else:
             canvas.text(x, rect.top() - 4, labels[column], None, size, angle=-90, fit=room - 4)
+
+
+def label_entries(canvas: Canvas, rect: QRectF, labels: tuple[str, ...], values: Floats, lines: int) -> None:
+    """Above a vector, on so many lines. The largest entries get theirs first."""
+    size, pitch = canvas.label_size(13), rect.width() / len(labels)
+    waiting = np.argsort(-np.nan_to_num(values), kind="stable")[:80].tolist()
+
+    def place(entry: int) -> tuple[float, float]:
+        half = text_width(labels[entry], size) / 2
+        return max(rect.left() + half - 4, min(rect.left() + (entry + 0.5) * pitch, rect.right() - half)), 2 * half + 4
+
+    for line in range(lines):
+        for entry in spaced(waiting, place):
+            canvas.text(place(entry)[0], rect.top() - 9 - 17 * line, labels[entry], None, size, align="center")
+            if line:
+                canvas.line(
+                    x := rect.left() + (entry + 0.5) * pitch, rect.top() - 17, x, rect.top() - 1, canvas.colors.border
+                )
+            waiting.remove(entry)
+
+
+def spaced(wanted: Sequence[int], place: Callable[[int], tuple[float, float]]) -> list[int]:
+    """Those that fit on one line, the earlier in `wanted` first. `place` gives each one's centre and width."""
+    kept: dict[int, tuple[float, float]] = {}
+    for each in wanted:
+        x, width = place(each)
+        if all(abs(x - other) >= (width + wide) / 2 for other, wide in kept.values()):
+            kept[each] = x, width
+    return list(kept)
 
 
 def numbered_table(names: list[str], rows: Table) -> Table:

@@ -24,6 +24,7 @@ from .formats import FORMATS
 
 VIEW_UNITS = 960, 540  # the room that a view usually gets
 SECONDS_A_STEP, SECONDS_AT_END = 0.9, 2.5
+MOVES, SECONDS_A_MOVE = 14, 0.09  # the frames of the token's journey through the model
 MAX_GIF_PIXELS = 600_000_000
 
 
@@ -160,22 +161,25 @@ def _pdf(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[Non
 def _gif(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]) -> Delivery[bytes]:
     from PIL import Image
 
-    if len(steps) * size.width() * size.height() > MAX_GIF_PIXELS:
+    def reduced(frame: Image.Image) -> Image.Image:
+        return frame.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+
+    pixels = len(steps) * size.width() * size.height()
+    count = MOVES if getattr(subject, "travels", False) and pixels * MOVES <= MAX_GIF_PIXELS else 1
+    if pixels > MAX_GIF_PIXELS:
         raise AttnscopeError(tr("That GIF would be too large. Choose a smaller size, or a PDF."))
     frames, file = [], io.BytesIO()
     for progress in _frames(subject, feed, size, steps):
         if progress is not None:
             yield progress
             continue
-        image = image_of(subject, size)
-        frame = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX")
-        yield from in_worker(
-            feed.answers.worker,
-            lambda frame=frame: frames.append(
-                frame.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-            ),
-        )
-    durations = [1000 * SECONDS_A_STEP] * (len(frames) - 1) + [1000 * SECONDS_AT_END]
+        for number in range(1, count + 1):
+            feed.journey = number / count
+            image = image_of(subject, size)
+            frame = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX")
+            yield from in_worker(feed.answers.worker, lambda frame=frame: frames.append(reduced(frame)))
+    a_step = [1000 * SECONDS_A_MOVE] * (count - 1) + [1000 * SECONDS_A_STEP]
+    durations = [*(a_step * len(steps))[:-1], 1000 * SECONDS_AT_END]
     yield from in_worker(
         feed.answers.worker,
         lambda: frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0),

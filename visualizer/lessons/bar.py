@@ -17,7 +17,7 @@ class LessonBar(QFrame):
         self.download = button(tr("Download the model"), lambda: player.come_back(may_download=True), "small")
         self.come_back = button(tr("Back to the card"), player.come_back, "small")
         self.previous = button("←", lambda: player.move_on(-1), tip=tr("Previous card (Page Up)"))
-        self.next = button(tr("Next card"), lambda: player.move_on(1), "primary", "Page Down")
+        self.next = button(tr("Next"), lambda: player.move_on(1), "primary", "Page Down")
         leave = button("✕", player.stop, "quiet", tr("Leave the lesson"))
         text = column(self._heading, self.words, spacing=1)
         self.setLayout(
@@ -29,13 +29,12 @@ class LessonBar(QFrame):
     def refresh(self) -> None:
         player = self._player
         self.setVisible(player.lesson is not None)
-        if lesson := player.lesson:
+        if player.lesson:
             self._heading.say(player.heading())
             if (
                 player.scene or player.refused or not player.card
             ):  # until then the last words stay, so that the page doesn't jump
                 self.words.setText(player.words())
             self.download.setVisible(bool(player.download))
-            self.come_back.setVisible(player.wandered or player.refused)
-            self.previous.setEnabled(player.index > 0)
-            self.next.setEnabled(player.index + 1 < len(lesson.cards))
+            self.previous.setEnabled(player.can_move(-1))
+            self.next.setEnabled(player.can_move(1))

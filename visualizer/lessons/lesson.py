@@ -2,35 +2,71 @@
 
 import re
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.catalog import BUNDLED, PRESETS, split_snapshot
 from ...model.checkpoint.checkpoint import Index
-from ...model.checkpoint.settings import Settings
+from ...model.checkpoint.settings import Settings, StrategyName
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import reading
 from ...model.support.language import mark, tr
 from ...model.transformer.tap import Kind
+from ..state.comparison import Differences
 from ..state.request import Moment, Request
-from ..state.scene import Scene
+from ..state.scene import Scene, Stage
 from ..style.resources import resource
-from ..views.registry import VIEWS
+from ..views.decode.ribbon import RibbonView
+from ..views.registry import VIEWS, view_class
 from .placeholders import PLACEHOLDERS, value_of
 
-VERSION = 1
+VERSION = 2  # version 1 lacks some optional keys, and is read as it is
+PAGES = ("compare", "train")  # that a card can show, as it shows a view
 MAX_BYTES = 2**20
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 POINT = re.compile(r"(source|token|row):(\d{1,4})|focus|")
 OPERATION = re.compile(
-    r"input:0:(token|embedding|position|norm)|output:0:(norm|logits|probabilities|choice|feed-back)"
-    r"|(self|cross):\d+:(norm|project|scores|softmax|mix|join|add)|feed-forward:\d+:(norm|up|activation|down|add)"
+    r"(encoder:)?(input:0:(token|embedding|position|norm)|output:0:(norm|logits|probabilities|choice|feed-back|memory)"
+    r"|(self|cross):\d+:(norm|project|scores|softmax|mix|join|add)|feed-forward:\d+:(norm|up|activation|down|add))"
 )
 
 Text = str | dict[str, str]  # one language, or a text for each of "en" and "zh_CN"
+
+
+Heads = dict[Kind, tuple[Index | str, Index | str]]  # "mean" is the mean
+
+
+class Click(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What the next click changes of a card. None leaves a thing as it was."""
+
+    say: Text | None = None
+    step: int | None = None
+    view: str | None = None
+    point: str | None = None
+    spotlight: tuple[str, ...] | None = None
+    stage: Stage | None = None
+    heads: Heads | None = None
+    operation: str | None = None
+
+
+class Demonstration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    task: Literal["dates", "reverse", "stories"] = "dates"
+    steps: Annotated[int, Meta(ge=1, le=5000)] = 600
+    mistake: str | None = None
+
+
+class SecondRun(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    checkpoint: str | None = None
+    sentence: str | None = None
+    strategy: StrategyName | None = None
+
+    def differences(self) -> Differences:
+        return Differences(self.checkpoint, None, self.strategy, self.sentence)
 
 
 class LessonCard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -40,12 +76,29 @@ class LessonCard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     step: int = 1  # counted from the end if negative
     view: str = "cross"
     point: str = ""  # "focus", "source:N", "token:N" or "row:N"
-    heads: dict[Kind, tuple[Index | str, Index | str]] = {}  # "mean" is the mean
+    spotlight: tuple[str, ...] = ()  # parts of the view; all else is dimmed
+    stage: Stage = ""  # of the arithmetic
+    until: int | None = None  # a step to play on to, a click each
+    then: tuple[Click, ...] = ()
+    glosses: bool = False
+    source_token: Index = 0
+    train: Demonstration | None = None
+    compare: SecondRun | None = None
+    heads: Heads = {}
     operation: str = "input:0:token"  # of the walk, as PART:LAYER:NAME
     attention: Kind = "cross"
     options: dict[str, Any] = {}
     tokens: tuple[Index, ...] = ()  # the hypothesis, if it isn't the winner
     offline: "LessonCard | None" = None  # what to show instead, if the checkpoint would have to be downloaded
+
+    def clicks(self, step: int, steps: int) -> "list[LessonCard]":
+        """The card as it is after each click, on a run of so many `steps` that it opens at `step`."""
+        last = step if self.until is None else min(steps, self.until if self.until > 0 else steps + 1 + self.until)
+        cards = [msgspec.structs.replace(self, step=each) for each in range(step, max(step, last) + 1)]
+        for click in self.then:
+            changes = {key: value for key, value in msgspec.structs.asdict(click).items() if value is not None}
+            cards.append(msgspec.structs.replace(cards[-1], **changes))
+        return cards
 
     def moment(self) -> Moment:
         heads: dict[Kind, Head] = {
@@ -72,8 +125,10 @@ def filled(text: str, scene: Scene) -> str:
     return PLACEHOLDER.sub(lambda match: value_of(match[1], scene), " ".join(text.split()))
 
 
-def bundled_lessons() -> list[Lesson]:
-    return [read_lesson(path) for path in sorted(resource("lessons").glob("*.toml"))]
+@cache
+def bundled_lessons(language: str = "en") -> list[Lesson]:
+    """Each language has a course of its own, on a model that translates from that language."""
+    return [read_lesson(path) for path in sorted((resource("lessons") / language).glob("*.toml"))]
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -81,16 +136,19 @@ def read_lesson(path: Path) -> Lesson:
         if path.stat().st_size > MAX_BYTES:
             raise AttnscopeError(tr("{path} is larger than 1 MiB, which is the limit for a lesson.").format(path=path))
         raw = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
-        if raw.get("format", VERSION) != VERSION:
+        if raw.get("format", VERSION) not in range(1, VERSION + 1):
             raise AttnscopeError(
-                tr(
-                    "{path} has format version {n}, and this attnscope reads version 1. A newer attnscope may read it."
-                ).format(path=path, n=repr(raw["format"]))
+                tr("{path} has format version {version}, which needs a newer attnscope.").format(
+                    path=path, version=repr(raw["format"])
+                )
             )
         lesson = msgspec.convert(raw, Lesson)
     for number, card in enumerate(lesson.cards, 1):
         try:
-            _check(card)
+            for each in filter(None, [card, card.offline]):
+                _check_settings(each)
+                for click in each.clicks(each.step, each.step):
+                    _check(click)
         except (AttnscopeError, msgspec.ValidationError) as error:
             raise AttnscopeError(tr("{path}, card {n}: {error}").format(path=path, n=number, error=error)) from error
     return lesson
@@ -99,7 +157,8 @@ def read_lesson(path: Path) -> Lesson:
 def _check(card: LessonCard) -> None:
     texts = [card.say] if isinstance(card.say, str) else card.say.values()
     known = [
-        (mark("view"), {card.view}, VIEWS),
+        (mark("view"), {card.view}, [*VIEWS, *PAGES]),
+        (mark("part"), {re.sub(r"^layer:\d{1,3}$", "layer:N", part) for part in card.spotlight}, _parts_of(card.view)),
         (mark("option"), card.options.keys(), [each.name for each in fields(Settings)]),
         (mark("placeholder"), {name for text in texts for name in PLACEHOLDER.findall(text)}, PLACEHOLDERS),
         (
@@ -125,8 +184,20 @@ def _check(card: LessonCard) -> None:
                 operation=card.operation
             )
         )
-    if card.step == 0:
+    if 0 in (card.step, card.until):
         raise AttnscopeError(tr("steps count from 1, or from -1 for the last."))
-    msgspec.convert({"max_steps": 1024} | card.options, Settings)
-    if card.offline:
-        _check(card.offline)
+
+
+def _check_settings(card: LessonCard) -> None:
+    known = {each.name for each in fields(Settings)}
+    msgspec.convert({"max_steps": 1024} | {name: card.options[name] for name in card.options.keys() & known}, Settings)
+    if card.train:
+        Settings(mistake=card.train.mistake)
+    second = card.compare and card.compare.checkpoint
+    if second and split_snapshot(second)[0] not in (*BUNDLED, *PRESETS):
+        raise AttnscopeError(tr("a card can compare only with a bundled model, or one of its snapshots."))
+
+
+def _parts_of(view: str) -> tuple[str, ...]:
+    parts = view_class(view).parts if view in VIEWS else ()
+    return (*parts, *RibbonView.parts) if view == "next" else parts

@@ -1,6 +1,7 @@
 """Playing a lesson in the live app."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -8,40 +9,51 @@ from PySide6.QtCore import QObject, Signal
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
 from ..control.downloads import needs_download
-from ..control.session import Session
 from ..control.trust import is_code, opens_unasked
+from ..control.workspace import Workspace
 from ..state import navigation
-from ..state.intents import PlayLesson
+from ..state.intents import BackToCard, PlayLesson
 from ..state.request import Moment
 from ..state.scene import Hover, Scene
+from ..state.selection import opening_heads
 from ..style.translation import current_language
-from .lesson import Lesson, LessonCard, filled, in_language
+from .lesson import Lesson, LessonCard, bundled_lessons, filled, in_language
 
 
 class LessonPlayer(QObject):
+    """A card takes one click or several. Each click has a card of its own, made from the one that was written."""
+
     changed = Signal()
     view_wanted = Signal(str)
 
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, work: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self._session = session
+        self._work, self._session = work, work.session
         self.lesson: Lesson | None = None
-        self.index = 0
+        self.index = self.click = 0
         self.card: LessonCard | None = None  # the one in force, which may be another's offline stand-in
         self.scene: Scene | None = None  # as the card set it up; its words stay about this, wherever the student goes
         self.download = ""  # what the card would like to have downloaded
-        self._before: Moment | None = None  # where the student was, since a card's settings mustn't outlast the lesson
-        session.feed.changed.connect(self._follow)
-        session.runs.settled.connect(self._follow)
-        session.feed.asked.connect(self._carry_out)
+        self._clicks: list[LessonCard] = []
+        self._elsewhere = False  # the student has changed the view
+        # Where the student was, since a card's settings mustn't outlast the lesson.
+        self._before: Moment | None = None
+        self._glosses = False
+        self._session.feed.changed.connect(self._follow)
+        self._session.runs.settled.connect(self._follow)
+        self._session.feed.asked.connect(self._carry_out)
 
     def copy_from(self, other: "LessonPlayer") -> None:
         self.lesson, self.index, self.card, self.scene = other.lesson, other.index, other.card, other.scene
 
-    def play(self, lesson: Lesson, index: int = 0, *, may_download: bool = False) -> None:
+    def course(self) -> list[Lesson]:
+        return bundled_lessons(current_language())
+
+    def play(self, lesson: Lesson, index: int = 0, click: int = 0, *, may_download: bool = False) -> None:
         card = lesson.cards[index]
         self._before = self._before if self.lesson else self._session.moment()
-        self.lesson, self.index, self.scene, self.download = lesson, index, None, ""
+        self._leave_card()
+        self.lesson, self.index, self.click, self.scene, self.download = lesson, index, click, None, ""
         if not is_code(card.checkpoint) and needs_download(card.checkpoint) and not may_download:
             self.download, card = card.checkpoint, card.offline
         elif not (may_download or opens_unasked(card.checkpoint)):
@@ -50,7 +62,7 @@ class LessonPlayer(QObject):
             card if card and (may_download or opens_unasked(card.checkpoint)) and not is_code(card.checkpoint) else None
         )
         if self.card:
-            self._session.ask(self.card.moment(), then=self._arrive)
+            self._session.ask(self.card.moment(), then=partial(self._arrive, self.card))
         elif not self.download:
             self._session.feed.failed.emit(
                 AttnscopeError(
@@ -60,16 +72,47 @@ class LessonPlayer(QObject):
         self.changed.emit()
 
     def move_on(self, by: int) -> None:
+        """To the next or previous click, card or bundled lesson. Going back from elsewhere leads to the card first."""
+        if by < 0 and self.wandered:
+            self.come_back()
+        elif self.lesson and self.scene and 0 <= self.click + by < len(self._clicks):
+            self.click += by
+            self._set_up(self.scene) if self._on_its_run else self.come_back()
+        elif onward := self.neighbour(by):
+            self.play(*onward, 0 if by > 0 else -1)
+
+    def neighbour(self, by: int) -> tuple[Lesson, int] | None:
+        """The card before or after this one."""
         if self.lesson and 0 <= self.index + by < len(self.lesson.cards):
-            self.play(self.lesson, self.index + by)
+            return self.lesson, self.index + by
+        course = self.course()
+        if self.lesson in course and 0 <= (number := course.index(self.lesson) + by) < len(course):
+            return course[number], 0 if by > 0 else len(course[number].cards) - 1
+        return None
+
+    def can_move(self, by: int) -> bool:
+        return bool(self.neighbour(by) or (self.scene and 0 <= self.click + by < len(self._clicks)))
 
     def come_back(self, may_download: bool = False) -> None:
         if self.lesson:
-            self.play(self.lesson, self.index, may_download=may_download)
+            self.play(self.lesson, self.index, self.click, may_download=may_download)
+
+    def translate_from(self, course: list[Lesson]) -> None:
+        """After a change of language: the same card of the other course."""
+        if self.lesson in course and (lesson := self.course()[course.index(self.lesson)]) is not self.lesson:
+            self.play(lesson, min(self.index, len(lesson.cards) - 1))
+
+    def note_view(self, name: str) -> None:
+        self._elsewhere = bool(self.card and name != self.card.view)
+        self._follow()
 
     def stop(self) -> None:
+        self._leave_card()
         self.lesson = self.card = self.scene = None
-        self._session.feed.point_at(Hover(), rest=True)
+        feed = self._session.feed
+        feed.set_display(stage="", glosses=self._glosses)
+        feed.move(navigation.with_spotlight, ())
+        feed.point_at(Hover(), rest=True)
         if self._before:
             self._session.ask(self._before)
         self.changed.emit()
@@ -77,20 +120,22 @@ class LessonPlayer(QObject):
     @property
     def wandered(self) -> bool:
         here, there = self._session.scene, self.scene
-        return bool(here and there and (here.choice is not there.choice or here.heads != there.heads))
+        return bool(here and there and (self._elsewhere or _place(here) != _place(there)))
 
     @property
     def refused(self) -> bool:
         """Whether the card's run failed, or was cancelled."""
         return bool(self.card and not (self.scene or self._session.runs.awaiting))
 
+    @property
+    def _on_its_run(self) -> bool:
+        return bool(self.scene and self._session.scene and self.scene.run is self._session.scene.run)
+
     def heading(self) -> str:
-        lesson = self.lesson
-        return (
-            f"{in_language(lesson.title, current_language())}  ·  {self.index + 1} / {len(lesson.cards)}"
-            if lesson
-            else ""
-        )
+        if not (lesson := self.lesson):
+            return ""
+        number = f"{self.course().index(lesson) + 1}. " if lesson in self.course() else ""
+        return f"{number}{in_language(lesson.title, current_language())}  ·  {self.index + 1} / {len(lesson.cards)}"
 
     def words(self) -> str:
         if self.card and self.scene and (here := self._session.scene):
@@ -100,24 +145,57 @@ class LessonPlayer(QObject):
             return tr("This card could not be set up. Try it again, or go on to the next.")
         return tr("This card needs {name}.").format(name=self.download) if self.download and not self.card else "…"
 
-    def _arrive(self) -> None:
-        if not (self.card and (scene := self._session.scene)):
+    def _leave_card(self) -> None:
+        if not (self.card and self.card.glosses):
+            self._glosses = self._session.feed.display.glosses
+        if self.card and self.card.train and self._work.training.for_lesson:
+            self._work.training.pause()
+
+    def _arrive(self, card: LessonCard) -> None:
+        if not (self.lesson and (scene := self._session.scene)):
             return
-        card = self.card
-        self._session.feed.move(navigation.to_operation, card.operation)
-        self._session.feed.set_display(attention=card.attention)
-        self.scene = self._session.scene
+        self._clicks = card.clicks(scene.step.number, len(scene.hypothesis))
+        self.click = min(self.click, len(self._clicks) - 1) % len(self._clicks)
+        if card.compare:
+            self._work.comparer.chosen = card.compare.differences()
+        if card.train:
+            self._work.training.demonstrate(card.train.task, card.train.steps, card.train.mistake)
+        self._set_up(scene)
+
+    def _set_up(self, scene: Scene) -> None:
+        self.card, self.scene, self._elsewhere = self._clicks[self.click], None, False
+        card, feed = self.card, self._session.feed
+        shown = {
+            "attention": card.attention,
+            "stage": card.stage,
+            "source_token": card.source_token,
+            "whole_tree": False,
+        }
+        scene = replace(scene, display=replace(feed.display, glosses=card.glosses or self._glosses, **shown))
+        scene = navigation.to_operation(navigation.to_step(scene, card.step), card.operation)
+        scene = replace(scene, heads=opening_heads(scene.run, card.moment().heads), spotlight=card.spotlight)
         self.view_wanted.emit(card.view)
-        self._session.feed.point_at(_pointed(card, scene), rest=True)
+        feed.show(scene)
+        self.scene = scene
+        feed.point_at(_pointed(card, scene), rest=True)
         self.changed.emit()
 
     def _carry_out(self, intent: object) -> None:
         if isinstance(intent, PlayLesson):
             self.play(intent.lesson, intent.index)
+        elif isinstance(intent, BackToCard):
+            self.come_back()
 
     def _follow(self) -> None:
+        if self.wandered:
+            self._session.feed.move(navigation.with_spotlight, ())
         if self.lesson:
             self.changed.emit()
+
+
+def _place(scene: Scene) -> tuple[object, ...]:
+    display = scene.display
+    return scene.choice, scene.heads, display.operation, display.walked, display.stage
 
 
 def _pointed(card: LessonCard, scene: Scene) -> Hover:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 from ...model.support.language import tr
 from ..state.intents import ExportView
 from ..views.view import View
-from ..widgets.controls import Caption, Picker, button, label, pop_up
+from ..widgets.controls import Caption, HelpButton, Picker, button, label, pop_up
 from ..widgets.layouts import column, restyle, row, show_only
 
 
@@ -32,10 +32,13 @@ class Card(QFrame):
         restyle(self._title, "tone", view.tone())
         self._subtitled, self.note = subtitle, ""
         self.toggle = button("↗", self.enlarged.emit, "quiet", tr("Enlarge this card"))
+        self.help = HelpButton()
         self._links = [link for link in links if isinstance(link, QPushButton)]
         self._more = Picker(tr("more"), lambda menu: [menu.addAction(link.text(), link.click) for link in self._links])
         self._more.hide()
-        heading = row(self._title, *controls, (self._subtitle, 1), *links, self._more, self.toggle, spacing=5)
+        heading = row(
+            self._title, *controls, (self._subtitle, 1), *links, self._more, self.help, self.toggle, spacing=5
+        )
         self._heading = heading
         self.setLayout(column(heading, *filter(None, [below]), (view, 1), spacing=3, margins=(12, 7, 9, 7)))
         view.feed.changed.connect(self.refresh)

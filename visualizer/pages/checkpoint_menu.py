@@ -25,6 +25,10 @@ WEIGHTS = "*.pt *.pth *.ckpt *.bin *.safetensors"
 Choose = Callable[[str, str | None], object]  # a checkpoint, and its weights if it is an adapter
 
 
+def _plainly(choose: Choose, name: object) -> None:
+    choose(str(name), None)
+
+
 def _offer(name: str) -> str:
     task, megabytes = PRETRAINED[name]
     text = tr("{name}: {task}, {size} MB to download") if needs_download(name) else tr("{name}: {task}, {size} MB")
@@ -35,17 +39,9 @@ class CheckpointMenu:
     def __init__(self, session: Session, preferences: Preferences, files: FileDialogs) -> None:
         self._session, self._preferences, self._files = session, preferences, files
 
-    def fill(self, menu: QMenu, current: Request, choose: Choose) -> None:
-        parent, look, pick = self._files.parent, self._files.look(), self._files.pick
-        name = split_snapshot(current.checkpoint)[0]
-
-        def plain(name: object) -> None:
-            choose(str(name), None)
-
-        def weights_for(adapter: str | Path) -> None:
-            files = f"{tr('Weights files')} ({WEIGHTS});;{tr('All files')} (*)"
-            pick(tr("Pick the weights"), files, lambda path: choose(str(adapter), str(path)))
-
+    def fill_known(self, menu: QMenu, current: Request, choose: Choose) -> None:
+        """Those that take no dialog."""
+        name, plain = split_snapshot(current.checkpoint)[0], partial(_plainly, choose)
         for names in (BUNDLED, PRESETS):
             add_choices(menu, [(each, f"{each}: {tr(DESCRIPTIONS[each])}") for each in names], name, plain)
             menu.addSeparator()
@@ -57,6 +53,15 @@ class CheckpointMenu:
             add_choices(
                 menu.addMenu(tr("Kept from the Train page")), [(str(each), each.name) for each in kept], name, plain
             )
+
+    def fill(self, menu: QMenu, current: Request, choose: Choose) -> None:
+        parent, look, pick, plain = self._files.parent, self._files.look(), self._files.pick, partial(_plainly, choose)
+
+        def weights_for(adapter: str | Path) -> None:
+            files = f"{tr('Weights files')} ({WEIGHTS});;{tr('All files')} (*)"
+            pick(tr("Pick the weights"), files, lambda path: choose(str(adapter), str(path)))
+
+        self.fill_known(menu, current, choose)
         menu.addSeparator()
         for adapter in filter(is_code, dict.fromkeys([current.checkpoint, self._session.runs.request.checkpoint])):
             text = tr("Other weights for {name}…").format(name=checkpoint_name(adapter))

@@ -1,20 +1,23 @@
 """The Compare page: two checkpoints, snapshots, strategies or sentences on one timeline."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QMenu
 
 from ...model.checkpoint.catalog import split_snapshot
 from ...model.support.language import tr
 from ..control.comparer import Comparer
+from ..state.request import Request
 from ..state.scene import Scene
 from ..state.selection import compared_head
 from ..style.models import checkpoint_name
 from ..views.compare import DistributionsView, MapsView, OutputsView
-from ..widgets.controls import Picker, add_choices, field, label
+from ..widgets.controls import Picker, field, label
 from ..widgets.layouts import column, row
 from .card import Card
-from .checkpoint_menu import CheckpointMenu
+from .checkpoint_menu import Choose
 from .page import Page
-from .scene_controls import AttentionPicker, Follower, TargetField, strategy_switch
+from .scene_controls import AttentionPicker, Follower, TargetField, fill_snapshots, strategy_switch
 from .services import Services
 
 
@@ -23,7 +26,10 @@ class ComparePage(Page):
         super().__init__(services)
         session = self.session
         comparer = services.work.comparer
-        self.controls, source = _SecondRunControls(comparer, services.checkpoints), (session.feed, comparer.compared)
+        self.controls, source = (
+            SecondRunControls(comparer, services.checkpoints.fill),
+            (session.feed, comparer.compared),
+        )
         outputs = self.add("outputs", Card(OutputsView(*source)))
         maps = self.add("maps", Card(MapsView(*source), AttentionPicker(session, compared_head, "compared")))
         distributions = self.add("distributions", Card(DistributionsView(*source)))
@@ -32,10 +38,10 @@ class ComparePage(Page):
         )
 
 
-class _SecondRunControls(Follower):
-    def __init__(self, comparer: Comparer, checkpoints: CheckpointMenu) -> None:
+class SecondRunControls(Follower):
+    def __init__(self, comparer: Comparer, fill_checkpoints: Callable[[QMenu, Request, Choose], object]) -> None:
         super().__init__(comparer.session.feed)
-        self._comparer, self._checkpoints = comparer, checkpoints
+        self._comparer, self._fill = comparer, fill_checkpoints
         self.checkpoint, self.snapshot = (
             Picker(tr("Checkpoint"), self._fill_checkpoints, "small"),
             Picker(tr("Snapshot"), self._fill_snapshots, "small"),
@@ -61,16 +67,12 @@ class _SecondRunControls(Follower):
         self.strategy.choose(request.options.get("strategy", "greedy"))
         step = split_snapshot(request.checkpoint)[1]
         self.snapshot.setVisible(bool(held and held.timeline.snapshots))
-        self.snapshot.say(tr("final") if step is None else tr("after {steps} training steps").format(steps=f"{step:,}"))
+        self.snapshot.say(tr("final") if step is None else tr("step {n}").format(n=f"{step:,}"))
 
     def _fill_checkpoints(self, menu: QMenu) -> None:
         if scene := self.feed.scene:
-            self._checkpoints.fill(menu, self._comparer.request(scene), self._comparer.choose)
+            self._fill(menu, self._comparer.request(scene), self._comparer.choose)
 
     def _fill_snapshots(self, menu: QMenu) -> None:
         if held := self._comparer.checkpoint:
-            choices = [
-                (each.name, tr("after {steps} training steps").format(steps=f"{each.step:,}"))
-                for each in held.timeline.snapshots
-            ]
-            add_choices(menu, choices, held.name, lambda name: self._comparer.change(checkpoint=name, weights=None))
+            fill_snapshots(menu, held, lambda name: self._comparer.change(checkpoint=name, weights=None))

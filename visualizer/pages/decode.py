@@ -66,6 +66,8 @@ class DecodePage(Page):
         self._lower.setStretch(1, 5)
         self.setLayout(column(self.ribbon_card, (self._upper, 66), (self._lower, 34), (self._timeline_row, 34)))
         session.feed.changed.connect(self._follow)
+        for view in (self.ribbon, self.beams):
+            view.height_changed.connect(self.arrange)
         self.arrange()
         self._follow()
 
@@ -131,7 +133,7 @@ class DecodePage(Page):
         self._top_k.say(tr("top {k}").format(k=scene.display.top_k))
         forks = scene.run.settings.strategy == "beam" and scene.run.settings.target is None
         forks |= len(scene.run.searches) > 1
-        shape = scene.run.checkpoint.traits, self._shows_timeline(), forks, scene.display.glosses
+        shape = scene.run.checkpoint.traits, self._shows_timeline(), forks
         if shape != self._shape:
             self._shape = shape
             self.timeline_wanted |= shape[1]  # so that the slider stays under the hand when it reaches the end

@@ -1,6 +1,7 @@
 """The Inside a step page: every number of one step, and what happens if you change it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
@@ -9,18 +10,32 @@ from ...model.analysis.hypothesis.maps import Head
 from ...model.analysis.inside.trace import engine_of
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import mark, tr
+from ..control.feed import SceneFeed
 from ..control.session import Session
 from ..state import navigation
 from ..state.scene import Scene
-from ..state.selection import attention_shown, followed_head, operation_in, operation_shown, second_source
+from ..state.selection import (
+    attention_shown,
+    followed_head,
+    head_in,
+    operation_in,
+    operation_shown,
+    second_source,
+    stages_of,
+    walked_kind,
+    walked_position,
+    walks_encoder,
+)
 from ..style import wording
 from ..views.decode.heatmap import HeatmapView
 from ..views.inside.arithmetic import ArithmeticView
 from ..views.inside.effect import EffectView
 from ..views.inside.forcing import ForcingView, MasksView
+from ..views.inside.inputs import PositionsView, TokensView
 from ..views.inside.step_tables import LensView, StepTableView
 from ..views.inside.walk import WalkView
 from ..views.inside.work import CachedMatricesView, WorkView
+from ..views.whole.model import ModelView
 from ..widgets.controls import Picker, Segments, add_choices, button, field, label
 from ..widgets.layouts import column, row
 from .card import Card
@@ -31,13 +46,27 @@ from .what_if_controls import WhatIfControls
 
 # Each topic's name and cards.
 TOPICS = {
+    "model": (mark("The model"), ["model"]),
+    "tokens": (mark("Tokens"), ["tokens"]),
+    "positions": (mark("Positions"), ["positions"]),
     "inside": (mark("The walk"), ["inside"]),
-    "arithmetic": (mark("Attention as arithmetic"), ["arithmetic"]),
+    "arithmetic": (mark("Arithmetic"), ["arithmetic"]),
     "steps": (mark("Step table"), ["steps"]),
     "lens": (mark("Logit lens"), ["lens"]),
-    "forcing": (mark("Training against inference"), ["forcing", "masks"]),
-    "work": (mark("The cache, on and off"), ["work", "matrices"]),
+    "forcing": (mark("In training"), ["forcing", "masks"]),
+    "work": (mark("The cache"), ["work", "matrices"]),
     "what-if": (mark("What if"), ["what-if", "changed self", "changed cross"]),
+}
+
+STAGE_NAMES = {
+    "": mark("all stages"),
+    "vectors": mark("queries and keys"),
+    "scores": mark("scores"),
+    "scaled": mark("scaled"),
+    "biased": mark("+ position bias"),
+    "masked": mark("masked"),
+    "weights": mark("weights"),
+    "values": mark("weighted values"),
 }
 
 
@@ -47,7 +76,7 @@ class InsidePage(Page):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         session = self.session
-        self.topic = "inside"
+        self.topic = "model"
         self.topics = Segments({key: tr(name) for key, (name, _) in TOPICS.items()}, "small")
         self.topics.chosen.connect(self.bring)
         moves = [
@@ -63,8 +92,15 @@ class InsidePage(Page):
             _CacheSwitch(session),
         )
         cards = {
+            "model": Card(ModelView(session.feed)),
+            "tokens": Card(TokensView(session.feed)),
+            "positions": Card(PositionsView(session.feed)),
             "inside": Card(WalkView(session.feed), _WalkControls(session), links=moves),
-            "arithmetic": Card(ArithmeticView(session.feed), AttentionPicker(session, attention_shown, means=False)),
+            "arithmetic": Card(
+                ArithmeticView(session.feed),
+                AttentionPicker(session, attention_shown, means=False),
+                _StagePicker(session.feed),
+            ),
             "steps": Card(StepTableView(session.feed), followed, subtitle=False),
             "lens": Card(LensView(session.feed)),
             "forcing": Card(ForcingView(session.feed), below=row(self.target)),
@@ -97,7 +133,8 @@ class InsidePage(Page):
         for topic, control in self.topics.buttons.items():
             reason = ""
             try:
-                if topic in ("inside", "lens") or (topic != "steps" and not scene.run.checkpoint.has_weights):
+                recorded = topic in ("model", "tokens", "steps")
+                if topic in ("inside", "lens", "positions") or not (recorded or scene.run.checkpoint.has_weights):
                     engine_of(scene.run)
             except AttnscopeError as error:
                 reason = str(error)
@@ -116,42 +153,77 @@ class InsidePage(Page):
         self.controls.setVisible(self.topic == "what-if" and not self.enlarged)
         super().arrange()
 
-    @property
-    def walking(self) -> bool:
-        return self.topic == "inside"
+    def go_up(self) -> None:
+        self.enlarge(None) if self.enlarged else self.bring("model")
 
 
 class _WalkControls(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session.feed)
+        self.stack = Picker(tr("Encoder or decoder"), self._fill_stacks)
+        self.token = Picker(tr("The source token to follow"), self._fill_tokens)
         self._layer = Picker(tr("Layer"), self._fill_layers)
         heads = HeadPicker(session.feed, self._head, means=False, parts=("head",))
-        self.setLayout(row(self._layer, heads, spacing=0))
+        self.setLayout(row(self.stack, self.token, self._layer, heads, spacing=0))
 
     def _head(self, scene: Scene) -> Head | None:
-        operation = operation_shown(scene)
-        head = scene.heads["cross" if operation and operation.part == "cross" else "self"]
-        return operation and replace(head, head=head.head or 0)
+        head = head_in("inside", scene)
+        return head and replace(head, head=head.head or 0)
+
+    def _layers(self, scene: Scene) -> int:
+        return scene.run.checkpoint.traits.heads[walked_kind(scene, "self")][0]
 
     def refresh(self, scene: Scene) -> None:
-        operation = operation_shown(scene)
+        operation, encoding = operation_shown(scene), walks_encoder(scene)
+        self.stack.setVisible(operation is not None and "encoder" in scene.heads)
+        self.stack.say(tr("encoder") if encoding else tr("decoder"))
+        self.token.setVisible(operation is not None and encoding)
+        self.token.say(f"“{scene.run.source.labels[walked_position(scene)]}”" if encoding else "", 14)
         self._layer.setVisible(operation is not None)
         if operation:
-            last = scene.run.checkpoint.traits.heads["self"][0] - 1
-            self._layer.say(wording.layer_name(last if operation.part == "output" else operation.layer))
+            self._layer.say(
+                wording.layer_name(self._layers(scene) - 1 if operation.part == "output" else operation.layer)
+            )
+
+    def _fill_stacks(self, menu: QMenu) -> None:
+        now = "encoder:" if self.feed.scene and walks_encoder(self.feed.scene) else ""
+        add_choices(
+            menu,
+            [("encoder:", tr("encoder")), ("", tr("decoder"))],
+            now,
+            partial(self.feed.move, navigation.to_operation),
+        )
+
+    def _fill_tokens(self, menu: QMenu) -> None:
+        if scene := self.feed.scene:
+            tokens = enumerate(scene.run.source.labels)
+            add_choices(menu, tokens, walked_position(scene), lambda at: self.feed.set_display(source_token=at))
 
     def _fill_layers(self, menu: QMenu) -> None:
         if (scene := self.feed.scene) and (now := operation_shown(scene)):
             box, part = ("self", "self") if now.part in ("input", "output") else (now.box, now.part)
-            choices = [
-                (layer, wording.layer_name(layer)) for layer in range(scene.run.checkpoint.traits.heads["self"][0])
-            ]
+            choices = [(layer, wording.layer_name(layer)) for layer in range(self._layers(scene))]
             add_choices(
                 menu,
                 choices,
                 now.layer,
                 lambda layer: self.feed.set_display(operation=operation_in(scene, box, part, layer)),
             )
+
+
+class _StagePicker(Follower):
+    def __init__(self, feed: SceneFeed) -> None:
+        super().__init__(feed)
+        self.picker = Picker(tr("Stage"), self._fill)
+        self.setLayout(row(self.picker))
+
+    def refresh(self, scene: Scene) -> None:
+        self.picker.say(tr(STAGE_NAMES[scene.display.stage]))
+
+    def _fill(self, menu: QMenu) -> None:
+        if scene := self.feed.scene:
+            choices = [(stage, tr(STAGE_NAMES[stage])) for stage in ("", *stages_of(scene))]
+            add_choices(menu, choices, scene.display.stage, lambda stage: self.feed.set_display(stage=stage))
 
 
 class _SecondPair(Follower):

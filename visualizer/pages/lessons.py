@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas
-from ..lessons.lesson import bundled_lessons, in_language
+from ..lessons.lesson import in_language
 from ..lessons.player import LessonPlayer
 from ..state.intents import OpenFile, PlayLesson
 from ..state.scene import Scene
@@ -41,7 +41,7 @@ class _LessonList(View):
 
     def __init__(self, feed: SceneFeed, player: LessonPlayer) -> None:
         super().__init__(feed)
-        self._player, self.lessons = player, bundled_lessons()
+        self._player, self.lessons = player, player.course()
 
     def title(self) -> str:
         return tr("Lessons")

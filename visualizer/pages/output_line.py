@@ -7,7 +7,8 @@ from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.glosses import can_gloss
 from ..state.scene import Scene
-from ..widgets.controls import button, label
+from ..style.help import HELP
+from ..widgets.controls import HelpButton, button, label
 from ..widgets.layouts import row
 from .scene_controls import Follower
 
@@ -20,7 +21,6 @@ class OutputLine(Follower):
         self.text = QLineEdit(readOnly=True, maxLength=2**24)
         self.text.setProperty("role", "plain")
         self.text.setAccessibleName(tr("The output as text"))
-        self.text.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.whole = button(tr("to the end"), self._follow, "quiet", tr("Show the whole output, whatever the step"))
         self.whole.setCheckable(True)
         self.copy = button(tr("copy all"), self._copy, "quiet", tr("Copy the whole output"))
@@ -28,7 +28,14 @@ class OutputLine(Follower):
         self.glosses.setToolTip(tr("What each foreign word means, derived from the training pairs. It can be wrong."))
         self.glosses.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.glosses.clicked.connect(lambda on: feed.set_display(glosses=on))
-        parts = label(tr("As text"), "muted"), (self.text, 1), self.whole, self.copy, self.glosses
+        parts = (
+            label(tr("As text"), "muted"),
+            (self.text, 1),
+            self.whole,
+            self.copy,
+            self.glosses,
+            HelpButton(tr(HELP["ribbon"])),
+        )
         self.setLayout(row(*parts, margins=(2, 0, 0, 0)))
 
     def refresh(self, scene: Scene) -> None:

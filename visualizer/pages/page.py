@@ -6,6 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from ...model.support.language import tr
+from ..style.help import HELP
 from ..views.view import View
 from ..widgets.layouts import collapse_empty, show_only
 from .card import Card
@@ -27,6 +29,7 @@ class Page(QWidget):
         self.cards[name] = card
         card.enlarged.connect(partial(self._toggle, name))
         card.offer_export(self.ask)
+        card.help.text_shown = tr(HELP[name])
         return card
 
     def ask(self, intent: object) -> None:
@@ -63,10 +66,9 @@ class Page(QWidget):
             card.set_enlarged(name == self.enlarged)
         collapse_empty(self.layout())
 
-    @property
-    def walking(self) -> bool:
-        """Whether it shows the walk, whose operations are finer than a token."""
-        return False
+    def go_up(self) -> None:
+        """Back to the page's front."""
+        self.enlarge(None)
 
     def _toggle(self, name: str) -> None:
         self.enlarge(None if self.enlarged == name else name)

@@ -3,11 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QProgressBar
+from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
 
 from ...model.checkpoint.settings import ENCODER_MISTAKES
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import mark, tr
+from ..control.live_training import LiveTraining
 from ..state.intents import SaveTraining
 from ..style.models import MISTAKE_NAMES
 from ..views.training import LossView, SamplesView, TrainingMapView
@@ -32,7 +33,7 @@ class TrainPage(Page):
         super().__init__(services)
         self.live = live = services.work.training
         self.task = wide(Picker(tr("Task"), self._fill_tasks, "strong"), 266)
-        self.mistake = wide(Picker(tr("Mistake"), self._fill_mistakes, "strong"), 266)
+        self.mistake = wide(Picker(tr("Mistake"), partial(_fill_mistakes, live), "strong"), 266)
         self.steps = NumberBox(tr("Training steps"), True, 100, 70)
         self.steps.entered.connect(lambda steps: live.change(steps=steps))
         self.start = button(tr("Start"), self._start, "primary")
@@ -82,8 +83,7 @@ class TrainPage(Page):
         live, draft = self.live, self.live.draft
         if not self.enlarged and self.cards["training cross"].isHidden() == ("training cross" in self.usual_cards()):
             self.arrange()
-        self.task.say(tr(TASK_NAMES[draft.task]) if draft.task in TASK_NAMES else Path(draft.task).name)
-        self.mistake.say(tr(MISTAKE_NAMES[draft.mistake]) if draft.mistake else tr("No mistake"))
+        _name_choices(live, self.task, self.mistake)
         self.steps.show_value(draft.steps)
         self.start.setText(tr("Start again") if live.plan else tr("Start"))
         self.pause.setText(tr("Pause") if live.running or not live.plan else tr("Resume"))
@@ -103,11 +103,7 @@ class TrainPage(Page):
         self.ask(SaveTraining(folder))
 
     def _fill_tasks(self, menu: QMenu) -> None:
-        choices = [
-            *((key, tr(name)) for key, name in TASK_NAMES.items()),
-            *((name, Path(name).name) for name in self.live.files),
-        ]
-        add_choices(menu, choices, self.live.draft.task, self.live.choose_task)
+        _fill_tasks(self.live, menu)
         pick, tables = self.services.files.pick, tr("Pairs") + " (*.tsv *.csv *.txt *.jsonl *.json *.gz);;(*)"
         menu.addAction(tr("My file of pairs…"), lambda: pick(tr("Open a file of pairs"), tables, self.use_file))
 
@@ -120,14 +116,6 @@ class TrainPage(Page):
 
     def use_file(self, path: Path, targets: Path | None = None) -> None:
         self.live.use_file(path, targets)
-
-    def _fill_mistakes(self, menu: QMenu) -> None:
-        unfit = ENCODER_MISTAKES if self.live.draft.decoder_only else ()
-        choices = [
-            (None, tr("No mistake")),
-            *((key, tr(name)) for key, name in MISTAKE_NAMES.items() if key not in unfit),
-        ]
-        add_choices(menu, choices, self.live.draft.mistake, lambda mistake: self.live.change(mistake=mistake))
 
     def _start(self) -> None:
         self.steps.interpretText()  # a click doesn't take the focus from a number that is being typed
@@ -146,3 +134,43 @@ class TrainPage(Page):
             return
         self.live.sentence = sentence
         self.live.refresh()
+
+
+class TrainingChoices(QWidget):
+    """What the projector offers of this page."""
+
+    def __init__(self, live: LiveTraining) -> None:
+        super().__init__()
+        self._live = live
+        self.task = Picker(tr("Task"), partial(_fill_tasks, live), "small")
+        self.mistake = Picker(tr("Mistake"), partial(_fill_mistakes, live), "small")
+        self.start = button(tr("Start"), live.start, "small")
+        self.pause = button(tr("Pause"), lambda: live.pause() if live.running else live.resume(), "small")
+        self.setLayout(row(self.task, self.mistake, self.start, self.pause, None, spacing=5))
+        live.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        _name_choices(self._live, self.task, self.mistake, 30)
+        self.pause.setText(tr("Pause") if self._live.running else tr("Resume"))
+        self.pause.setVisible(bool(self._live.plan) and not self._live.finished)
+
+
+def _name_choices(live: LiveTraining, task: Picker, mistake: Picker, most: int = 60) -> None:
+    draft = live.draft
+    task.say(tr(TASK_NAMES[draft.task]) if draft.task in TASK_NAMES else Path(draft.task).name, most)
+    mistake.say(tr(MISTAKE_NAMES[draft.mistake]) if draft.mistake else tr("No mistake"), most)
+
+
+def _fill_tasks(live: LiveTraining, menu: QMenu) -> None:
+    choices = [
+        *((key, tr(name)) for key, name in TASK_NAMES.items()),
+        *((name, Path(name).name) for name in live.files),
+    ]
+    add_choices(menu, choices, live.draft.task, live.choose_task)
+
+
+def _fill_mistakes(live: LiveTraining, menu: QMenu) -> None:
+    unfit = ENCODER_MISTAKES if live.draft.decoder_only else ()
+    choices = [(None, tr("No mistake")), *((key, tr(name)) for key, name in MISTAKE_NAMES.items() if key not in unfit)]
+    add_choices(menu, choices, live.draft.mistake, lambda mistake: live.change(mistake=mistake))

@@ -7,9 +7,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.settings import WHAT_IFS
 from ...model.decoding.what_if import check_mistake
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
+from ..control.feed import SceneFeed
 from ..control.session import Session
 from ..state.intents import TakeTyped, ToggleHead, ToggleHidden
 from ..state.scene import Scene
@@ -27,8 +29,8 @@ class WhatIfControls(Follower):
         for key, box in self.mistakes.items():
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             box.clicked.connect(lambda on, key=key: session.set_options(mistake=key if on else None))
-        self.heads = Picker(tr("Switch off heads"), self._fill_heads, "small")
-        self.hidden = Picker(tr("Hide a source token"), self._fill_tokens, "small")
+        self.heads = Picker(tr("Switch off heads"), partial(_fill_heads, self.feed), "small")
+        self.hidden = Picker(tr("Hide a source token"), partial(_fill_tokens, self.feed), "small")
         self.token = field(tr("The next token"), self._take, tr("Type any token, and press Enter"))
         note = tr("This breaks a model that was trained soundly. To train one broken, use the Train page.")
         self._note = label(note, "muted", wrap=True)
@@ -55,11 +57,7 @@ class WhatIfControls(Follower):
     def refresh(self, scene: Scene) -> None:
         checkpoint = scene.run.checkpoint
         for key, box in self.mistakes.items():
-            reason = ""
-            try:
-                check_mistake(checkpoint.model, key)
-            except AttnscopeError as error:
-                reason = str(error)
+            reason = _why_not(scene, key)
             box.setChecked(key == scene.run.settings.mistake)
             box.setEnabled(not reason)
             box.setToolTip(reason)
@@ -67,35 +65,55 @@ class WhatIfControls(Follower):
         self.heads.setEnabled(checkpoint.has_weights)
         self.token.setEnabled(checkpoint.has_weights)
 
-    def _fill_heads(self, menu: QMenu) -> None:
-        if not (scene := self.feed.scene):
-            return
-        for kind, (layers, heads) in scene.run.checkpoint.traits.heads.items():
-            of_kind = menu.addMenu(tr(wording.KINDS[kind]))
-            for layer in range(layers):
-                of_layer = of_kind.addMenu(wording.layer_name(layer))
-                for head in (Head(kind, layer, index) for index in (None, *range(heads))):
-                    name = tr("all its heads") if head.head is None else wording.head_name(head.head)
-                    _add_switch(
-                        of_layer,
-                        name,
-                        head.is_among(*scene.run.settings.ablate),
-                        partial(self.feed.asked.emit, ToggleHead(head)),
-                    )
-
-    def _fill_tokens(self, menu: QMenu) -> None:
-        if scene := self.feed.scene:
-            for position, token in enumerate(scene.run.source.labels):
-                _add_switch(
-                    menu,
-                    escaped(token),
-                    position in scene.run.settings.hide,
-                    partial(self.feed.asked.emit, ToggleHidden(position)),
-                )
-
     def _take(self, text: str) -> None:
         if text:
             self.feed.asked.emit(TakeTyped(text))
+
+
+def fill_what_ifs(session: Session, menu: QMenu) -> None:
+    """All of them in one menu."""
+    if not (scene := session.scene):
+        return
+    settings = scene.run.settings
+    _fill_heads(session.feed, menu.addMenu(tr("Switch off heads")))
+    if "cross" in scene.heads:
+        _fill_tokens(session.feed, menu.addMenu(tr("Hide a source token")))
+    _add_switch(menu, tr("No cache"), settings.no_cache, partial(session.set_options, no_cache=not settings.no_cache))
+    menu.addSeparator()
+    for key, name in MISTAKE_NAMES.items():
+        if not _why_not(scene, key):
+            on = key == settings.mistake
+            _add_switch(menu, tr(name), on, partial(session.set_options, mistake=None if on else key))
+    menu.addSeparator()
+    menu.addAction(tr("Undo them all"), partial(session.set_options, **WHAT_IFS, target=None, no_cache=False))
+
+
+def _why_not(scene: Scene, mistake: str) -> str:
+    try:
+        check_mistake(scene.run.checkpoint.model, mistake)
+    except AttnscopeError as error:
+        return str(error)
+    return ""
+
+
+def _fill_heads(feed: SceneFeed, menu: QMenu) -> None:
+    if not (scene := feed.scene):
+        return
+    for kind, (layers, heads) in scene.run.checkpoint.traits.heads.items():
+        of_kind = menu.addMenu(tr(wording.KINDS[kind]))
+        for layer in range(layers):
+            of_layer = of_kind.addMenu(wording.layer_name(layer))
+            for head in (Head(kind, layer, index) for index in (None, *range(heads))):
+                name = tr("all its heads") if head.head is None else wording.head_name(head.head)
+                off = head.is_among(*scene.run.settings.ablate)
+                _add_switch(of_layer, name, off, partial(feed.asked.emit, ToggleHead(head)))
+
+
+def _fill_tokens(feed: SceneFeed, menu: QMenu) -> None:
+    if scene := feed.scene:
+        for position, token in enumerate(scene.run.source.labels):
+            hidden = position in scene.run.settings.hide
+            _add_switch(menu, escaped(token), hidden, partial(feed.asked.emit, ToggleHidden(position)))
 
 
 def _add_switch(menu: QMenu, text: str, on: bool, toggle: partial[None]) -> None:

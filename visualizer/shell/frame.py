@@ -30,6 +30,7 @@ from .header import Header
 from .notices import RunNotice
 from .settings_bar import SettingsBar
 from .transport import Transport
+from .welcome import Welcome
 from .what_if_strip import WhatIfStrip
 
 
@@ -41,11 +42,8 @@ class Frame(QFrame):
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__()
         self.session, self.preferences, self.look = session, preferences, Look(scale=0)
-        self.work, self.player, self.notice = (
-            Workspace(session, self),
-            LessonPlayer(session, self),
-            RunNotice(self, session),
-        )
+        self.work, self.notice = Workspace(session, self), RunNotice(self, session)
+        self.player = LessonPlayer(self.work, self)
         self.files = FileDialogs(self, lambda: self.look, session.feed.failed.emit)
         self.services = Services(self.work, self.player, self.files, CheckpointMenu(session, preferences, self.files))
         self.pages: dict[str, Page] = {}  # each is made when it is first shown
@@ -83,7 +81,8 @@ class Frame(QFrame):
         self.transport.set_speed(self.preferences.speed)
         self.what_if, self.lesson_bar = WhatIfStrip(session), LessonBar(self.player)
         self._holder = column(spacing=0)
-        middle = panel(column(self.what_if, (self._holder, 1), self.lesson_bar, margins=(12, 8, 12, 8)))
+        self.welcome = Welcome(self.preferences, self.player)
+        middle = panel(column(self.welcome, self.what_if, (self._holder, 1), self.lesson_bar, margins=(12, 8, 12, 8)))
         middle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.content = panel(column(top, (middle, 1), self.transport, spacing=0))
         self.notice.above = self.lesson_bar, self.transport
@@ -197,6 +196,7 @@ class Frame(QFrame):
 
     def set_language(self, language: Any) -> None:
         self.preferences.language, self.preferences.speed = language, self.transport.speed
+        course, welcoming = self.player.course(), self.welcome.isVisible()
         use_language(language)
         self._page_choices |= {name: page.chosen() for name, page in self.pages.items()}
         playing, typed = self.transport.playing, self.header.sentence.text()
@@ -207,6 +207,8 @@ class Frame(QFrame):
         self.build()
         self.transport.set_playing(playing)
         self.header.sentence.setText(typed)
+        self.welcome.setVisible(welcoming)
+        self.player.translate_from(course)
         if self.player.card:
             self.mark_pointed(self.player.card.view)
 

@@ -12,7 +12,7 @@ from ..control.feed import SceneFeed
 from ..lessons.player import LessonPlayer
 from ..state import navigation
 from ..state.scene import Scene
-from ..state.selection import walk_of
+from ..state.selection import head_in, walk_of
 from ..style.theme import Look
 from ..widgets.controls import label
 from ..widgets.dialog import ask
@@ -22,11 +22,12 @@ COMMON_KEYS = [
     ("→  ←", mark("next and previous token")),
     ("Home  End", mark("first and last step")),
     ("↓  ↑", mark("switch between beams and branches")),
-    ("]  [", mark("next and previous cross head")),
+    ("]  [", mark("next and previous cross or encoder head")),
     ("}  {", mark("next and previous self head")),
     ("G", mark("guess the next token")),
     ("W", mark("word-by-word glosses on or off")),
     ("T", mark("type a sentence")),
+    ("C", mark("back to the lesson's card")),
 ]
 WINDOW_KEYS = [
     ("Page Down, Up", mark("the next or previous card, operation or token")),
@@ -41,15 +42,17 @@ WINDOW_KEYS = [
 PRESENTING_KEYS = [
     ("Page Down, Up", mark("next, previous card, operation or token")),
     *COMMON_KEYS,
+    ("S  V  L", mark("the controls, the views, the lessons")),
     (".  B", mark("blank the screen")),
     ("+  −", mark("larger, smaller")),
-    ("M", mark("transitions on or off")),
+    ("M", mark("animations on or off")),
     ("Esc", mark("leave")),
 ]
 
 
-def move_by_key(event: QKeyEvent, feed: SceneFeed) -> None:
-    """The keys that do the same in the window and on the projector."""
+def move_by_key(event: QKeyEvent, feed: SceneFeed, player: LessonPlayer, view: str) -> None:
+    """The keys that do the same in the window and on the projector. `view` is the one that has the user's eye."""
+    kind = "encoder" if feed.scene and (head := head_in(view, feed.scene)) and head.kind == "encoder" else "cross"
     moves: dict[Qt.Key | str, Callable[[Scene], Scene]] = {
         Qt.Key.Key_Right: navigation.advance,
         Qt.Key.Key_Left: navigation.back,
@@ -57,26 +60,28 @@ def move_by_key(event: QKeyEvent, feed: SceneFeed) -> None:
         Qt.Key.Key_End: navigation.to_end,
         Qt.Key.Key_Down: partial(navigation.switch_hypothesis, by=1),
         Qt.Key.Key_Up: partial(navigation.switch_hypothesis, by=-1),
-        "]": partial(navigation.switch_head, kind="cross", by=1),
-        "[": partial(navigation.switch_head, kind="cross", by=-1),
+        "]": partial(navigation.switch_head, kind=kind, by=1),
+        "[": partial(navigation.switch_head, kind=kind, by=-1),
         "}": partial(navigation.switch_head, kind="self", by=1),
         "{": partial(navigation.switch_head, kind="self", by=-1),
     }
     if move := moves.get(Qt.Key(event.key())) or moves.get(event.text()):
         feed.move(move)
-    elif event.text().lower() == "g":
-        feed.set_display(guess=not feed.display.guess)
-    elif event.text().lower() == "w":
-        feed.set_display(glosses=not feed.display.glosses)
+    elif switch := {"g": "guess", "w": "glosses"}.get(event.text().lower()):
+        feed.set_display(**{switch: not getattr(feed.display, switch)})
+    elif event.text().lower() == "c":
+        player.come_back()
 
 
-def move_on(by: int, feed: SceneFeed, player: LessonPlayer, *, walking: bool) -> None:
-    """A clicker's two keys go to the next thing: a hidden answer, then a card, an operation or a token."""
+def move_on(by: int, feed: SceneFeed, player: LessonPlayer, view: str) -> None:
+    """A clicker's two keys go to the next thing: a hidden answer, then a card, an operation, a stage or a token."""
     scene = feed.scene
     if player.lesson and not (by > 0 and scene and scene.concealed):
         player.move_on(by)
-    elif walking and scene and walk_of(scene) and not player.lesson:
+    elif view == "inside" and scene and walk_of(scene) and not player.lesson:
         feed.move(navigation.walk_on, by)
+    elif view == "arithmetic" and not player.lesson:
+        feed.move(navigation.next_stage, by)
     else:
         feed.move(navigation.advance if by > 0 else navigation.back)
 

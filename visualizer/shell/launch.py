@@ -17,10 +17,11 @@ from ..control.session import Session
 from ..control.trust import opens_unasked
 from ..state.preferences import Preferences, read_preferences, write_preferences
 from ..state.request import Moment, Request
-from ..style.translation import use_language
+from ..style.translation import current_language, use_language
 from .application import application
 from .devices import tell_of_idle_card
 from .signals import on_stop_signals
+from .welcome import OPENINGS
 from .window import MainWindow
 
 
@@ -43,6 +44,7 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
             window.setWindowState(Qt.WindowState.WindowMaximized)
     if run is not None:
         session.open_run(run)
+    window.welcome.setVisible(preferences.welcome)
     window.show()
     if device == "auto":
         tell_of_idle_card(window)
@@ -67,11 +69,13 @@ def _begin(session: Session, request: Request | None, preferences: Preferences) 
     moment = (
         preferences.moment() if not request and opens_unasked(preferences.checkpoint) else Moment(request or Request())
     )
+    if not request and preferences.text is None and preferences.welcome:
+        moment = OPENINGS[current_language()]
 
     def fall_back(error: Exception) -> None:
         session.feed.failed.disconnect(fall_back)
         if session.scene is None and moment.request != Request():
-            # Its arcomparer clears the message, so the message is given again.
+            # Its arrival clears the message, so the message is given again.
             session.ask(Moment(Request()), then=lambda: session.runs.refuse(moment, error))
 
     session.feed.failed.connect(fall_back)

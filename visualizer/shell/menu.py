@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from ...model.support.language import tr
 from ..lessons.writing import as_card
-from ..state.selection import operation_shown
+from ..state.selection import operation_shown, walks_encoder
 from ..style.translation import LANGUAGES
 from ..widgets.controls import add_choices
 from .devices import fill_devices
@@ -75,9 +75,7 @@ def build_menu(frame: Frame, documents: Documents, exports: Exports, present: Ca
             inner, [(each, each.name() or "1") for each in QGuiApplication.screens()], None, present
         ),
     )
-    switch(
-        tr("Transitions when presenting"), lambda: preferences.transitions, partial(setattr, preferences, "transitions")
-    )
+    switch(tr("Animations"), lambda: preferences.transitions, partial(setattr, preferences, "transitions"))
     menu.addSeparator()
     themes = [("system", tr("As the system")), ("light", tr("Light")), ("dark", tr("Dark"))]
     submenu(tr("Theme"), lambda inner: add_choices(inner, themes, preferences.theme, frame.set_theme))
@@ -97,7 +95,7 @@ def _add_views(menu: QMenu, frame: Frame, exports: Exports, to_clipboard: bool) 
 
 def copy_lesson_card(frame: Frame) -> None:
     if (moment := frame.session.moment()) and (scene := frame.session.scene):
-        operation = operation_shown(scene)
-        card = as_card(moment, scene.display, frame.main_view(), operation.key if operation else "")
+        operation, stack = operation_shown(scene), "encoder:" if walks_encoder(scene) else ""
+        card = as_card(moment, scene.display, frame.main_view(), stack + operation.key if operation else "")
         QApplication.clipboard().setText(card)
         frame.notice.post("note", tr("Copied. Paste it into a lesson file, and write what the card says."))

@@ -1,66 +1,55 @@
 """Projector mode: full screen, one or two views, and a clicker is enough."""
 
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QResizeEvent, QScreen
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
-from ..control.session import Session
-from ..lessons.player import LessonPlayer
+from ...model.support.language import tr
+from ..pages.services import Services
+from ..state.intents import ShowControls, ShowView
+from ..state.preferences import Preferences
 from ..style.theme import PROJECTED, Look, Palette, stylesheet
-from ..views.decode.ribbon import RibbonView
-from ..views.registry import VIEWS, make_view
 from ..views.view import View
-from ..widgets.controls import is_typing
-from ..widgets.layouts import apply_look, column, panel, row, show_only
-from .header import SentenceEdit
+from ..widgets.controls import add_choices, is_typing
+from ..widgets.layouts import apply_look, column, row, show_only
 from .keys import move_by_key, move_on
 from .notices import RunNotice
-from .present_views import LAYOUTS, CaptionView, KeysView
+from .present_strip import PresentStrip
+from .present_views import CaptionView, KeysView
+from .screens import KEYS, OF_INSPECTION, SCREENS, TOGETHER, make_presented, views_of
 
 HEIGHT = 504  # in units, so that a 14-unit label is 1/36 of the screen
 WIDTH = 672  # at least: 4:3
 ZOOMS = (1.0, 1.15, 1.3, 1.5)
-TRANSITION = 280  # milliseconds
 
 
 class Presentation(QFrame):
     closed = Signal()
+    key_pressed = Signal()
 
-    def __init__(self, session: Session, player: LessonPlayer, palette: Palette, transitions: bool) -> None:
+    def __init__(self, services: Services, preferences: Preferences, palette: Palette, screen: str) -> None:
         super().__init__()
-        self.session, self._player, self._palette, self.transitions = session, player, PROJECTED[palette], transitions
-        self.look, self._zoom, self.shown = Look(), 0, ()
+        self._work, self._player, self._preferences = services.work, services.player, preferences
+        self.session = session = services.work.session
+        self.look, self._palette, self._zoom, self.shown = Look(), PROJECTED[palette], 0, screen
         self.setObjectName("plain")
         self.setWindowTitle("attnscope")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.views: dict[str, View] = {"ribbon": RibbonView(session.feed)}
-        self.views |= {name: make_view(name, session.feed) for name in VIEWS}
-        self.views["ribbon"].fixed_height = 120
-        self.keys = self.views["keys"] = KeysView(session.feed)
-        for view in self.views.values():
-            view.titled = True
-        self.caption, self.sentence = CaptionView(session.feed, player), SentenceEdit(session)
-        self._entry = panel(row(self.sentence, margins=(6, 0, 6, 0)), "field")
-        self._entry.hide()
-        self.sentence.editingFinished.connect(self._entry.hide)
-        ribbon, *others = self.views.values()
-        self.setLayout(
-            column(self._entry, ribbon, (row(*((view, 1) for view in others), spacing=0), 1), self.caption, spacing=0)
-        )
+        self.keys, self.caption = KeysView(session.feed), CaptionView(services, lambda: self.shown)
+        self.keys.titled = True
+        self.views: dict[str, View] = {"keys": self.keys}  # the others are made when they are first wanted
+        self.strip = PresentStrip(services, lambda: self.shown, self._fill_screens)
+        self.strip.sentence.returnPressed.connect(self.strip.hide)
+        self._bands, self._body = column(spacing=0), row((self.keys, 1), spacing=0)
+        self.setLayout(column(self.strip, self._bands, (self._body, 1), self.caption, spacing=0))
         self.blind = QFrame(self)
         self.blind.setStyleSheet("background: black")
         self.blind.hide()
         self.notice = RunNotice(self, session, self.caption)
-
-        self._motion = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=TRANSITION)
-        self._motion.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._motion.valueChanged.connect(self._animate)
-        self._last = session.scene
-        session.feed.changed.connect(self._follow)
-        player.view_wanted.connect(self.show_view)
-        player.changed.connect(self.caption.update)
-        self.show_view(player.card.view if player.card else "next")
+        session.feed.asked.connect(self._carry_out)
+        self._player.view_wanted.connect(self.show_screen)
+        self.show_screen(screen)
 
     def open_on(self, screen: QScreen) -> None:
         self._screen = screen
@@ -75,73 +64,108 @@ class Presentation(QFrame):
         if screen is self._screen:
             self.close()
 
-    def show_view(self, name: str) -> None:
-        self.show_views(("ribbon", "next") if name == "next" else (name,))
+    def views_in_sight(self) -> list[View]:
+        return [view for view in self.views.values() if view.isVisible()]
 
-    def show_views(self, names: tuple[str, ...]) -> None:
-        self.shown = names if names != ("keys",) else self.shown
-        show_only(list(self.views.values()), [self.views[name] for name in names])
+    def show_screen(self, name: str) -> None:
+        self.shown, views = name, [self._view(each) for each in views_of(name)]
+        self._body.setDirection(
+            QBoxLayout.Direction.TopToBottom if name == "train" else QBoxLayout.Direction.LeftToRight
+        )
+        show_only(list(self.views.values()), views)
+        if name in OF_INSPECTION:
+            self._work.inspection.want(OF_INSPECTION[name][0])
+        if self.session.scene:
+            self.strip.refresh(self.session.scene)
+        self.caption.update()
+
+    def _choose_screen(self, name: str) -> None:
+        self.show_screen(name)
+        self._player.note_view(name)
+
+    def _view(self, name: str) -> View:
+        if name not in self.views:
+            self.views[name] = view = make_presented(name, self._work)
+            view.titled = True
+            view.hide()
+            # "self" stands left of "cross", whichever was made first.
+            place = 0 if name.endswith("self") or name == "loss" else -1
+            self._bands.addWidget(view) if view.fixed_height else self._body.insertWidget(place, view, 1)
+            view.set_look(self.look)
+        return self.views[name]
+
+    def _fill_screens(self, menu: QMenu) -> None:
+        titles = [(name, tr(TOGETHER[name][0]) if name in TOGETHER else self._view(name).title()) for name in SCREENS]
+        usual = {*KEYS.values(), "arithmetic", "compare", "train"}
+        add_choices(menu, [each for each in titles if each[0] in usual], self.shown, self._choose_screen)
+        add_choices(
+            menu.addMenu(tr("more")), [each for each in titles if each[0] not in usual], self.shown, self._choose_screen
+        )
+
+    def _carry_out(self, intent: object) -> None:
+        if isinstance(intent, ShowView) and intent.name in SCREENS:
+            self._choose_screen(intent.name)
+        elif isinstance(intent, ShowControls):
+            self.strip.setVisible(self.strip.isHidden())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, text = Qt.Key(event.key()), event.text().lower()
-        if is_typing(self.focusWidget()):
-            if key == Qt.Key.Key_Escape:
-                self.setFocus()
+        key, text, feed = Qt.Key(event.key()), event.text().lower(), self.session.feed
+        self.key_pressed.emit()
+        if key == Qt.Key.Key_Escape and self.strip.isVisible():
+            self._hide_strip()
+        elif is_typing(self.focusWidget()):
+            event.ignore()
         elif self.blind.isVisible() or text in (".", "b"):
             self.blind.setVisible(self.blind.isHidden())
             self.blind.raise_()
         elif self.keys.isVisible() or text == "?":
             if key != Qt.Key.Key_Shift:
-                self.show_views(self.shown if self.keys.isVisible() else ("keys",))
+                self.show_screen(self.shown) if self.keys.isVisible() else show_only(
+                    list(self.views.values()), [self.keys]
+                )
         elif key == Qt.Key.Key_Escape:
             self.close()
         elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Space):
-            by = -1 if key == Qt.Key.Key_PageUp else 1
-            move_on(by, self.session.feed, self._player, walking="inside" in self.shown)
-        elif text in LAYOUTS:
-            self.show_views(LAYOUTS[text][1])
+            self._hide_strip()
+            move_on(-1 if key == Qt.Key.Key_PageUp else 1, feed, self._player, self.shown)
+        elif text.upper() in KEYS:
+            self._choose_screen(KEYS[text.upper()])
         elif text in ("+", "=", "-"):
             self._zoom = max(0, min(len(ZOOMS) - 1, self._zoom + (-1 if text == "-" else 1)))
             self._restyle()
-        elif text == "t":
-            self._entry.show()
-            self.sentence.setFocus()
-            self.sentence.selectAll()
+        elif text in ("s", "t", "l", "v"):
+            self._use_strip(text)
         elif text == "m":
-            self.transitions = not self.transitions
+            self._preferences.transitions = not self._preferences.transitions
         else:
-            move_by_key(event, self.session.feed)
+            move_by_key(event, feed, self._player, self.shown)
+
+    def _use_strip(self, key: str) -> None:
+        strip = self.strip
+        if key == "s" and strip.isVisible():
+            self._hide_strip()
+            return
+        strip.show()
+        if key == "t":
+            strip.sentence.setFocus()
+            strip.sentence.selectAll()
+        elif key != "s":
+            QTimer.singleShot(0, self, (strip.lessons if key == "l" else strip.screens).showMenu)
+
+    def _hide_strip(self) -> None:
+        self.setFocus()
+        self.strip.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.blind.setGeometry(self.rect())
         self._restyle()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._motion.stop()
-        self._animate(1.0)
         self.closed.emit()
 
     def _restyle(self) -> None:
-        look = Look(
-            self._palette, min(self.height() / HEIGHT, self.width() / WIDTH) * ZOOMS[self._zoom], presenting=True
-        )
-        if look != self.look:
+        scale = min(self.height() / HEIGHT, self.width() / WIDTH) * ZOOMS[self._zoom]
+        if (look := Look(self._palette, scale, presenting=True)) != self.look:
             self.look = look
             self.setStyleSheet(stylesheet(look))
             apply_look(self, look)
-
-    def _follow(self) -> None:
-        before, now = self._last, self.session.scene
-        self._last = now
-        self._motion.stop()  # a key press never waits for a transition
-        stepped = before and now and now.step.parent is before.choice
-        if stepped and self.transitions:
-            self.session.feed.motion = 0.0
-            self._motion.start()
-        else:
-            self.session.feed.motion = 1.0
-
-    def _animate(self, share: float) -> None:
-        self.session.feed.motion = share
-        for name in ("ribbon", "cache"):
-            self.views[name].update()

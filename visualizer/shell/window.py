@@ -14,6 +14,7 @@ from ..state import navigation
 from ..state.preferences import Preferences
 from ..state.selection import walk_of
 from ..style.theme import LEAST_SIZE
+from ..views.view import View
 from ..widgets.controls import is_typing
 from .closing import Closing
 from .documents import Documents
@@ -23,6 +24,7 @@ from .keys import WINDOW_KEYS, move_by_key, move_on, show_keys
 from .menu import build_menu
 from .present import Presentation
 from .recovery import Recovery
+from .transitions import Transitions
 
 TITLE_BAR = 40  # pixels, roughly
 
@@ -32,6 +34,7 @@ class MainWindow(Frame):
         super().__init__(session, preferences)
         self.presentation: Presentation | None = None
         self.recovery = Recovery(self.work, self.notice, self.files)
+        self.transitions = Transitions(session.feed, preferences, self._animated_views, self)
         self.documents, self.exports, self.closing = Documents(self), Exports(self), Closing(self)
         self.setWindowTitle("attnscope")
         self.setAcceptDrops(True)
@@ -79,14 +82,27 @@ class MainWindow(Frame):
         """By default on another display than the window's, if there is one: that is usually the projector."""
         if self.presentation:
             self.presentation.close()
-        self.presentation = Presentation(self.session, self.player, self.look.palette, self.preferences.transitions)
+        self.presentation = Presentation(self.services, self.preferences, self.look.palette, self._screen_to_present())
+        self.presentation.key_pressed.connect(self.transitions.finish)
         self.presentation.closed.connect(self._come_back)
         others = [each for each in QGuiApplication.screens() if each is not self.screen()]
         self.presentation.open_on(screen or (others or [self.screen()])[0])
 
+    def _screen_to_present(self) -> str:
+        """What the user is looking at. Of the whole Decode page, that is the sentence and the next token."""
+        if self.player.card and not self.player.wandered:
+            return self.player.card.view
+        if self.page_name in ("compare", "train", "heads"):
+            return self.page_name
+        return "next" if self.page_name in ("decode", "lessons") and not self.page.enlarged else self.main_view()
+
+    def _animated_views(self) -> list[View]:
+        return (self.presentation or self).views_in_sight()
+
     def _come_back(self) -> None:
         if self.presentation:
-            self.preferences.transitions, self.presentation = self.presentation.transitions, None
+            self.presentation = None
+            self.transitions.finish()
             self.raise_()
             self.activateWindow()
             self.setFocus()
@@ -106,14 +122,16 @@ class MainWindow(Frame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, text, feed = Qt.Key(event.key()), event.text().lower(), self.session.feed
         by = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Up: -1}.get(key, 0)
+        self.transitions.finish()
         if key == Qt.Key.Key_Escape:
-            self.notice.dismiss() if self.notice.kind else self.page.enlarge(None)
+            self.notice.dismiss() if self.notice.kind else self.page.go_up()
             self.setFocus()
         elif is_typing(self.focusWidget()) or key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             event.ignore()
         elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
-            move_on(by, feed, self.player, walking=self.page.walking)
-        elif by and self.page.walking and feed.scene and walk_of(feed.scene):
+            staged = self.page.topic == "arithmetic" and feed.display.stage
+            move_on(by, feed, self.player, self.page.topic if staged or self.page.topic == "inside" else "")
+        elif by and self.page.topic == "inside" and feed.scene and walk_of(feed.scene):
             feed.move(navigation.walk_on, by)
         elif key == Qt.Key.Key_Space:
             self.transport.toggle_play()
@@ -127,7 +145,7 @@ class MainWindow(Frame):
         elif page := {str(number): name for number, name in enumerate(PAGES, 1)}.get(text):
             self.show_page(page)
         else:
-            move_by_key(event, feed)
+            move_by_key(event, feed, self.player, self.page.enlarged or self.page.topic)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...model.analysis.hypothesis.maps import Head
 from ...model.checkpoint.settings import Settings
 from ...model.decoding.run import Choice, Step
 from ...model.support.errors import NeedsAdapterError
 from .scene import Hover
+
+if TYPE_CHECKING:
+    from ...model.analysis.inspection.corpus import Link
 
 # Of the scene
 
@@ -78,7 +81,7 @@ class InspectHead:
 
 @dataclass(frozen=True)
 class FollowLink:
-    link: Any  # a finding's or a head's
+    link: "Link"  # a finding's or a head's
     settings: Settings
 
 
@@ -91,9 +94,24 @@ class ShowView:
 
 
 @dataclass(frozen=True)
+class GoInto:
+    """Open what lies behind a thing in the picture of the whole model."""
+
+    thing: str
+    part: str
+    layer: int
+
+
+@dataclass(frozen=True)
 class PlayLesson:
     lesson: Any
     index: int
+
+
+class BackToCard: ...
+
+
+class ShowControls: ...  # the projector's, or hide them again
 
 
 @dataclass(frozen=True)

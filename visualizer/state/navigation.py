@@ -1,6 +1,7 @@
 """Moving within a run. Each move is a function from a scene to a scene, and gives the same one if it can't move."""
 
 from dataclasses import replace
+from typing import Any
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis, best_tip
 from ...model.analysis.hypothesis.maps import Head
@@ -8,7 +9,7 @@ from ...model.decoding.run import Choice, Fate, Run
 from ...model.transformer.tap import Kind
 from .request import Moment
 from .scene import Display, Scene
-from .selection import alternatives, opening_heads, operation_shown, walk_of
+from .selection import alternatives, opening_heads, operation_shown, stages_of, walk_of, walks_encoder
 
 
 def opening(run: Run, moment: Moment, display: Display, tip: Choice | None = None) -> Scene:
@@ -35,6 +36,15 @@ def go(scene: Scene, index: int) -> Scene:
     if index == scene.index:
         return replace(scene, awaited=None) if scene.awaited else scene
     return replace(scene, index=index, revealed=False, awaited=None)
+
+
+def to_step(scene: Scene, step: int) -> Scene:
+    """Counted from 1, or from the end if negative."""
+    return go(scene, _index_of(step, scene.hypothesis))
+
+
+def with_spotlight(scene: Scene, parts: tuple[str, ...]) -> Scene:
+    return scene if scene.spotlight == parts else replace(scene, spotlight=parts)
 
 
 def reveal(scene: Scene) -> Scene:
@@ -85,7 +95,9 @@ def switch_head(scene: Scene, kind: Kind, by: int) -> Scene:
 
 
 def to_operation(scene: Scene, key: str) -> Scene:
-    """Of the walk; the first, if the model has no such."""
+    """Of the walk; the first, if the model has no such. The encoder's keys begin with "encoder:"."""
+    scene = _displayed(scene, walked="encoder" if key.startswith("encoder:") else "decoder")
+    key = key.removeprefix("encoder:")
     keys = [each.key for each in walk_of(scene)]
     return _at_operation(scene, keys.index(key) if key in keys else 0)
 
@@ -98,6 +110,8 @@ def walk_on(scene: Scene, by: int) -> Scene:
     place = walk.index(operation) + by
     if 0 <= place < len(walk):
         return _at_operation(scene, place)
+    if walks_encoder(scene):  # its end leads into the decoder
+        return to_operation(scene, "") if by > 0 else scene
     if scene.concealed and by > 0:
         return reveal(scene)
     if 0 <= scene.index + by < len(scene.hypothesis):
@@ -105,8 +119,40 @@ def walk_on(scene: Scene, by: int) -> Scene:
     return scene
 
 
+def next_stage(scene: Scene, by: int) -> Scene:
+    """Of the arithmetic."""
+    stages = stages_of(scene)
+    place = stages.index(now if (now := scene.display.stage) in stages else "scores") + by
+    return _displayed(scene, stage=stages[place]) if 0 <= place < len(stages) else scene
+
+
+def go_into(scene: Scene, thing: str, part: Any, layer: int) -> tuple[str, Scene]:
+    """The view behind a thing in the picture of the whole model, and the scene set up for it."""
+    kind: Kind = "encoder" if thing == "encoder" else part if part in scene.heads else "self"
+    if thing in ("heads", "cache", "walk", "encoder") and kind in scene.heads and part in ("self", "cross"):
+        last = scene.run.checkpoint.traits.heads[kind][0] - 1
+        scene = with_head(scene, Head(kind, min(layer, last), scene.heads[kind].head))
+    if thing in ("tokens", "positions", "lens"):
+        return thing, scene
+    if thing == "heads":
+        return "grid", _displayed(scene, grid="heads", grid_kind=kind)
+    if not walk_of(scene):  # an adapter shows attention alone, and a saved run may have no weights
+        live = scene.run.checkpoint.has_weights and thing in ("walk", "cache") and part in scene.heads
+        view = "arithmetic" if live else "next" if thing in ("prediction", "loop") else kind
+        return view, _displayed(scene, attention=kind) if live else scene
+    if thing == "cache":
+        return "matrices", _displayed(scene, attention=kind)
+    first = {"input": "token", "feed-forward": "up"}.get(part, "project")
+    keys = {"prediction": "output:0:logits", "loop": "output:0:feed-back", "encoder": f"encoder:self:{layer}:project"}
+    return "inside", to_operation(scene, keys.get(thing, f"{part}:{layer}:{first}"))
+
+
 def _at_operation(scene: Scene, place: int) -> Scene:
-    return replace(scene, display=replace(scene.display, operation=place))
+    return _displayed(scene, operation=place)
+
+
+def _displayed(scene: Scene, **changes: Any) -> Scene:
+    return replace(scene, display=replace(scene.display, **changes))
 
 
 def _index_of(step: int, hypothesis: Hypothesis) -> int:

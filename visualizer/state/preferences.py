@@ -31,6 +31,7 @@ class Preferences(Struct):
     speed: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
     transitions: bool = True
     glosses: bool = False
+    welcome: bool = True  # until "Start here" is dismissed
 
     def moment(self) -> Moment:
         return Moment(Request(self.checkpoint, self.text, self.options), branches=self.branches)

@@ -9,8 +9,10 @@ from msgspec import Meta
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
 from ...model.decoding.run import Choice, Run, Search, Step
-from ...model.transformer.tap import Kind
+from ...model.transformer.tap import Kind, Stack
 from .request import Moment, Request
+
+Stage = Literal["", "vectors", "scores", "scaled", "biased", "masked", "weights", "values"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Display:
     stretch: bool = False  # colours run up to the map's largest weight, and not to 1
     guess: bool = False  # hide each step's outcome until it is revealed
     operation: int = 0  # of the walk through a step; counted from the end if negative
+    walked: Stack = "decoder"  # which of the two the walk goes through
+    source_token: Annotated[int, Meta(ge=0)] = 0  # the position that the walk follows through the encoder
+    stage: Stage = ""  # of the arithmetic; blank for all at once
+    whole_tree: bool = False  # and not only as far as the step
     attention: Kind = "self"  # which one the arithmetic and the cache's matrices are of
     compared: Kind = "cross"  # and the Compare page's heatmaps
     second_pair: tuple[str, str] = ("", "")  # for the padded batch; blanks are filled in
@@ -43,6 +49,7 @@ class Scene:
     revealed: bool = False
     following: Search | None = None  # while it grows, the scene keeps to its leading hypothesis
     awaited: int | None = None  # the step to go to once it has been decoded
+    spotlight: tuple[str, ...] = ()  # the parts of the views that a lesson points at; all else is dimmed
 
     @property
     def at_end(self) -> bool:

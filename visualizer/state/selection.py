@@ -1,5 +1,7 @@
 """Which head, operation and hypotheses a scene has in view."""
 
+from typing import Any, get_args
+
 from ...model.analysis.hypothesis.heads import pick_heads
 from ...model.analysis.hypothesis.hypothesis import round_of
 from ...model.analysis.hypothesis.maps import Head
@@ -7,7 +9,7 @@ from ...model.analysis.inside.operations import Operation, operations
 from ...model.decoding.run import Choice, Fate, Run
 from ...model.transformer.tap import Kind
 from ...model.transformer.transformer import Transformer
-from .scene import Scene
+from .scene import Scene, Stage
 
 
 def opening_heads(run: Run, wanted: dict[Kind, Head] | None = None) -> dict[Kind, Head]:
@@ -51,7 +53,21 @@ def grid_head(scene: Scene) -> Head:
 def walk_of(scene: Scene) -> tuple[Operation, ...]:
     """Empty where the model can't be walked through."""
     model = scene.run.checkpoint.model
-    return operations(model.config) if isinstance(model, Transformer) else ()
+    stack = "encoder" if walks_encoder(scene) else "decoder"
+    return operations(model.config, stack) if isinstance(model, Transformer) else ()
+
+
+def walks_encoder(scene: Scene) -> bool:
+    return scene.display.walked == "encoder" and "encoder" in scene.heads
+
+
+def walked_position(scene: Scene) -> int:
+    return min(scene.display.source_token, len(scene.run.source.ids) - 1) if walks_encoder(scene) else scene.position
+
+
+def walked_kind(scene: Scene, part: str) -> Kind:
+    """Of the attention in this part of the walk."""
+    return "encoder" if walks_encoder(scene) else "cross" if part == "cross" else "self"
 
 
 def operation_shown(scene: Scene) -> Operation | None:
@@ -72,3 +88,29 @@ def alternatives(scene: Scene) -> list[Choice]:
     shown = [each for each in peers if each.fate is not Fate.PRUNED or each is scene.choice]
     origins = (search.origin for search in scene.run.searches)
     return shown + [each for each in origins if each and each.step is scene.step and each not in shown]
+
+
+def steps_shown(scene: Scene) -> int | None:
+    """How much of the tree is drawn: as far as the step, and all of it (None) once the search has been seen out."""
+    over = scene.at_end and any(scene.choice is search.best for search in scene.run.searches)
+    return None if over or (scene.display.whole_tree and not scene.display.guess) else scene.index + 1
+
+
+def stages_of(scene: Scene) -> list[Stage]:
+    """Those of the arithmetic that the shown attention has."""
+    config, kind = getattr(scene.run.checkpoint.model, "config", None), attention_shown(scene).kind
+    has = {
+        "scaled": not config or config.scale_scores,
+        "biased": bool(config and config.positions == "relative" and kind == "self"),
+        "masked": kind == "self" or bool(scene.run.settings.hide),
+    }
+    return [stage for stage in get_args(Stage) if stage and has.get(stage, True)]
+
+
+def head_in(view: str, scene: Scene) -> Head | None:
+    """The head that a view of this name is about."""
+    if view == "inside":
+        return scene.heads[walked_kind(scene, now.part)] if (now := operation_shown(scene)) else None
+    chosen = {"arithmetic": attention_shown, "matrices": attention_shown, "grid": grid_head, "compare": compared_head}
+    kind: Any = view.removeprefix("all-")
+    return scene.heads.get(kind) or chosen.get(view, followed_head)(scene)

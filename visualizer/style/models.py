@@ -27,7 +27,7 @@ MISTAKE_NAMES = {
     "no-mask": mark("No causal mask"),
     "upside-down-mask": mark("The mask upside down"),
     "zero-mask": mark("Masking with 0 instead of −∞"),
-    "no-scale": mark("No division by √d_k"),
+    "no-scale": mark("No division by √dₖ"),
     "no-positions": mark("No positions"),
     "early-encoder": mark("Cross-attention reads the encoder's first layer"),
     "cross-to-decoder": mark("Cross-attention reads the decoder itself"),

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ...model.analysis.hypothesis.maps import Head
 from ...model.checkpoint.settings import parse_head
+from ...model.checkpoint.timeline import Timeline
 from ...model.decoding.run import Choice, Fate
 from ...model.support.language import mark, tr
 from ..state.scene import Scene
@@ -109,9 +110,9 @@ def changes_line(scene: Scene) -> str:
     return tr("What if") + ": " + " · ".join(phrases) if phrases else ""
 
 
-def account(scene: Scene) -> str:
+def account(scene: Scene, head: Head | None = None) -> str:
     """One sentence on what the selected step does, and one more if it ends the hypothesis unusually."""
-    choice, head = scene.choice, followed_head(scene)
+    choice, head = scene.choice, head or followed_head(scene)
     focus, share = scene.hypothesis.focus(scene.index, head)
     values = {
         "step": scene.step.number,
@@ -160,3 +161,8 @@ def _outcome(scene: Scene) -> str:
 
 def notes_line(scene: Scene) -> str:
     return " ".join(map(worded, scene.hypothesis.notes))
+
+
+def snapshot_name(timeline: Timeline) -> str:
+    last = timeline.current == len(timeline.snapshots) - 1
+    return tr("final") if last else tr("step {n}").format(n=f"{timeline.snapshots[timeline.current].step:,}")

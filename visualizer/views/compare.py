@@ -16,7 +16,7 @@ from ..drawing.chart import Axes, Series
 from ..drawing.glosses import GLOSS_LINE
 from ..drawing.labelled_map import Placed, draw_map
 from ..drawing.map_legend import LEGEND_HEIGHT, draw_scale
-from ..drawing.text import first_that_fits, text_width
+from ..drawing.text import first_that_fits, fitting_size, text_width
 from ..drawing.token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
 from ..drawing.values import draw_sign_key
 from ..state.comparison import Compared
@@ -104,7 +104,7 @@ class DistributionsView(_CompareView, ChartView):
         colors, index = canvas.colors, min(index, len(side.target_labels) - 1)
         canvas.text(area.left() + 2, area.top() + 9, letter, None, 14, bold=True)
         count = max(1, min(len(side.top_labels[index]), int((area.height() - 20) / 24)))
-        height = (area.height() - 20) / count
+        height, narrow = (area.height() - 20) / count, area.width() < 130
         for rank, (token, p) in enumerate(zip(side.top_labels[index][:count], side.top_probabilities[index].tolist())):
             rect, target = (
                 QRectF(area.left(), area.top() + 20 + rank * height, area.width(), height - 3),
@@ -114,9 +114,18 @@ class DistributionsView(_CompareView, ChartView):
             right = (
                 rect.right()
                 - 12
-                - canvas.text(rect.right() - 6, rect.center().y(), wording.probability(p), None, 12, align="right")
+                - canvas.text(
+                    rect.right() - 6,
+                    rect.center().y(),
+                    wording.probability(p, 2 if narrow else 3),
+                    None,
+                    12,
+                    align="right",
+                )
             )
-            canvas.text(rect.left() + 6, rect.center().y(), token, None, 14, bold=target, fit=right - rect.left() - 6)
+            room = right - rect.left() - 6
+            size = fitting_size(token, 14, room * 0.94)
+            canvas.text(rect.left() + 6, rect.center().y(), token, None, size, bold=target, fit=room + 5)
 
     def table(self, scene: Scene) -> Table:
         comparison = self.compared(scene).comparison
@@ -163,8 +172,9 @@ class MapsView(_CompareView):
         ]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        self.placed, colors, width = [], canvas.colors, area.width() / 3
-        for index, (name, shown) in enumerate(self.maps(scene)):
+        maps = self.maps(scene)[: 2 if canvas.look.presenting else 3]  # a room has no space for the difference
+        self.placed, colors, width = [], canvas.colors, area.width() / len(maps)
+        for index, (name, shown) in enumerate(maps):
             cell = QRectF(area.left() + index * width, area.top(), width - 10, area.height() - LEGEND_HEIGHT)
             canvas.text(cell.left() + 2, cell.top() + 9, name, None, 14, bold=True)
             if isinstance(shown, str):

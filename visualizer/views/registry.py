@@ -32,6 +32,9 @@ VIEWS = {
     "cache": ViewEntry("decode", "decode.cache:CacheView", shows_heads=False),
     "timeline": ViewEntry("decode", "decode.timeline:TimelineView", shows_heads=False),
     "tree": ViewEntry("tree", "decode.tree:TreeView", shows_heads=False),
+    "model": ViewEntry("inside", "whole.model:ModelView", shows_heads=False),
+    "tokens": ViewEntry("inside", "inside.inputs:TokensView", shows_heads=False),
+    "positions": ViewEntry("inside", "inside.inputs:PositionsView", shows_heads=False),
     "inside": ViewEntry("inside", "inside.walk:WalkView"),
     "arithmetic": ViewEntry("inside", "inside.arithmetic:ArithmeticView"),
     "steps": ViewEntry("inside", "inside.step_tables:StepTableView"),
@@ -44,7 +47,10 @@ VIEWS = {
 }
 
 
+def view_class(name: str) -> type["View"]:
+    module, _, kind = VIEWS[name].home.partition(":")
+    return getattr(import_module(f".{module}", __package__), kind)
+
+
 def make_view(name: str, feed: "SceneFeed") -> "View":
-    entry = VIEWS[name]
-    module, _, kind = entry.home.partition(":")
-    return getattr(import_module(f".{module}", __package__), kind)(feed, *filter(None, [entry.kind]))
+    return view_class(name)(feed, *filter(None, [VIEWS[name].kind]))

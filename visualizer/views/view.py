@@ -5,7 +5,16 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from ...model.export.tables import Table
@@ -25,9 +34,12 @@ ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 
 class View(QWidget):
     asked = Signal(object)  # one of state/intents.py
+    height_changed = Signal()
     fixed_height: float | None = None  # in units
     scrolls_sideways = False  # what a plain wheel does
     needs_scene = True
+    travels = slides = False  # whether it animates the token's journey; or, on a projector, the move to a new step
+    parts: tuple[str, ...] = ()  # what a lesson can put in the spotlight
     zoom: Any = None  # or a method that takes a factor and a point, which the wheel and + and − then call
     choices: tuple[str, ...] = ("offset", "_followed")  # the attributes that the user sets, by scrolling or clicking
 
@@ -53,6 +65,11 @@ class View(QWidget):
         feed.changed.connect(self._outdate)
         feed.touched.connect(self.update)
         self.asked.connect(feed.asked)
+        feed.moved.connect(self._animate)
+
+    def _animate(self) -> None:
+        if self.travels or (self.slides and self.look.presenting):
+            self.update()
 
     def asks(self, intent: object) -> Callable[[], None]:
         """For a spot's click, or an entry of its menu."""
@@ -125,11 +142,16 @@ class View(QWidget):
         self._fit_height()
         self.update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
     def _fit_height(self) -> None:
         if self.fixed_height:
             extra = self.extra_height(self.feed.scene) if self.feed.scene else 0
-            self.setFixedHeight(self.look.pixels(self.fixed_height + extra))
-            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            if (height := self.look.pixels(self.fixed_height + extra)) != self.maximumHeight():
+                self.setFixedHeight(height)
+                self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                self.height_changed.emit()
 
     def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
         painter.fillRect(0, 0, size.width(), size.height(), color(look.palette.card))
@@ -146,6 +168,8 @@ class View(QWidget):
         try:
             if (scene or not self.needs_scene) and min(area.width(), area.height()) > 20:
                 self.draw(canvas, area, scene)  # pyright: ignore[reportArgumentType]
+            if scene and scene.spotlight:
+                canvas.dim_all_but(area.adjusted(-4, -2, 4, 4), scene.spotlight)
             self.pending = ""
         except AttnscopeError as reason:
             self.pending, area = str(reason), getattr(reason, "area", None) or area

@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionButton,
     QWidget,
+    QWidgetAction,
 )
 
+from ...model.support.language import tr
 from .layouts import row, wide
 
 
@@ -110,6 +112,27 @@ class Picker(QPushButton):
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
             painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, text)
             painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, "▾")
+
+
+class HelpButton(QPushButton):
+    """A "?" that opens a few words."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__("?")
+        _dress(self, "quiet", tr("What does this show?"))
+        self.text_shown = text
+        self.clicked.connect(self._open)
+
+    def _open(self) -> None:
+        menu, words = QMenu(self), label(self.text_shown, wrap=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        action, unit = QWidgetAction(menu), self.height() // 3
+        action.setDefaultWidget(words)
+        menu.addAction(action)
+        words.setContentsMargins(unit, unit, unit, unit)
+        words.ensurePolished()
+        words.setFixedSize(width := 17 * self.height(), words.heightForWidth(width))
+        menu.popup(self.mapToGlobal(self.rect().bottomRight() - QPoint(width, 0)))
 
 
 def add_choices(menu: QMenu, choices: Iterable[tuple[Any, str]], current: Any, choose: Callable[[Any], object]) -> None:
@@ -222,4 +245,4 @@ def field(name: str, entered: Callable[[str], object], placeholder: str = "") ->
 
 
 def is_typing(widget: QWidget | None) -> bool:
-    return isinstance(widget, QLineEdit | QAbstractSpinBox)
+    return isinstance(widget, QLineEdit | QAbstractSpinBox) and not widget.isReadOnly()

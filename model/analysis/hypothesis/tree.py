@@ -37,3 +37,15 @@ def lay_out(run: Run) -> Tree:
     ended = [choice for choice in places if choice.fate not in (Fate.KEPT, Fate.PRUNED)]
     ended.sort(key=lambda choice: -choice.score(run.settings.length_penalty))
     return Tree(places, columns, top + spare, set(run.path), ended, spare)
+
+
+def alive_at(tree: Tree, steps: int) -> set[Choice]:
+    """The choices that, after so many steps, lead to a hypothesis that is kept or has ended. The rest is dead wood."""
+    tips = [each for each in tree.columns[steps - 1] if each.fate is Fate.KEPT]
+    tips += [each for each in tree.ended if each.step.number <= steps]
+    alive: set[Choice] = set()
+    for choice in tips:
+        while choice is not None and choice not in alive:
+            alive.add(choice)
+            choice = choice.step.parent
+    return alive

@@ -15,7 +15,7 @@ from ...transformer.transformer import Transformer
 NOT_VALUES = ("mask", "scale", "hidden_score")  # what attention is told, beside the vectors
 BY_HEAD = ("queries", "unrotated_queries", "scores", "scaled", "biased", "masked", "weights", "heads")
 
-Key = tuple[str, int, str]  # (part, layer, name), as tapped in the decoder
+Key = tuple[str, int, str]  # (part, layer, name), as tapped in one stack
 
 
 def engine_of(run: Run) -> Transformer:
@@ -30,12 +30,16 @@ def as_floats(tensor: Tensor) -> Floats:
     return tensor.float().cpu().numpy().copy()  # a copy, or a row would keep its whole matrix alive
 
 
-def trace(run: Run, step: Step) -> dict[Key, Floats]:
-    """The decoder's values at the step's position: a vector each, or one for each head; and all keys and values."""
-    config, position, values = engine_of(run).config, run.position(step), {}
+def trace(run: Run, step: Step, in_source: int | None = None) -> dict[Key, Floats]:
+    """The decoder's values at the step's position: a vector each, or one for each head; and all keys and values.
+
+    With `in_source`, the encoder's at that position.
+    """
+    config, values = engine_of(run).config, {}
+    stack, position = ("decoder", run.position(step)) if in_source is None else ("encoder", in_source)
 
     def listen(site: Site, name: str, value: Any) -> Any:
-        if site.stack == "decoder" and name not in NOT_VALUES:
+        if site.stack == stack and name not in NOT_VALUES:
             if name == "positions":
                 row = value[:, position] if config.positions == "relative" else value[position]
             elif name in ("keys", "values"):
@@ -45,5 +49,5 @@ def trace(run: Run, step: Step) -> dict[Key, Floats]:
             values[site.part, site.layer, name] = as_floats(row)
         return value
 
-    logits = replay(run, step, listen)[position]
+    logits = replay(run, step, listen)[run.position(step)]
     return values | {("output", 0, "probabilities"): as_floats(logits.softmax(-1))}

@@ -1,6 +1,5 @@
 """The same hypothesis decoded with and without the cache: the work of each, and what the cache holds."""
 
-import time
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -40,7 +39,6 @@ class Work:
     """For each step, with the cache (True) and without it. The encoder runs once either way, and isn't counted."""
 
     multiplications: dict[bool, list[int]] = field(default_factory=lambda: {True: [], False: []})
-    seconds: dict[bool, list[float]] = field(default_factory=lambda: {True: [], False: []})
     differences: list[float] = field(default_factory=list)  # the largest, between the two's probabilities
 
 
@@ -62,17 +60,12 @@ def measure_work(run: Run, tokens: Sequence[int]) -> Generator[None, None, Work]
     settings = {cached: replace(run.settings, no_cache=not cached) for cached in (True, False)}
     if not uses_cache(run.checkpoint, settings[True]):
         raise AttnscopeError(tr("With this mistake earlier positions change at every step, so nothing can be cached."))
-    # Counting takes time itself, so the timed steppers are another two.
-    counted = {cached: step_along(run, tokens, settings[cached]) for cached in settings}
-    timed = {cached: step_along(run, tokens, settings[cached]) for cached in settings}
+    steppers = {cached: step_along(run, tokens, settings[cached]) for cached in settings}
     for _ in tokens:
         outputs = []
-        for cached in settings:
+        for cached, stepper in steppers.items():
             with _Counter() as counter:
-                next(counted[cached])
-            began = time.perf_counter()
-            outputs.append(next(timed[cached]))
-            work.seconds[cached].append(time.perf_counter() - began)
+                outputs.append(next(stepper))
             work.multiplications[cached].append(counter.multiplications)
             yield
         work.differences.append(float((outputs[0].exp() - outputs[1].exp()).abs().max()))

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 import unicodedata
 from datetime import date
@@ -138,3 +139,26 @@ def test_damaged_checkpoints_get_a_message(tmp_path):
         (folder / name).write_bytes((folder / name).read_bytes()[:300])
         with pytest.raises(AttnscopeError, match=name):
             load(folder, "cpu")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        ("en-de", "I have 37 apples", "Ich habe 37 Äpfel"),
+        ("en-de", "Taylor Swift lives in Kathmandu.", "Taylor Swift .* Kathmandu"),
+        ("en-de", "We sold the lamp because it was old.", "die Lampe .* weil sie"),
+        ("en-de", "We sold the mirror because it was old.", "den Spiegel .* weil er"),
+        ("en-de", "I AM HUNGRY. IT IS LATE. WHERE IS THE STATION?", r"Hunger\. .*spät\. Wo ist der Bahnhof"),
+        ("zh-en", "张伟有1205本书。", "Zhang Wei has 1205 books"),
+        ("zh-en", "小明在圖書館學Python。", "Xiaoming .*Python.* library"),
+    ],
+)
+def test_what_a_class_calls_out(name, text, wanted):
+    assert re.search(wanted, decode(load(name, "cpu"), text).text)
+
+
+def test_tiny_gpt_is_unsure_and_knows_many_people():
+    gpt = load("tiny-gpt", "cpu")
+    assert decode(gpt, "I want to").path[0].probability < 0.3
+    told = [decode(gpt, "Yesterday I talked to", strategy="sample", seed=seed, max_steps=1).text for seed in range(40)]
+    assert len({word for word in told if word.istitle()}) > 8

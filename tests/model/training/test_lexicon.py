@@ -30,8 +30,9 @@ def test_the_glossary_recovers_a_known_dictionary_and_keeps_quiet_where_it_canno
 
 
 def test_counts_and_usual_spellings():
-    pairs = [("The cat saw Tom.", "x")] * 5 + [("Cat food is in New York. We like new food.", "y")] * 3
-    lexicon = learn_lexicon([*pairs, ("Once only.", "z")], Recipe(), None)
+    pairs = [(f"The cat saw Tom {n}.", "x") for n in range(5)]
+    pairs += [(f"Cat food is in New York {n}. We like new food {n}.", "y") for n in range(3)]
+    lexicon = learn_lexicon([*pairs, *[("Once only.", "z")] * 9], Recipe(), None)
     assert [lexicon.count(word) for word in ("CAT", "tom", "food", "once")] == [8, 5, 6, 0]
     assert [lexicon.usual(word) for word in ("CAT", "tom", "new york")] == ["cat", "Tom", "New York"]
     assert lexicon.rare_in("Tom, the cat, saw 12 Dogs in York.") == ("Dogs", "in", "York")
@@ -48,5 +49,5 @@ def test_counts_and_usual_spellings():
     ],
 )
 def test_a_model_normalises_only_what_it_never_trained_on(source, recipe, recases, simplifies):
-    lexicon = learn_lexicon([(source, "x")] * 9, recipe, None)
+    lexicon = learn_lexicon([(f"{n} {source}", "x") for n in range(9)], recipe, None)
     assert (lexicon.recases, lexicon.simplifies) == (recases, simplifies)

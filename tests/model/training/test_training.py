@@ -173,7 +173,7 @@ def test_recipes_describe_the_bundled_models(name, pytestconfig):
     paths = sorted((pytestconfig.rootpath / "recipes").glob(f"{name}.*toml"), key=lambda path: len(path.name))
     (recipe, *later), checkpoint = (Recipe().changed(**read_recipe(path)) for path in paths), load(name, "cpu")
     assert recipe.architecture(len(checkpoint.source_vocabulary), len(checkpoint.vocabulary)) == checkpoint.model.config
-    steps = [0, *recipe.snapshots, recipe.steps, *(recipe.steps + each.steps for each in later)]
+    steps = sorted({0, *recipe.snapshots, recipe.steps, recipe.steps + sum(each.steps for each in later)})
     assert [stage.step for stage in checkpoint.timeline.snapshots] == steps
     assert checkpoint.about.languages == recipe.languages
     for path in recipe.extra_pairs:

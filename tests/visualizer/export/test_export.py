@@ -55,7 +55,7 @@ def table_in(path):
 
 
 def test_tables_hold_numbers_in_columns_that_no_size_or_language_changes(user, tmp_path):
-    user.open(text="I have read the book.", step=3, strategy="beam")
+    user.open(text="I have read the book.", step=-1, strategy="beam")
     user.window.show_page("heads")
     user.settle().window.page.show_topic("health")
     for page in ("tree", "compare"):
@@ -67,7 +67,7 @@ def test_tables_hold_numbers_in_columns_that_no_size_or_language_changes(user, t
             user.window.show_page(page)
             for name, card in user.settle().window.page.cards.items():
                 user.window.exports.export(card.view, path := tmp_path / f"{name} {language}.csv", QSize(*size))
-                if user.settle() and path.exists() and name != "work":  # that one is timed
+                if user.settle() and path.exists():
                     assert tables.setdefault(name, table_in(path)) == table_in(path), name
     assert {"steps", "lens", "forcing", "endings", "maps", "grid", "arithmetic", "inside", "glance"} <= tables.keys()
     for name, (header, *rows) in tables.items():
@@ -155,6 +155,7 @@ def test_a_saved_run_with_without_and_against_its_checkpoint(user, tmp_path):
     greyed = {name for name in VIEWS if "weights" in user.view(name).pending}
     assert greyed == {
         "timeline",
+        "positions",
         "inside",
         "arithmetic",
         "lens",

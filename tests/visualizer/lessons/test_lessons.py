@@ -1,17 +1,24 @@
 import random
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
+from picture import Picture
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from attnscope.model import decode
+from attnscope.model.analysis.inside.lens import lens
 from attnscope.model.analysis.inside.operations import operations
-from attnscope.model.checkpoint.catalog import BUNDLED, split_snapshot
+from attnscope.model.checkpoint.catalog import split_snapshot
+from attnscope.model.decoding.passes import attention_at
 from attnscope.model.formats.huggingface import hub
 from attnscope.model.support.errors import AttnscopeError
+from attnscope.visualizer.control.folders import kept_models
 from attnscope.visualizer.control.session import Session
-from attnscope.visualizer.lessons.lesson import MAX_BYTES, PLACEHOLDER, Lesson, LessonCard, bundled_lessons, read_lesson
+from attnscope.visualizer.lessons.lesson import MAX_BYTES, PLACEHOLDER, LessonCard, bundled_lessons, read_lesson
 from attnscope.visualizer.lessons.placeholders import PLACEHOLDERS
 from attnscope.visualizer.shell.application import application
 from attnscope.visualizer.shell.menu import copy_lesson_card
@@ -19,7 +26,7 @@ from attnscope.visualizer.shell.window import MainWindow
 from attnscope.visualizer.state.preferences import Preferences
 from attnscope.visualizer.state.request import Moment, Request
 from attnscope.visualizer.style.resources import resource
-from attnscope.visualizer.style.translation import LANGUAGES, use_language
+from attnscope.visualizer.style.translation import LANGUAGES, current_language, use_language
 from attnscope.visualizer.views.registry import VIEWS
 
 LESSONS = bundled_lessons()
@@ -34,7 +41,7 @@ def window(qapp):
     application()
     session = Session("cpu")
     window = MainWindow(session, Preferences(theme="light", language="en"))
-    window.resize(1280, 720)
+    window.resize(1456, 819)
     window.show()
     yield window
     window.close()
@@ -54,8 +61,8 @@ def errors(window):
 
 @pytest.fixture
 def play(window, qtbot, errors):
-    def play(lesson, index=0):
-        window.player.play(lesson, index)
+    def play(lesson, index=0, click=0):
+        window.player.play(lesson, index, click)
         qtbot.waitUntil(lambda: bool(window.player.scene or errors), timeout=60_000)
         assert not errors
         return window.session.scene
@@ -64,9 +71,16 @@ def play(window, qtbot, errors):
 
 
 @pytest.fixture
-def card(play):
+def card(window, play):
     """The scene of a bundled card, by the numbers that the window shows."""
-    return lambda lesson, number: play(LESSONS[lesson - 1], number - 1)
+
+    def card(language, lesson, number, click=0):
+        if language != current_language():
+            window.player.stop()
+            window.set_language(language)
+        return play(bundled_lessons(language)[lesson - 1], number - 1, click)
+
+    return card
 
 
 @pytest.fixture
@@ -88,21 +102,22 @@ def read(tmp_path):
     return read
 
 
-def assert_showing(window, card, language):
+def assert_showing(window, card):
     scene = window.session.scene
     assert window.session.runs.shown.checkpoint == card.checkpoint
     assert scene.run.typed == card.sentence
     assert scene.step.number == (card.step if card.step > 0 else len(scene.hypothesis) + card.step + 1)
+    assert (scene.spotlight, scene.display.stage) == (card.spotlight, card.stage)
     for kind, place in card.heads.items():
         assert (scene.heads[kind].layer, scene.heads[kind].head) == place
     if card.view == "inside":
         assert operations(scene.run.checkpoint.model.config)[scene.display.operation].key == card.operation
-    assert window.page_name == VIEWS[card.view].page
-    assert card.view in [name.removesuffix(" beside") for name, each in window.page.cards.items() if each.isVisible()]
-    window.repaint()
+    assert window.page_name == (VIEWS[card.view].page if card.view in VIEWS else card.view)
+    in_sight = [name.removesuffix(" beside") for name, each in window.page.cards.items() if each.isVisible()]
+    assert card.view in in_sight or card.view not in VIEWS
 
     words = window.lesson_bar.words.text()
-    assert re.fullmatch(".+".join(map(re.escape, PLACEHOLDER.split(card.say[language])[::2])), words)
+    assert re.fullmatch(".+".join(map(re.escape, PLACEHOLDER.split(card.say)[::2])), words)
     assert not set(words) & set("{}–")
     assert len(words) <= THREE_LINES
 
@@ -111,128 +126,167 @@ def focus(scene, kind):
     return scene.hypothesis.focus(scene.index, scene.heads[kind])[0]
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.title["en"])
-def test_a_lesson_is_complete_in_both_languages(lesson):
-    cards = [*lesson.cards, *(card.offline for card in lesson.cards if card.offline)]
-    assert 5 <= len(lesson.cards) <= 8
-    for text in (lesson.title, lesson.summary, *(card.say for card in cards)):
-        assert text.keys() == LANGUAGES.keys()
-        assert re.search("[一-鿿]", text["zh_CN"])
-        assert set(PLACEHOLDER.findall(text["en"])) == set(PLACEHOLDER.findall(text["zh_CN"]))
-    for card in lesson.cards:
-        assert split_snapshot((card.offline or card).checkpoint)[0] in BUNDLED
-    for last in filter(None, [lesson.cards[-1], lesson.cards[-1].offline]):
-        assert last.say["en"].endswith("?") and last.say["zh_CN"].endswith("？")
+@pytest.mark.parametrize(("language", "translator"), [("en", "en-de"), ("zh_CN", "zh-en")])
+def test_a_course_is_whole_and_explains_each_word_before_it_uses_it(language, translator):
+    course = bundled_lessons(language)
+    assert [len(lesson.cards) for lesson in course] == [len(lesson.cards) for lesson in LESSONS] and len(course) == 10
+    clicks = [[click for card in lesson.cards for click in card.clicks(1, 1)] for lesson in course]
+    assert {split_snapshot(each.checkpoint)[0] for lesson in clicks for each in lesson} == {
+        translator,
+        "tiny-gpt",
+        "dates",
+    }
+    assert all(lesson[-1].say[-1] in "?？" for lesson in clicks)
+    introductions = {
+        "en": {
+            "token": "called tokens",
+            "vector": "called a vector",
+            "layer": "called layers",
+            "attention": "That is attention",
+            "head": "is a head",
+        },
+        "zh_CN": {
+            "词元": "叫作词元",
+            "向量": "叫作向量",
+            "一层": "叫作一层",
+            "注意力": "这就是注意力",
+            "个头": "叫作一个头",
+        },
+    }
+    for word, introduction in introductions[language].items():
+        pattern = rf"\b{word}s?\b" if word.isascii() else word
+        assert introduction in next(each.say for lesson in clicks for each in lesson if re.search(pattern, each.say))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_card_plays(window, play, language):
-    hub.fetch(GPT)
+def test_page_down_alone_gives_the_whole_course_offline(window, qtbot, play, offline, errors, language):
+    window.player.stop()
     window.set_language(language)
-    assert len(LESSONS) == 10
-    for lesson in LESSONS:
-        for index, card in enumerate(lesson.cards):
-            play(lesson, index)
-            assert_showing(window, card, language)
+    player, seen = window.player, []
+    play(player.course()[0])
+    while True:
+        assert_showing(window, player.card)
+        seen.append((player.lesson, player.index))
+        if not player.can_move(1):
+            break
+        qtbot.keyClick(window, Qt.Key.Key_PageDown)
+        qtbot.waitUntil(lambda: bool(player.scene or errors), timeout=60_000)
+    assert list(dict.fromkeys((id(lesson), index) for lesson, index in seen)) == [
+        (id(lesson), index) for lesson in player.course() for index in range(len(lesson.cards))
+    ]
+    assert not errors and not window.work.training.running and not kept_models()
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_stand_ins_play_offline_and_offer_the_download(window, play, offline, language):
-    window.set_language(language)
-    for index, card in enumerate(LESSONS[9].cards):
-        play(LESSONS[9], index)
-        assert_showing(window, card.offline, language)
-        assert window.player.download == GPT and window.lesson_bar.download.isVisible()
+def test_a_stand_in_plays_offline_and_offers_the_download(window, play, read, offline):
+    scene = play(read(f'{SMALLEST}checkpoint = "{GPT}"\n[card.offline]\nsay = "B"\ncheckpoint = "dates"'))
+    assert scene.run.checkpoint.name == "dates"
+    assert window.player.download == GPT and window.lesson_bar.download.isVisible()
+
+
+def test_a_spotlight_dims_the_rest_until_the_student_wanders_off(window, qtbot, card):
+    def inks():
+        picture = Picture(window.page.cards["cross"].view)
+        return [
+            picture.pixels[int(y) - 6 : int(y) + 6, :200].min()
+            for y in (picture.one("Buch").y, picture.all("Ich")[0].y)
+        ]
+
+    scene = card("en", 2, 2)
+    qtbot.wait(50)
+    lit, dimmed = inks()
+    assert lit < 100 and dimmed > 190
+    qtbot.keyClick(window, "]")
+    assert window.player.wandered and max(inks()) < 100
+    qtbot.keyClick(window, Qt.Key.Key_PageUp)
+    qtbot.waitUntil(lambda: bool(window.player.scene), timeout=60_000)
+    assert (window.player.index, window.session.scene.heads, window.session.scene.spotlight) == (
+        1,
+        scene.heads,
+        ("row",),
+    )
 
 
 @pytest.mark.parametrize(
-    ("lesson", "number", "kind", "looked_at", "predicted"),
+    ("place", "kind", "looked_at", "predicted"),
     [
-        (1, 4, "cross", "cat", "Katze"),
-        (3, 2, "cross", "book", "Buch"),
-        (3, 4, "cross", "read", "gelesen"),
-        (3, 5, "cross", "看", "read"),
-        (3, 6, "cross", "昨", "yesterday"),
-        (4, 2, "cross", "read", "gelesen"),
-        (4, 3, "cross", "you", "gelesen"),
-        (4, 4, "self", "habe", "gelesen"),
-        (4, 5, "cross", "⟨end⟩", "hast"),
+        (("en", 2, 1), "cross", "book", "Buch"),
+        (("en", 2, 3), "cross", "read", "gelesen"),
+        (("en", 2, 4), "self", "habe", "gelesen"),
+        (("en", 2, 6), "self", "die", "sie"),
+        (("en", 4, 2), "cross", "read", "gelesen"),
+        (("en", 4, 2, 1), "cross", "you", "gelesen"),
+        (("en", 4, 3), "cross", "⟨end⟩", "hast"),
+        (("en", 10, 3), "self", "Lisa", "she"),
+        (("zh_CN", 2, 1), "cross", "书", "book"),
+        (("zh_CN", 2, 3), "cross", "看", "read"),
+        (("zh_CN", 2, 4), "self", "at", "the"),
+        (("zh_CN", 2, 6), "cross", "伟", "We"),
+        (("zh_CN", 4, 2), "cross", "看", "read"),
+        (("zh_CN", 4, 2, 1), "cross", "昨", "read"),
+        (("zh_CN", 4, 3), "cross", "⟨end⟩", "at"),
     ],
 )
-def test_heads_look_where_the_cards_say(card, lesson, number, kind, looked_at, predicted):
-    scene = card(lesson, number)
+def test_heads_look_where_the_cards_say(card, place, kind, looked_at, predicted):
+    scene = card(*place)
     assert (focus(scene, kind), scene.predicted) == (looked_at, predicted)
 
 
-def test_gpt_has_a_head_that_looks_one_token_back(card):
-    hub.fetch(GPT)
-    scene = card(10, 3)
-    assert "cross" not in scene.heads
-    assert np.argmax(scene.hypothesis.row(scene.index, scene.heads["self"])) == scene.position - 1
+@pytest.mark.parametrize(
+    ("language", "wrong", "right"),
+    [
+        ("en", "Freundschaft ist sehr wichtig.", "Freunde sind sehr wichtig."),
+        ("zh_CN", "Whose book is this?", "Whose books are these?"),
+    ],
+)
+def test_beam_wins(card, language, wrong, right):
+    greedy, beam = card(language, 7, 1).hypothesis, card(language, 7, 2).hypothesis
+    assert (greedy.text, beam.text) == (wrong, right) and beam.tip.total > greedy.tip.total + 0.5
 
 
-def test_beam_wins(card):
-    greedy, fork, beam = card(7, 2), card(7, 3), card(7, 4)
-    assert greedy.hypothesis.text == "Er hat nie zurückgeworfen."
-    assert beam.hypothesis.text == "Er rief nie zurück."
-    assert beam.hypothesis.tip.total > greedy.hypothesis.tip.total + 1
-    assert fork.choice.token != fork.step.record.top_ids[0]
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_other_claims_hold(window, card, play, language):
+    def at(*place):
+        return card(language, *place)
+
+    def weights(scene, kind):
+        return scene.hypothesis.matrix(scene.heads[kind])
+
+    scene = at(2, 5)
+    rows = attention_at(scene.run, scene.step)["encoder"][scene.heads["encoder"].layer, scene.heads["encoder"].head]
+    row, labels = int(window.player.card.point[4:]), scene.run.source.labels
+    assert re.findall("“(.+?)”", window.player.words()) == [labels[row], labels[rows[row].argmax()]]
+    assert weights(at(3, 2), "self").max(-1).mean() > 0.95 > weights(at(3, 1), "self").max(-1).mean()
+    assert weights(at(3, 3), "self")[0, 1:].sum() > 0.25 and np.triu(weights(at(9, 4), "self"), 1).sum(1).max() > 0.5
+    scene = at(4, 4)
+    assert lens(scene.run, scene.step, scene.choice.token).top_ids[3][0] != scene.choice.token
+
+    scene = at(5, 2)
+    opposite = {"en": "Tom loves Mary.", "zh_CN": "汤姆爱玛丽。"}[language]
+    assert decode(scene.run.checkpoint, opposite, mistake="no-positions", max_steps=8).text == scene.hypothesis.text
+    assert at(5, 4).run.checkpoint.model.config.norm_first and not at(5, 5).run.checkpoint.model.config.norm_first
+
+    assert at(7, 3).choice.probability < 0.2
+    drawn, cold, hot = at(7, 4), at(7, 5), at(7, 6)
+    assert drawn.choice.token != drawn.step.record.top_ids[0]
+    assert cold.step.draw_probabilities[0] > 0.4 and hot.step.draw_probabilities.sum() < 0.5
+    assert weights(at(8, 1), "cross").max() < 0.4 and weights(at(8, 5), "cross").max(-1).mean() > 0.6
+
+    sound = at(4, 1).hypothesis.text
+    assert at(8, 4).hypothesis.text != sound == at(9, 1).hypothesis.text
+    assert not {"Katze", "love"} & set(at(9, 2).hypothesis.labels)
+    assert max(Counter(at(9, 3).hypothesis.labels).values()) >= 3
 
 
-def test_sampling_varies_and_then_falls_apart(card):
-    mild, wild = card(7, 5), card(7, 6)
-    assert mild.hypothesis.text == "Ich habe das Buch gelesen, das Sie mir gegeben haben."
-    assert mild.predicted == "Sie" and mild.choice.token != mild.step.record.top_ids[0]
-    assert wild.choice.probability < 0.01 and "Buch" not in wild.hypothesis.text
-
-
-def test_the_repeats_repeat(card):
-    for scene in (card(7, 7), card(8, 2)):
-        assert scene.predicted == scene.read
-    circling = card(9, 3)
-    assert circling.run.hit_limit and circling.hypothesis.text.count("das Buch") >= 3
-
-
-def test_the_early_ending_drops_half_the_source(card):
-    scene = card(7, 8)
-    assert scene.predicted == "⟨end⟩"
-    assert "Buch" in scene.hypothesis.text and not {"du", "mir", "gegeben"} & set(scene.hypothesis.labels)
-
-
-def test_the_leaks_leak(card):
-    for scene in (card(2, 4), card(9, 5)):
-        assert scene.hypothesis.row(scene.index, scene.heads["self"])[scene.position + 1 :].sum() > 0.25
-    sound, leaking = card(8, 4).hypothesis, card(9, 6).hypothesis
-    assert leaking.text == sound.text and leaking.tip.total < 2 * sound.tip.total
-
-
-def test_training_brings_the_alignment(card):
-    untrained, trained = card(8, 1), card(8, 4)
-    assert untrained.hypothesis.matrix(untrained.heads["cross"]).max() < 0.25
-    assert trained.hypothesis.matrix(trained.heads["cross"]).max(-1).mean() > 0.6
-    assert card(8, 6).choice.probability > 0.99
-    date = card(8, 7).hypothesis.text
-    assert re.fullmatch(r"\d{4}-\d\d-\d\d", date) and date != "2021-03-03"
-
-
-def test_what_ifs_have_the_effects_that_the_cards_say(card, play):
-    sound = card(8, 4).hypothesis.text
-    assert card(6, 5).hypothesis.text == card(9, 1).hypothesis.text == sound
-    assert "Buch" not in card(9, 2).hypothesis.text
-    swapped = LessonCard(say="", sentence="Tom loves Mary.", options={"mistake": "no-positions"})
-    assert card(9, 4).hypothesis.text == play(Lesson(title="", cards=(swapped,))).hypothesis.text == "Tom liebt Maria."
-
-
-@pytest.mark.parametrize(("lesson", "number"), [(3, 1), (6, 2), (7, 5), (8, 3), (9, 3), (9, 6)])
+@pytest.mark.parametrize(("lesson", "number"), [(3, 1), (5, 3), (6, 2), (7, 4), (8, 4), (9, 3), (8, 2)])
 @pytest.mark.parametrize("enlarged", [False, True])
 def test_a_copied_card_reads_back_to_the_same_moment(window, card, play, read, lesson, number, enlarged):
-    before = card(lesson, number)
+    before = card("en", lesson, number)
     moment, view = window.session.moment(), window.player.card.view
     if enlarged:
         window.page.enlarge(view)
     copy_lesson_card(window)
     copy = read('title = "Copy"\n' + QApplication.clipboard().text())
-    card(1, 2)
+    card("en", 1, 2)
     after = play(copy)
     assert window.session.moment() == moment
     assert after.hypothesis.labels == before.hypothesis.labels
@@ -250,7 +304,7 @@ def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, car
     qtbot.waitUntil(lambda: session.scene.hypothesis.branched and not session.scene.hypothesis.growing, timeout=60_000)
     moment = session.moment()
     copy_lesson_card(window)
-    card(1, 2)
+    card("en", 1, 2)
     play(read('title = "Copy"\n' + QApplication.clipboard().text()))
     assert moment.tokens and session.moment() == moment
 
@@ -262,7 +316,7 @@ def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, car
         ('title = "A"', "card"),
         ("title = ", "Can't read"),
         (SMALLEST.encode("utf-16"), "Can't read"),
-        ("format = 2\nnovelty = true\n" + SMALLEST, "newer attnscope"),
+        ("format = 3\nnovelty = true\n" + SMALLEST, "newer attnscope"),
         (SMALLEST + 'colour = "red"', "colour"),
         (SMALLEST + 'view = "crosss"', "card 1: unknown view “crosss”"),
         (SMALLEST + '[[card]]\nsay = "{nothing}"', "card 2: unknown placeholder “nothing”"),
@@ -274,6 +328,10 @@ def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, car
         (SMALLEST + 'point = "row"', "point at “row”"),
         (SMALLEST + 'operation = "cross:2:sofmax"', "unknown operation “cross:2:sofmax”"),
         (SMALLEST + "step = 0", "steps count from 1"),
+        (SMALLEST + 'spotlight = ["encoder"]', "unknown part “encoder”. Choose from: row"),
+        (SMALLEST + '[[card.then]]\nview = "crosss"', "unknown view"),
+        (SMALLEST + 'train = { task = "my-pairs.tsv" }', "task"),
+        (SMALLEST + 'compare = { checkpoint = "adapter.py" }', "only with a bundled model"),
         pytest.param(SMALLEST + "#" * MAX_BYTES, "1 MiB", id="too large"),
     ],
 )
@@ -285,13 +343,13 @@ def test_a_bad_lesson_gets_a_clear_message(window, read, content, message):
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing(read):
-    text = (resource("lessons") / "02-causal-mask.toml").read_text(encoding="utf-8")
+    text = (resource("lessons") / "en/02-attention.toml").read_text(encoding="utf-8")
     assert read(text.replace("\n", "\r\n").encode("utf-8-sig")) == LESSONS[1]
 
 
 def test_a_damaged_lesson_is_read_or_refused_by_name(read):
     rng, refused = random.Random(0), 0
-    lines = (resource("lessons") / "09-break-it.toml").read_bytes().splitlines()
+    lines = (resource("lessons") / "en/09-break-it.toml").read_bytes().splitlines()
     values = [b"-1", b"1e400", b"nan", b"true", b'""', b"[]", b"[[1]]", b"{}", b"{ a = 1 }", b"2020-01-01", b"9" * 30]
     for _ in range(300):
         damaged, at = list(lines), rng.randrange(len(lines))

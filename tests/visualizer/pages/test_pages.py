@@ -1,5 +1,7 @@
 """The Inside a step, Heads, Compare and Train pages."""
 
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -28,7 +30,8 @@ def test_the_walk_goes_through_every_operation_and_on_to_the_next_step(user, nam
     view = user.view("inside")
     for _ in operations(user.scene.run.checkpoint.model.config):
         told = view.explanation(user.scene)
-        assert {told.formula, told.shapes} <= set(user.texts(view))
+        assert told.shapes in user.texts(view) and re.sub("[\x0e\x0f]", "", told.formula) in "".join(user.texts(view))
+        assert "_" not in "".join(user.texts(view))
         assert told.panels or told.tokens
         user.press("PageDown")
     assert (user.scene.index, user.scene.display.operation) == (1, 0)
@@ -103,7 +106,7 @@ def test_an_adapter_greys_out_what_it_cannot_give(user, pytestconfig):
     user.session.set_options(max_steps=5)
     user.settle()
     unavailable = {name for name in VIEWS if "adapter" in user.view(name).pending}
-    assert unavailable == {"inside", "lens", "masks", "work"}
+    assert unavailable == {"inside", "lens", "masks", "work", "positions"}
     assert "would hold" in user.view("cache").subtitle(user.scene)
     assert not user.errors
 

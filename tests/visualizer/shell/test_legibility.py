@@ -4,9 +4,8 @@ import pytest
 from legibility import faults_in
 from PySide6.QtWidgets import QPushButton
 
-from attnscope.visualizer.lessons.lesson import bundled_lessons
 from attnscope.visualizer.pages.registry import PAGES
-from attnscope.visualizer.shell.present_views import LAYOUTS
+from attnscope.visualizer.shell.screens import KEYS
 from attnscope.visualizer.views.registry import VIEWS
 
 LONG = "When I came home, my brother had already eaten the whole cake."
@@ -54,9 +53,13 @@ def test_every_page_and_view(user, check, size):
             user.window.show_view(name)
             check(name)
     present(user, size)
-    for key in [*LAYOUTS, "?"]:
+    for key in [*KEYS, "?", "?"]:
         user.press(key)
         check(f"projector {key}")
+    user.press("s")
+    for name in ("tokens", "positions", "arithmetic", "compare", "train", "train maps", "endings", "what-if"):
+        user.surface.show_screen(name)
+        check(f"projector {name}, with the strip")
     user.surface.close()
     user.open("dates", "1 May 2000", max_steps=12, mistake="no-mask").window.show_page("heads")
     work.inspection.corpus = "sentence"
@@ -87,10 +90,14 @@ def test_every_lesson_card(user, check, size):
     for projected in (False, True):
         if projected:
             present(user, size)
-        for number, lesson in enumerate(bundled_lessons(), 1):
-            for index in range(len(lesson.cards)):
-                user.window.player.play(lesson, index)
-                check(f"{'projected ' if projected else ''}lesson {number}, card {index + 1}")
+        player = user.window.player
+        for number, lesson in enumerate(player.course(), 1):
+            for index, card in enumerate(lesson.cards):
+                for click in (0, *range(-len(card.then), 0)) if projected else (0,):
+                    player.play(lesson, index, click)
+                    user.until(lambda: player.scene and (not player.card.train or user.window.work.training.previews))
+                    user.window.work.training.pause()
+                    check(f"{'projected ' if projected else ''}lesson {number}, card {index + 1}")
     report(check)
 
 

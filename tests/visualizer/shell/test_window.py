@@ -1,6 +1,7 @@
 """The Decode and Search tree pages, worked with real keys and clicks, against the run's own numbers."""
 
 import gc
+import re
 import shutil
 import threading
 import weakref
@@ -11,7 +12,16 @@ import torch
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QLineEdit, QScrollBar, QTableView
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QScrollBar,
+    QTableView,
+)
 
 from attnscope.model import decode
 from attnscope.model.analysis.hypothesis.maps import Head
@@ -112,7 +122,7 @@ def test_clicking_a_candidate_branches_and_the_first_path_stays(user):
 
 
 def test_a_pruned_node_shows_its_own_hypothesis_everywhere(user):
-    user.open(text=BOOK, strategy="beam")
+    user.open(text=BOOK, strategy="beam", step=5)
     tree = user.view("tree")
     user.click(tree, [spot for spot in tree.spots if "pruned" in spot.tip][-1].rect)
     scene = user.scene
@@ -321,3 +331,22 @@ def test_preferences_come_back_unless_damaged(user, tmp_path, damage):
     assert (read.checkpoint, read.text, read.options) == ("dates", "1 May 2000", {"strategy": "beam"})
     path.write_bytes(damage)
     assert preferences.read_preferences(path) == preferences.Preferences()
+
+
+def test_every_card_says_what_it_shows_in_two_sentences(user):
+    for name in PAGES:
+        user.window.show_page(name)
+        for card in user.window.page.cards.values():
+            assert len(re.findall(r"\.(?: |$)", card.help.text_shown)) == 2, card.help.text_shown
+    user.window.show_page("decode")
+    user.click(button := user.window.page.cards["cross"].help)
+    menu = button.findChild(QMenu)
+    assert menu.isVisible() and "Each row is one step" in menu.findChild(QLabel).text()
+    menu.close()
+
+
+def test_start_here_leads_to_the_first_lesson_and_goes_for_good(user):
+    user.window.welcome.show()
+    user.click(user.window.welcome.begin)
+    assert user.window.player.heading().startswith("1. ")
+    assert user.window.welcome.isHidden() and not user.window.preferences.welcome

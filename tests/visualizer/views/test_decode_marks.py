@@ -116,6 +116,7 @@ def test_the_search_tree_its_endings_and_the_live_beams(user, look_at, truth):
     assert [each.text for each in beams[::2]] == [run.text_of(each.path()) for each in alive]
     assert [number(each.text) for each in beams[1::2]] == pytest.approx([logs(each).sum() for each in alive], abs=0.006)
 
+    user.session.feed.set_display(whole_tree=True)
     picture, places = look_at("tree"), {}
     for step, choices in enumerate(run.searches[0].rounds[:5], 1):
         x = centre(picture.one(f"step {step}"))

@@ -152,10 +152,9 @@ def test_the_work(look_at, truth):
     a_position = 4 * (6 * 256 * 256 + 2 * 256 * 640 + 2 * 256 * len(truth.source))
     cached = a_position + 4 * 2 * 256 * steps + 6400 * 256
     redone = steps * (a_position + 4 * 2 * 256 * steps) + 6400 * 256
-    below = picture.one("Milliseconds in each step").y - 9
     for name, summed in [("Multiplications in each step", np.array), ("Multiplications in total", np.cumsum)]:
         title = picture.one(name)
-        chart = picture.within(title.x - 4, title.y + 5, title.x + 690, below)
+        chart = picture.within(title.x - 4, title.y + 5, bottom=title.y + len(picture.pixels) / 2 - 24)
         place = chart.assert_curve("cache", steps, summed(cached))
         marked = [step for step in steps if chart.has_marker(*place(step, 0.9 * summed(redone)[-1]))]
         assert marked == [truth.step]

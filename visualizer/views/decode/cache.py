@@ -16,6 +16,8 @@ from ..charted import ChartView
 
 
 class CacheView(ChartView):
+    slides, parts = True, ("self-cache", "cross-cache")
+
     def title(self) -> str:
         return tr("KV cache")
 
@@ -28,7 +30,7 @@ class CacheView(ChartView):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         sizes, traits = cache_sizes(scene.hypothesis, scene.index), scene.run.checkpoint.traits
-        roomy = area.height() > 300
+        roomy = area.height() > 300 and not canvas.look.presenting  # a room gets one idea at a time
         if roomy:
             chart = QRectF(area.left(), area.top() + area.height() * 0.56, area.width(), area.height() * 0.44)
             notes = canvas.paragraph(
@@ -71,6 +73,7 @@ class CacheView(ChartView):
         size = 14 if area.height() > 110 and text_width(captions[-1], 14) < area.width() - 2 else 12
         caption = first_that_fits(captions, size, area.width() - 2)
         canvas.text(area.left() + 2, area.top() + 8, caption, tone, size, fit=area.width() - 2)
+        canvas.part(f"{kind}-cache", area.adjusted(0, 2, 0, -4))
         frame = area.adjusted(26, 22 if named else 18, 0, -22 if named else -3)
         width = frame.width() / room
         held = QRectF(frame.left(), frame.top(), width * len(labels), frame.height())

@@ -1,11 +1,17 @@
 """The hypotheses that a search ended with."""
 
+from PySide6.QtCore import QRectF
+
+from ....model.decoding.run import Choice
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
+from ...drawing.canvas import Canvas
 from ...drawing.glosses import glosser
 from ...state.intents import Select
+from ...state.readiness import NotReady
 from ...state.scene import Scene
+from ...state.selection import steps_shown
 from ...style import wording
 from ...widgets.cells import Cell, Column, Row
 from ..table import TableView
@@ -31,12 +37,21 @@ class EndingsView(TableView):
         return [Column(tr("output"), 0), *glosses, Column(tr("ending"), 130), *numbers]
 
     def count(self, scene: Scene) -> int:
-        return 0 if scene.display.guess else len(self._layouts.get(scene).ended)
+        return len(self._ended(scene))
+
+    def _ended(self, scene: Scene) -> list[Choice]:
+        ended, shown = self._layouts.get(scene).ended, steps_shown(scene)
+        return ended if shown is None else [each for each in ended if each.step.number <= shown]
+
+    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        if not self.count(scene):
+            raise NotReady(tr("No hypothesis has ended by this step."))
+        super().draw(canvas, area, scene)
 
     def row(self, scene: Scene, index: int) -> Row:
-        choice, run = self._layouts.get(scene).ended[index], scene.run
+        choice, run = self._ended(scene)[index], scene.run
         path = choice.path()
-        fate = tr("winner") if choice is run.searches[0].best else wording.fate(choice)
+        fate = tr("winner") if choice is run.searches[0].best and steps_shown(scene) is None else wording.fate(choice)
         fate = tr("your branch") if any(each.by_user for each in path) else fate
         of_output = glosser(scene)
         cells = [
@@ -51,7 +66,7 @@ class EndingsView(TableView):
 
     def table(self, scene: Scene) -> Table:
         run, rows = scene.run, [["output", "fate", "winner", "branch", "length", "total", "score"]]
-        for each in self._layouts.get(scene).ended[: self.count(scene)]:
+        for each in self._ended(scene):
             marks = int(each is run.searches[0].best), int(any(choice.by_user for choice in each.path()))
             scores = each.step.number, each.total, each.score(run.settings.length_penalty)
             rows.append([run.text_of(each.path()), each.fate.value, *marks, *scores])  # pyright: ignore[reportArgumentType]

@@ -62,7 +62,7 @@ class GridView(View):
         most = max(1, int(body.width() / LEAST[0]))
         # The arrangement whose maps come closest to twice as wide as high, labels included.
         across = min(
-            range(1, most + 1), key=lambda n: -min(body.width() / n / 1.5, body.height() / math.ceil(len(heads) / n))
+            range(1, most + 1), key=lambda n: -min(body.width() / n / 1.7, body.height() / math.ceil(len(heads) / n))
         )
         across = 1 if scene.display.grid == "encoder" else across
         down = math.ceil(len(heads) / across)

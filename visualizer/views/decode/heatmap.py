@@ -36,6 +36,7 @@ class HeatmapView(View):
     """The wheel or + and − zoom, dragging pans, and a double click goes between all of it and a legible part."""
 
     starts_whole = False
+    parts = ("row",)
     choices = "_viewport", "_run_id"
 
     def __init__(self, feed: SceneFeed, kind: Kind) -> None:

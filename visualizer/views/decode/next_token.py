@@ -27,6 +27,8 @@ def _gloss(scene: Scene, candidate: Candidate) -> str:
 
 
 class NextTokenView(View):
+    parts = ("candidates", "chosen")
+
     def title(self) -> str:
         return tr("Next token")
 
@@ -65,6 +67,9 @@ class NextTokenView(View):
     ) -> None:
         colors, y, token = canvas.colors, row.center().y(), candidate.token
         chosen, right = token == scene.choice.token, row.left() + names - 12
+        canvas.part("candidates", row)
+        if chosen:
+            canvas.part("chosen", row.adjusted(0, 3, 0, -3))
         if token is None:
             canvas.text(right, y, tr("all others"), colors.muted, 12, align="right", fit=names - 10)
         else:

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from functools import lru_cache
-from itertools import accumulate
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -22,76 +23,132 @@ from ...style.theme import mix
 from ..view import View
 
 CHIP_HEIGHT, GAP, ARROW, MAX_CHIP = 31, 6, 26, 190
+LEADING, MOST_LINES = 11, 2
 LEAST_LINK, MOST_LINKS = 0.03, 8
 
 
+class _Wrapped(NamedTuple):
+    """Chips, broken into lines."""
+
+    places: list[tuple[int, float, float]]  # of each: its line, where it begins, and its width
+    glosses: Glosses
+
+    @property
+    def lines(self) -> int:
+        return self.places[-1][0] + 1
+
+
 @lru_cache(32)
-def _edges(labels: tuple[str, ...], glosses: Glosses, size: int) -> tuple[float, ...]:
-    """Where each chip begins, and where the one after the last would."""
+def _wrapped(labels: tuple[str, ...], glosses: Glosses, size: int, room: float) -> _Wrapped:
     widths = widened([min(MAX_CHIP, text_width(label, size, True) + size) for label in labels], glosses, GAP)
-    return tuple(accumulate((width + GAP for width in widths), initial=0.0))
+    words = {start: sum(widths[start:stop]) + GAP * (stop - start - 1) for start, stop, _ in glosses}
+    places, line, x = [], 0, 0.0
+    for index, width in enumerate(widths):
+        if x and x + words.get(index, width) > room:
+            line, x = line + 1, 0.0
+        places.append((line, x, width))
+        x += width + GAP
+    return _Wrapped(places, glosses)
 
 
-class _ChipRow:
-    """A row of chips that scrolls by whole chips, so that none is ever cut."""
+class _ChipLines:
+    """Up to two lines of a sentence. A longer one scrolls by whole lines."""
 
     def __init__(self) -> None:
         self.first = 0.0
         self._followed: object = None
 
-    def place(self, area: QRectF, edges: tuple[float, ...], follow: int, of: object) -> dict[int, QRectF]:
-        count, room = len(edges) - 1, area.width()
-        if edges[-1] - GAP > room:
-            room -= 2 * 16  # for the marks that say there is more
+    def place(
+        self, corner: QPointF, pitch: float, wrapped: _Wrapped, count: int, follow: int, of: object
+    ) -> dict[int, QRectF]:
+        """Those of the first `count` chips that are in sight."""
         if of != self._followed:
-            self._followed = of
-            ahead = bisect_left(edges, edges[min(follow + 2, count)] - GAP - room)
-            self.first = min(max(self.first, ahead), max(0, follow - 1), follow)
-        self.first = max(0, min(self.first, bisect_left(edges, edges[-1] - GAP - room), count - 1))
+            self._followed, line = of, wrapped.places[follow][0]
+            self.first = min(max(self.first, line - MOST_LINES + 1), line)
+        self.first = max(0, min(self.first, wrapped.places[count - 1][0] - MOST_LINES + 1))
         first = int(self.first)
-        left = area.left() + (16 if first > 0 else 0) - edges[first]
-        stop = max(first + 1, bisect_left(edges, edges[first] + room + GAP + 0.01) - 1)
+        start, stop = (bisect_left(wrapped.places, (line,)) for line in (first, first + MOST_LINES))
         return {
-            i: QRectF(left + edges[i], area.top(), edges[i + 1] - edges[i] - GAP, CHIP_HEIGHT)
-            for i in range(first, stop)
+            index: QRectF(corner.x() + x, corner.y() + (line - first) * pitch, width, CHIP_HEIGHT)
+            for index, (line, x, width) in enumerate(wrapped.places[start : min(stop, count)], start)
         }
+
+
+class _Layout(NamedTuple):
+    size: int
+    margin: float
+    aside: float
+    source: _Wrapped
+    output: _Wrapped
+    pitches: tuple[float, float]  # of the source's lines and the output's
+
+    @property
+    def heights(self) -> tuple[float, ...]:
+        rows = zip((self.source, self.output), self.pitches)
+        return tuple(min(MOST_LINES, wrapped.lines) * pitch - LEADING for wrapped, pitch in rows)
 
 
 class RibbonView(View):
     fixed_height = 106
-    scrolls_sideways = True
+    slides, parts = True, ("source-line", "output-line", "links")
     choices = ("_rows",)
 
     def __init__(self, feed: SceneFeed) -> None:
         super().__init__(feed)
-        self._rows = _ChipRow(), _ChipRow()
+        self._rows = _ChipLines(), _ChipLines()
 
     def title(self) -> str:
         return tr("Source and output")
 
     def extra_height(self, scene: Scene) -> float:
-        return GLOSS_LINE * sum(bool(glosser(scene, source=source)) for source in (True, False))
+        padding = 24 if self.titled else 0
+        layout = self._lay_out(scene, self.width() / self.look.scale - padding, self.look.presenting)
+        return sum(layout.heights) - 2 * CHIP_HEIGHT + padding / 2
 
     def pan(self, by: QPointF) -> None:
         on_output = self.mapFromGlobal(self.cursor().pos()).y() > self.height() / 2
-        self._rows[on_output].first += by.x() / 60
+        self._rows[on_output].first += (by.x() + by.y()) / 72
         self.update()
+
+    def _lay_out(self, scene: Scene, width: float, presenting: bool) -> _Layout:
+        """By the whole output, so that nothing moves as it is written."""
+        aside = 0 if presenting else max(300.0, width * 0.235)  # a projector has a caption instead
+        margin = max(text_width(name, 12) for name in _row_names(scene)) + 18
+        room, hypothesis = max(120, width - aside - margin - 18), scene.hypothesis
+        first = hypothesis.prompt + 1 if scene.run.checkpoint.traits.decoder_only else 0
+        output = hypothesis.labels[first:]
+        if scene.concealed:
+            output = (*hypothesis.labels[first : scene.position + 1], scene.predicted)
+        glossers = glosser(scene, source=True), glosser(scene)
+        rows = [
+            (labels, each.along(labels) if each else ())
+            for labels, each in zip((scene.run.source.labels, output), glossers)
+        ]
+        wrapped, size = [], 0
+        for size in (17, 16, 15):
+            wrapped = [_wrapped(*row, size, room - spare) for row, spare in zip(rows, (0, ARROW))]
+            if wrapped[0].lines == wrapped[1].lines == 1:
+                break
+        upper, lower = (CHIP_HEIGHT + LEADING + (GLOSS_LINE if each else 0) for each in glossers)
+        return _Layout(size, margin, aside, wrapped[0], wrapped[1], (upper, lower))
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         colors, hypothesis = canvas.colors, scene.hypothesis
-        prompted = scene.run.checkpoint.traits.decoder_only
-        names = tr("Prompt") if prompted else tr("Source"), tr("Output")
-        margin = max(text_width(name, 12) for name in names) + 18
-        if not canvas.look.presenting:  # there the account has a line of its own
-            aside = max(300.0, area.width() * 0.235)
-            self._draw_account(canvas, QRectF(area.right() - aside, area.top(), aside, area.height()), scene)
-            area = area.adjusted(0, 0, -aside - 16, 0)
-        upper = QRectF(area.left() + margin, area.top() + 3, area.width() - margin, CHIP_HEIGHT)
-        of_source, of_output = glosser(scene, source=True), glosser(scene)
-        height = min(area.height(), 150 + self.extra_height(scene))
-        lower = upper.translated(0, height - CHIP_HEIGHT - 6 - (GLOSS_LINE if of_output else 0))
-        for name, row in zip(names, (upper, lower)):
-            canvas.text(area.left() + 2, row.center().y(), name, colors.muted, 12)
+        layout, prompted = (
+            self._lay_out(scene, area.width(), canvas.look.presenting),
+            scene.run.checkpoint.traits.decoder_only,
+        )
+        if layout.aside:
+            self._draw_account(
+                canvas, QRectF(area.right() - layout.aside, area.top(), layout.aside, area.height()), scene
+            )
+        upper = QRectF(area.left(), area.top() + 3, area.width() - layout.aside, layout.heights[0])
+        bottom = area.top() + min(area.height(), sum(layout.heights) + 88) - 3
+        lower = QRectF(area.left(), bottom - layout.heights[1], upper.width(), layout.heights[1])
+        for name, row, part in zip(_row_names(scene), (upper, lower), self.parts):
+            canvas.text(row.left() + 2, row.top() + CHIP_HEIGHT / 2, name, colors.muted, 12)
+            canvas.part(part, row)
+        canvas.part("links", upper.united(lower))
 
         # A prompt is the decoder's own first positions, so its weights come from self-attention.
         source, first = scene.run.source.labels, hypothesis.prompt + 1 if prompted else 0
@@ -101,46 +158,37 @@ class RibbonView(View):
         if not prompted and "cross" in scene.heads and hypothesis.over_source("cross"):
             weights = hypothesis.row(scene.index, scene.heads["cross"])
         output = (*hypothesis.labels[first : scene.position + 1], scene.predicted)
-        whole = output if scene.concealed else hypothesis.labels[first:]
-        over, under = of_source.along(source) if of_source else (), of_output.along(whole) if of_output else ()
-        longest = (source, over), (whole, under)
-        fitting = [n for n in (17, 16, 15) if max(_edges(*each, n)[-1] for each in longest) + ARROW <= upper.width()]
-        size = fitting[0] if fitting else 15
 
-        peak = first - 1 if prompted and scene.index == 0 else int(np.argmax(weights[: max(1, len(weights) - 1)]))
-        shown = id(scene.choice), upper.width(), scene.display.glosses
-        above = self._rows[0].place(upper, _edges(source, over, size), peak, (shown, scene.heads.get(kind)))
-        edges = _edges(whole, under, size)[: len(output) + 1]
-        below = self._rows[1].place(lower.adjusted(0, 0, -ARROW, 0), edges, len(output) - 1, shown)
+        peak, shown = (
+            first - 1 if prompted and scene.index == 0 else int(np.argmax(weights)),
+            (id(scene.choice), layout.size, area.width(), scene.display.glosses),
+        )
+        indent = QPointF(layout.margin, 0)
+        above = self._rows[0].place(
+            upper.topLeft() + indent,
+            layout.pitches[0],
+            layout.source,
+            len(source),
+            peak,
+            (shown, scene.heads.get(kind)),
+        )
+        below = self._rows[1].place(
+            lower.topLeft() + indent, layout.pitches[1], layout.output, len(output), len(output) - 1, shown
+        )
         if (reader := below.get(len(output) - 2)) is not None:
-            ends = upper.adjusted(0, 0, 0, GLOSS_LINE + 1 if of_source else 0)
-            self._draw_links(canvas, reader, above, weights, colors.of(kind), ends)
-        draw_under(canvas, over, above)
+            drop = layout.pitches[0] - CHIP_HEIGHT - LEADING
+            _draw_links(canvas, reader, (above, below), weights, colors.of(kind), drop + 1 if drop else 0)
+        self._draw_source(canvas, scene, above, weights, layout.size, prompted)
+        self._draw_output(canvas, scene, below, output, own, first, layout.size)
+        draw_under(canvas, layout.source.glosses, above)
         if self.motion == 1:
             moved = {index: rect.translated(ARROW, 0) for index, rect in below.items() if index == len(output) - 1}
-            draw_under(canvas, under, below | moved)
-        self._draw_source(canvas, scene, above, weights, size, prompted)
-        self._draw_output(canvas, scene, below, output, own, first, size)
-        for row, placed, count in [(upper, above, len(source)), (lower, below, len(output))]:
+            draw_under(canvas, layout.output.glosses, below | moved)
+        for placed, count in [(above, len(source)), (below, len(output))]:
             if min(placed) > 0:
-                canvas.text(row.left(), row.center().y(), "…", colors.muted, 14)
+                canvas.text(placed[min(placed)].left() - 13, placed[min(placed)].center().y(), "…", colors.muted, 12)
             if max(placed) < count - 1:
-                canvas.text(placed[max(placed)].right() + 4, row.center().y(), "…", colors.muted, 14)
-
-    def _draw_links(
-        self, canvas: Canvas, reader: QRectF, chips: dict[int, QRectF], weights: Floats, tone: str, row: QRectF
-    ) -> None:
-        start = QPointF(reader.center().x(), reader.top())
-        # Of those that are out of sight, each side gets just its strongest.
-        first, last = min(chips), max(chips)
-        strongest = {
-            min(max(position, first - 1), last + 1): position for position in np.argsort(weights)[-MOST_LINKS:].tolist()
-        }
-        for position in strongest.values():
-            if (share := float(weights[position])) >= LEAST_LINK:
-                out_of_sight = row.left() + 6 if position < first else chips[last].right() + 10
-                end = QPointF(chips[position].center().x() if position in chips else out_of_sight, row.bottom())
-                canvas.link(start, end, mix(canvas.colors.card, tone, 0.3 + 0.7 * share**0.5), 0.6 + 5.5 * share)
+                canvas.text(placed[max(placed)].right() + 3, placed[max(placed)].center().y(), "…", colors.muted, 12)
 
     def _draw_source(
         self, canvas: Canvas, scene: Scene, chips: dict[int, QRectF], weights: Floats, size: int, prompted: bool
@@ -227,3 +275,36 @@ class RibbonView(View):
             ["step", "reads", "predicts", "probability"],
             *([each.step.number, a, b, each.probability] for each, a, b in steps),
         ]
+
+
+def _row_names(scene: Scene) -> tuple[str, str]:
+    return tr("Prompt") if scene.run.checkpoint.traits.decoder_only else tr("Source"), tr("Output")
+
+
+def _draw_links(
+    canvas: Canvas, reader: QRectF, rows: tuple[dict[int, QRectF], ...], weights: Floats, tone: str, drop: float
+) -> None:
+    """They end `drop` under the source's chips. Of those that are out of sight, each side gets just its strongest."""
+    chips, written = rows
+    first, last, start = min(chips), max(chips), QPointF(reader.center().x(), reader.top())
+    strongest = {min(max(key, first - 1), last + 1): key for key in np.argsort(weights)[-MOST_LINKS:].tolist()}
+    for key in strongest.values():
+        if (share := float(weights[key])) >= LEAST_LINK:
+            chip = chips[min(max(key, first), last)]
+            x = chip.center().x() if key in chips else chip.left() - 7 if key < first else chip.right() + 9
+            over = [each for each in written.values() if each.top() < reader.top()]
+            under = [each for each in chips.values() if each.top() > chip.top()]
+            way = [start, *_through(over, start.x(), 0), *_through(under, x, drop)]
+            ink = mix(canvas.colors.card, tone, 0.3 + 0.7 * share**0.5)
+            for ends in pairwise([*way, QPointF(x, chip.bottom() + drop)]):
+                canvas.link(*ends, ink, 0.6 + (5.5 if len(way) == 1 else 3.5) * share)
+
+
+def _through(line: list[QRectF], x: float, drop: float) -> list[QPointF]:
+    """Up through the nearest gap of a line that is in the way, since behind a chip a link would seem to end there."""
+    if not line:
+        return []
+    gap = (
+        x if x > line[-1].right() else min((each.right() + GAP / 2 for each in line), key=lambda place: abs(place - x))
+    )
+    return [QPointF(gap, line[0].bottom() + drop), QPointF(gap, line[0].top())]

@@ -5,7 +5,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.candidates import candidates
-from ....model.analysis.hypothesis.tree import Tree
+from ....model.analysis.hypothesis.tree import Tree, alive_at
 from ....model.decoding.run import Choice, Fate
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -15,6 +15,7 @@ from ...drawing.glosses import glosser
 from ...drawing.text import first_that_fits, text_width
 from ...state.intents import Select, Take
 from ...state.scene import Scene
+from ...state.selection import steps_shown
 from ...style import wording
 from ...style.theme import Palette, ink_on, mix
 from ..view import View
@@ -25,6 +26,7 @@ NODE, PITCH, HEADING, KEY = (104, 38), (138, 44), 20, 24
 
 class TreeView(View):
     scrolls_sideways = True
+    parts = ("step",)
 
     def __init__(self, feed: SceneFeed) -> None:
         super().__init__(feed)
@@ -42,16 +44,16 @@ class TreeView(View):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         tree, colors = self._layouts.get(scene), canvas.colors
-        columns = tree.columns[: scene.index + 1] if scene.display.guess else tree.columns
+        columns, whole = tree.columns[: steps_shown(scene)], steps_shown(scene) is None
+        winners, alive = tree.winners if whole else set(), alive_at(tree, len(columns))
+        count = len(columns) if scene.display.guess else len(tree.columns)  # so that nothing moves as it grows
         body = area.adjusted(0, HEADING, 0, -KEY)
         # Whole columns and rows scroll by, so that no node is ever cut.
         across, down = max(1, int(body.width() / PITCH[0])), max(1, int((body.height() - 6) / PITCH[1]))
-        pitch_x = body.width() / across if len(columns) >= across else min(190, body.width() / len(columns))
+        pitch_x = body.width() / across if count >= across else min(190, body.width() / count)
         pitch_y = min(84.0, (body.height() - 6) / min(down, tree.rows))
         column, row = tree.places.get(scene.choice, (scene.index, 0))
-        follow = QRectF(
-            (column - (across > 2)) * pitch_x, row * pitch_y, (1 + (2 if across > 2 else 0)) * pitch_x, pitch_y
-        )
+        follow = QRectF((column - (across > 2)) * pitch_x, row * pitch_y, (3 if across > 2 else 1) * pitch_x, pitch_y)
         sight = QRectF(0, 0, across * pitch_x, down * pitch_y)
         offset = self.scroll_within(sight, len(columns) * pitch_x, tree.rows * pitch_y, follow, id(scene.choice))
         left, top = round(offset.x() / pitch_x), round(offset.y() / pitch_y)
@@ -65,16 +67,23 @@ class TreeView(View):
         visible = [
             (choice, node(*tree.places[choice])) for _, choice in visible if top <= tree.places[choice][1] < top + down
         ]
-        followed = set(scene.hypothesis.path)
+        # Before the end, a room must not be able to tell the winner by the selection.
+        selects = whole or not canvas.look.presenting or len(columns[-1]) == 1
+        followed = set(scene.hypothesis.path) if whole else set()
         for choice, rect in sorted(visible, key=lambda each: each[0] in followed):
             if choice.step.parent in tree.places:
                 parent = node(*tree.places[choice.step.parent])
-                ink = colors.ink if choice in followed else colors.hatch if choice.fate is Fate.PRUNED else colors.muted
+                ink = colors.ink if choice in followed else colors.muted if choice in alive else colors.hatch
                 start = max(body.left(), parent.right()), min(max(body.top(), parent.center().y()), body.bottom())
                 ends = QPointF(*start), QPointF(rect.left(), rect.center().y())
                 canvas.link(*ends, ink, 2.2 if choice in followed else 1, sideways=True)
         for choice, rect in visible:
-            self._draw_node(canvas, rect, scene, tree, choice)
+            kind = "winning" if choice in winners else choice.fate.value if choice in alive else "pruned"
+            self._draw_node(canvas, rect, scene, choice, "user" if choice.by_user else kind)
+            if choice is scene.choice and selects:
+                canvas.box(rect.adjusted(-3, -3, 3, 3), None, colors.ink, 8, 2)
+            if choice.step.number == scene.step.number:
+                canvas.part("step", rect)
         canvas.lazy_spots.append(self._spot(scene, *each) for each in visible)
         for index in range(left, min(len(columns), left + across)):
             heading, now = tr("step {n}").format(n=index + 1), index == scene.index
@@ -94,13 +103,10 @@ class TreeView(View):
         self.draw_scroll_marks(canvas, body, len(columns) * pitch_x - 1, tree.rows * pitch_y)
         self._draw_key(canvas, QRectF(area.left(), body.bottom(), area.width(), KEY), tree)
 
-    def _draw_node(self, canvas: Canvas, rect: QRectF, scene: Scene, tree: Tree, choice: Choice) -> None:
-        kind = "user" if choice.by_user else "winning" if choice in tree.winners else choice.fate.value
+    def _draw_node(self, canvas: Canvas, rect: QRectF, scene: Scene, choice: Choice, kind: str) -> None:
         ended = choice.fate not in (Fate.KEPT, Fate.PRUNED)
         fill, stroke, ink = _style(canvas.colors, "won" if kind == "winning" and ended else kind)
         canvas.fill(rect, fill) if kind == "pruned" else canvas.box(rect, fill, stroke, 6)
-        if choice is scene.choice:
-            canvas.box(rect.adjusted(-3, -3, 3, 3), None, canvas.colors.ink, 8, 2)
         x, y, label = rect.center().x(), rect.center().y(), scene.run.label(choice.token)
         quiet, bold, gloss = canvas.colors.muted if ink == canvas.colors.ink else ink, kind == "winning", ""
         if of_output := glosser(scene):
@@ -169,7 +175,7 @@ class TreeView(View):
             )
 
     def table(self, scene: Scene) -> Table:
-        shown = scene.index + 1 if scene.display.guess else None
+        shown = steps_shown(scene)
         places = [each for column in self._layouts.get(scene).columns[:shown] for each in column]
         ids: dict[Choice | None, int] = {choice: index for index, choice in enumerate(places)}
         rows = [

@@ -18,6 +18,7 @@ from ...state.scene import Hover, Scene
 from ...state.selection import attention_shown
 from ...style import wording
 from ..view import View
+from .stages import draw_stage, stage_names
 
 GAP, HEADING = 16, 22
 MOST_ROWS = 24  # of the queries, the latest; long prefixes would crowd out the step's own
@@ -32,11 +33,13 @@ class ArithmeticView(View):
         return (
             f"{tr(wording.KINDS[head.kind])} · {wording.place(head)}"
             if not self.in_card
+            else ""
+            if scene.display.stage
             else tr("click a score to see its terms")
         )
 
     def least_room(self, scene: Scene) -> tuple[float, float]:
-        return 1300, 720
+        return (760, 480) if scene.display.stage else (1300, 720)
 
     def _labels(self, scene: Scene, worked: Arithmetic) -> tuple[tuple[str, ...], tuple[str, ...]]:
         known = scene.hypothesis.labels[: scene.position + 1] if scene.concealed else scene.hypothesis.labels
@@ -48,6 +51,9 @@ class ArithmeticView(View):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         worked, head = self.feed.computed.arithmetic(scene), attention_shown(scene)
         queries, keys = self._labels(scene, worked)
+        if scene.display.stage or canvas.look.presenting:
+            draw_stage(canvas, area, scene, worked, head, (queries, keys), self.feed.hover)
+            return
         query, key = worked.row, int(np.argmax(worked.stages["weights"][worked.row]))
         score = scene.display.score
         if score and score[:2] == (scene.index, head) and 0 <= score[2] < len(queries) and 0 <= score[3] < len(keys):
@@ -60,7 +66,8 @@ class ArithmeticView(View):
         terms = 74
         upper = QRectF(area.left() + margin, area.top(), area.width() - margin - 2, (area.height() - terms) * 0.53)
         lower = QRectF(upper.left(), upper.bottom() + terms, upper.width(), area.height() - terms - upper.height() - 2)
-        self._draw_scores(canvas, upper, margin, worked, (queries, keys), (query, key), head, click)
+        names = stage_names(worked, scene)
+        self._draw_scores(canvas, upper, margin, worked, names, (queries, keys), (query, key), head, click)
         self._draw_terms(
             canvas,
             QRectF(upper.left(), upper.bottom() + 8, upper.width(), terms - 16),
@@ -78,33 +85,16 @@ class ArithmeticView(View):
         area: QRectF,
         margin: float,
         worked: Arithmetic,
+        names: dict[str, str],
         labels: tuple[tuple[str, ...], ...],
         cell: tuple[int, int],
         head: Head,
         click: Callable[[int, int], None],
     ) -> None:
-        (queries, keys), colors, dk = labels, canvas.colors, worked.queries.shape[1]
+        (queries, keys), colors = labels, canvas.colors
         first = max(0, worked.row + 1 - MOST_ROWS)
         rows = slice(first, first + MOST_ROWS)
-        names = {
-            "scores": "Q Kᵀ",
-            "scaled": f"÷ √{dk}" if worked.projected is not None else tr("scaled"),
-            "biased": tr("+ position bias"),
-            "masked": tr("masked with −∞")
-            if np.isneginf(worked.stages.get("masked", np.zeros(1))).any()
-            else tr("masked"),
-            "weights": "softmax",
-        }
-        stages = dict(worked.stages)
-        if self.feed.scene and self.feed.scene.run.settings.mistake == "no-scale":
-            names["scaled"] = tr("not divided")
-        if (
-            head.kind != "self"
-            and "masked" in stages
-            and not np.isneginf(stages["masked"]).any()
-            and "scaled" in stages
-        ):
-            del stages["masked"]  # nothing is hidden, so it would only repeat the stage before it
+        stages = {stage: worked.stages[stage] for stage in names}
         sides = [("Q", worked.queries)]
         if worked.unrotated_queries is not None:
             sides = [("Q", worked.unrotated_queries), (tr("Q, rotated"), worked.queries)]

@@ -27,7 +27,7 @@ SYMPTOMS = {
         "The loss goes from {loss_before} to {loss_after}."
     ),
     "no-scale": mark(
-        "The scores are √d_k times as large, so the softmax saturates: a row's largest weight goes from {sharp_before} "
+        "The scores are √dₖ times as large, so the softmax saturates: a row's largest weight goes from {sharp_before} "
         "to {sharp_after} on average, and the loss from {loss_before} to {loss_after}."
     ),
     "no-positions": mark(
@@ -59,6 +59,8 @@ def summary(scene: Scene, effect: Effect) -> str:
 
 
 class EffectView(View):
+    parts = ("outputs",)
+
     def title(self) -> str:
         return tr("Before and after")
 
@@ -94,7 +96,9 @@ class EffectView(View):
             TokenRow.of(tr("Original"), effect.original, scene, effect.diverges_at),
             TokenRow.of(tr("Changed"), effect.changed, scene, effect.diverges_at),
         ]
-        y += draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
+        height = draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
+        canvas.part("outputs", QRectF(area.left(), y, area.width(), height - 8))
+        y += height
         if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT - 4:
             name = tr("Changed, but fed the original") if settings.target is None else tr("Changed, and fed the target")
             canvas.fill(QRectF(area.left(), y - 3, area.width(), 1), colors.border)

@@ -8,7 +8,9 @@ from ....model.checkpoint.settings import ENCODER_MISTAKES
 from ....model.decoding.run import Fate, Floats
 from ....model.support.language import mark, tr
 from ....model.transformer.architecture import Architecture
+from ...drawing.formula import sub
 from ...state.scene import Scene
+from ...state.selection import walked_kind, walked_position, walks_encoder
 from ...style import wording
 
 BOXES = {
@@ -24,6 +26,7 @@ BOXES = {
     "logits": mark("To the vocabulary"),
     "probabilities": mark("Softmax"),
     "choice": mark("Choose a token"),
+    "memory": mark("To the decoder"),
 }
 
 
@@ -61,7 +64,9 @@ class _Explainer:
         self.d, self.dk = config.width, config.head_width
         self.feed_forward_bias = config.bias if config.feed_forward_bias is None else config.feed_forward_bias
         self.crossing = self.part == "cross"
-        self.head = (scene.heads["cross" if self.crossing else "self"].head or 0) % config.heads
+        self.encoding, self.at, self.kind = walks_encoder(scene), walked_position(scene), walked_kind(scene, self.part)
+        self.id = scene.run.source.ids[self.at] if self.encoding else scene.step.token
+        self.head = (scene.heads[self.kind].head or 0) % config.heads
         self.shared = self.head * scene.run.checkpoint.traits.key_value_heads // config.heads
 
     def get(self, name: str) -> Floats:
@@ -79,7 +84,7 @@ class _Explainer:
 
     @property
     def keys(self) -> tuple[str, ...]:
-        if self.crossing and self.scene.hypothesis.over_source("cross"):
+        if self.scene.hypothesis.over_source(self.kind):
             return self.scene.run.source.labels
         known = (
             self.scene.hypothesis.labels[: self.scene.position + 1]
@@ -89,6 +94,12 @@ class _Explainer:
         return (*known, *["?"] * self.get("keys").shape[1])[: self.get("keys").shape[1]]
 
     def token(self) -> Explanation:
+        if self.encoding:
+            labels = self.scene.run.source.labels
+            sentence = tr("All {count} tokens go in together, and each takes the same steps. We follow “{token}”.")
+            sentence = sentence.format(count=len(labels), token=labels[self.at])
+            formula = f"“{labels[self.at]}” → id {self.id}"
+            return Explanation(tr("The token that is read"), formula, "(1)", sentence, tokens=labels[: self.at + 1])
         scene, sentence = self.scene, tr("Only “{token}” goes in. The cache stands in for the tokens before it.")
         if not scene.run.cached:
             sentence = tr("With no cache, all {count} tokens go in again. We follow the newest, “{token}”.")
@@ -105,15 +116,16 @@ class _Explainer:
         )
 
     def embedding(self) -> Explanation:
-        formula = f"x = E[{self.scene.step.token}]" + (f" · √{self.d}" if self.config.scale_embedding else "")
+        formula = f"x = E[{self.id}]" + (f" · √{self.d}" if self.config.scale_embedding else "")
         sentence = tr("The id picks one row of a learned table. From here on, the token is these {d} numbers.")
-        shapes = f"({self.config.vocabulary}, {self.d}) → (1, {self.d})"
+        rows = (self.encoding and self.config.source_vocabulary) or self.config.vocabulary
+        shapes = f"({rows}, {self.d}) → (1, {self.d})"
         return Explanation(
             tr("Embedding"), formula, shapes, sentence.format(d=self.d), [Panel("x", self.get("embedding"))]
         )
 
     def position(self) -> Explanation:
-        p = self.scene.position
+        p = self.at
         sentence = tr("Attention can't tell order by itself, so a vector that stands for position {p} is added.")
         total = self.get("positioned")
         panels = [
@@ -146,7 +158,7 @@ class _Explainer:
             panels.append(Panel(tr("q before its rotation"), self.of_head("unrotated_queries")))
         panels.append(Panel("q", self.of_head("queries")))
         if self.crossing:
-            formula = "q = x W_Q{b}    K = M W_K{b}    V = M W_V{b}"
+            formula = f"q = x W{sub('Q')}{{b}}    K = M W{sub('K')}{{b}}    V = M W{sub('V')}{{b}}"
             sentence = tr(
                 "The query comes from the decoder. Keys and values come from M, the encoder's last layer, and were "
                 "computed once."
@@ -157,14 +169,12 @@ class _Explainer:
                 )
             panels += [Panel(name, self.of_head(key), self.keys) for name, key in [("K", "keys"), ("V", "values")]]
         else:
-            formula = "q = x W_Q{b}    k = x W_K{b}    v = x W_V{b}"
+            formula = f"q = x W{sub('Q')}{{b}}    k = x W{sub('K')}{{b}}    v = x W{sub('V')}{{b}}"
             sentence = tr(
                 "The token makes a query (what it looks for), a key (what it is found by) and a value (what it hands "
                 "over)."
             )
-            panels += [
-                Panel(name, self.of_head(key)[self.scene.position]) for name, key in [("k", "keys"), ("v", "values")]
-            ]
+            panels += [Panel(name, self.of_head(key)[self.at]) for name, key in [("k", "keys"), ("v", "values")]]
             if self.has("unrotated_queries"):
                 sentence += " " + tr("The query and key are then rotated by their position.")
         return Explanation(
@@ -191,21 +201,21 @@ class _Explainer:
 
     def softmax(self) -> Explanation:
         n, sentence = len(self.keys), tr("Softmax turns the scores into weights that are positive and sum to 1.")
-        if self.crossing:
+        if self.kind != "self":
             sentence += " " + tr("There is no causal mask: the whole source may be seen.")
         elif n == self.scene.position + 1:
             sentence += " " + tr("The newest token has no future, so the mask hides nothing from it.")
         panels = [
             Panel(tr("scores"), self.of_head(self._last("masked", "biased", "scaled", "scores")), self.keys),
-            Panel("w", self.of_head("weights"), self.keys, self.part),
+            Panel("w", self.of_head("weights"), self.keys, self.kind),
         ]
-        formula = "w = softmax(scores)" if self.crossing else "w = softmax(scores + mask)"
+        formula = "w = softmax(scores)" if self.kind != "self" else "w = softmax(scores + mask)"
         return Explanation(tr("Weights"), formula, f"(1, {n}) → (1, {n})", sentence, panels)
 
     def mix(self) -> Explanation:
         n = len(self.keys)
         panels = [
-            Panel("w", self.of_head("weights"), self.keys, self.part),
+            Panel("w", self.of_head("weights"), self.keys, self.kind),
             Panel("V", self.of_head("values"), self.keys),
         ]
         sentence = tr("The head's output is the average of the values, each counted by its weight.")
@@ -226,7 +236,7 @@ class _Explainer:
         shapes = f"(1, {wide}) · ({wide}, {self.d}) = (1, {self.d})"
         return Explanation(
             tr("Join the heads"),
-            "y = [h₀, h₁, …] W_O" + (" + b" if self.config.bias else ""),
+            f"y = [h₀, h₁, …] W{sub('O')}" + (" + b" if self.config.bias else ""),
             shapes,
             sentence.format(heads=heads),
             panels,
@@ -272,12 +282,18 @@ class _Explainer:
             tr("Narrow again"), formula, shapes, tr("A second matrix brings it back to the model's width."), panels
         )
 
+    def memory(self) -> Explanation:
+        sentence = tr("This is the token's row of M. Each decoder layer makes a key and a value from it, once.")
+        return Explanation(
+            tr("To the decoder"), f"M[{self.at}] = x", f"(1, {self.d})", sentence, [Panel("x", self.get("stream"))]
+        )
+
     def logits(self) -> Explanation:
         size = self.config.vocabulary
         formula = (
             "z = x"
             + (f" / √{self.d} ·" if self.config.scale_output else "")
-            + (" Eᵀ" if self.config.tied_output else " W_out")
+            + (" Eᵀ" if self.config.tied_output else f" W{sub('out')}")
             + (" + b" if self.config.output_bias else "")
         )
         sentence = tr("One dot product for each of the {size} tokens gives it a score, its logit.").format(

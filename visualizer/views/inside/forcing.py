@@ -17,6 +17,8 @@ from ...widgets.cells import Cell, Column, Row
 from ..table import TableView
 from ..view import View
 
+ROUNDING = 1e-3  # a smaller difference between two probabilities comes from the order of the sums
+
 
 class ForcingView(TableView):
     row_heights = 24, 36
@@ -69,11 +71,10 @@ class ForcingView(TableView):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         forced = self.forced(scene)
-        text = tr(
-            "The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities, to "
-            "within {difference}."
-        )
-        if not scene.run.causal:
+        text = tr("The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities.")
+        if forced.difference > ROUNDING and scene.run.causal:
+            text = tr("The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}.")
+        elif not scene.run.causal:
             text = tr(
                 "The mean loss is {loss}. One pass and {count} separate steps differ by up to {difference}, because "
                 "the pass sees the future."
@@ -92,9 +93,12 @@ class MasksView(View):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         batch, colors = self.feed.computed.padded_batch(scene), canvas.colors
         text = tr(
-            "The shorter pair is padded to fit. Hatched cells are hidden, so its probabilities match those that it "
-            "gets alone, to within {difference}."
+            "The shorter pair is padded to fit. Hatched cells are hidden, so it gets the same probabilities as alone."
         )
+        if batch.difference > ROUNDING:
+            text = tr(
+                "The shorter pair is padded to fit. That should change nothing, but it moves them by {difference}."
+            )
         used = canvas.paragraph(
             QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text.format(difference=f"{batch.difference:.2g}")
         )

@@ -6,7 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import reach
-from ....model.analysis.inside.operations import Operation, operations
+from ....model.analysis.inside.operations import Operation
 from ....model.analysis.inside.trace import engine_of
 from ....model.checkpoint.settings import ENCODER_MISTAKES
 from ....model.decoding.run import Floats
@@ -14,12 +14,20 @@ from ....model.export.tables import Table
 from ....model.support.language import tr
 from ....model.transformer.architecture import Architecture
 from ...drawing.canvas import Canvas
-from ...drawing.text import fitting_size, text_width, widest
-from ...drawing.values import draw_sign_key, draw_values, label_columns, label_rows, numbered_table, scale_note
+from ...drawing.formula import draw_formula, formula_width
+from ...drawing.text import text_width, widest
+from ...drawing.values import (
+    draw_sign_key,
+    draw_values,
+    label_entries,
+    label_rows,
+    numbered_table,
+    scale_note,
+)
 from ...state.intents import SetDisplay
 from ...state.readiness import NotReady
 from ...state.scene import Scene
-from ...state.selection import operation_in, operation_shown, walk_of
+from ...state.selection import operation_in, operation_shown, walk_of, walked_kind, walked_position, walks_encoder
 from ...style import wording
 from ...style.theme import ink_on, mix
 from ..view import View
@@ -28,7 +36,13 @@ from .explanations import BOXES, Explanation, Panel, explain
 FIRST_ENTRIES_HEIGHT = 38
 
 
+def _box_name(scene: Scene, box: str) -> str:
+    return tr("Self-attention") if box == "self" and walks_encoder(scene) else tr(BOXES[box])
+
+
 class WalkView(View):
+    parts = ("diagram", "values")
+
     def title(self) -> str:
         return tr("The walk")
 
@@ -36,6 +50,7 @@ class WalkView(View):
         if not (operation := operation_shown(scene)):
             return ""
         walk, text = walk_of(scene), tr("step {step}, operation {n} of {count}")
+        text = tr("the encoder, operation {n} of {count}") if walks_encoder(scene) else text
         return text.format(step=scene.step.number, n=walk.index(operation) + 1, count=len(walk))
 
     def least_room(self, scene: Scene) -> tuple[float, float]:
@@ -49,7 +64,12 @@ class WalkView(View):
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         config, colors, operation = engine_of(scene.run).config, canvas.colors, operation_shown(scene)
         assert operation
-        diagram = QRectF(area.left(), area.top(), max(296, min(350, area.width() * 0.36)), area.height())
+        narrow = area.width() < 760  # then the values need the room more than the notes on the diagram do
+        diagram = QRectF(
+            area.left(), area.top(), 186 if narrow else max(296, min(350, area.width() * 0.36)), area.height()
+        )
+        canvas.part("diagram", diagram)
+        canvas.part("values", area.adjusted(diagram.width() * 1.05, 0, 0, 0))
         self._draw_diagram(canvas, diagram, scene, config, operation)
         area = area.adjusted(diagram.width() * 1.05, 0, -4, 0)
         try:
@@ -57,29 +77,26 @@ class WalkView(View):
         except NotReady as reason:  # the diagram stays, so that nothing flashes
             raise NotReady(str(reason), area) from None
 
-        x, y, tone = area.left(), area.top() + 14, operation.part if operation.part in ("self", "cross") else "ink"
+        x, y, tone = (
+            area.left(),
+            area.top() + 14,
+            walked_kind(scene, operation.part) if operation.part in ("self", "cross") else "ink",
+        )
         where = (
             []
             if operation.part in ("input", "output")
-            else [wording.layer_name(operation.layer), tr(BOXES[operation.part])]
+            else [wording.layer_name(operation.layer), _box_name(scene, operation.part)]
         )
         if operation.box in ("self", "cross") and operation.name != "join":
-            where.append(wording.head_name(scene.heads[operation.box].head or 0))
+            where.append(wording.head_name(scene.heads[walked_kind(scene, operation.box)].head or 0))
         after = x + canvas.text(x, y, told.title, colors.of(tone), 19, bold=True, fit=area.width()) + 12
         while len(where) > 1 and after + text_width(" · ".join(where), 13) > area.right():
             del where[1]  # the diagram shows the part, and the card's heading the head
         canvas.text(after, y + 1, " · ".join(where), colors.muted, 13, fit=max(0, area.right() - after))
-        one_line = text_width(told.formula, 18) + text_width(told.shapes, 15) + 60 < area.width()
+        one_line = formula_width(told.formula, 18) + text_width(told.shapes, 15) + 60 < area.width()
         plate = QRectF(x, y + 20, area.width(), 42 if one_line else 58)
         canvas.box(plate, colors.well, radius=7)
-        canvas.text(
-            x + 14,
-            plate.top() + (21 if one_line else 18),
-            told.formula,
-            None,
-            fitting_size(told.formula, 18, area.width() - 28),
-            fit=area.width() - 28,
-        )
+        draw_formula(canvas, x + 14, plate.top() + (21 if one_line else 18), told.formula, 18, area.width() - 28)
         if one_line:
             canvas.text(plate.right() - 14, plate.center().y(), told.shapes, colors.muted, 15, align="right")
         else:
@@ -103,7 +120,14 @@ class WalkView(View):
 
     def _draw_panels(self, canvas: Canvas, area: QRectF, panels: list[Panel]) -> None:
         # Each has a heading, perhaps labels above, and cells that share what is left.
-        fixed = [24 + (17 if each.labels and each.values.ndim == 1 else 0) for each in panels]
+        crowded = [
+            widest(each.labels, canvas.label_size(13)) * len(each.labels) > area.width() - 110 for each in panels
+        ]
+        fixed = [
+            24 + (17 * (1 + full) if each.labels and each.values.ndim == 1 else 0)
+            for each, full in zip(panels, crowded)
+        ]
+        weights = next((each.values for each in panels if each.tone), None)
         wishes = [54.0 if each.values.ndim == 1 else max(54, 26.0 * len(each.values)) for each in panels]
         wishes = [min(wish, 190) for wish in wishes]
         # A vector too long for its numbers to fit gets its first ones spelled out beneath, if there is room.
@@ -138,11 +162,11 @@ class WalkView(View):
             )
             if panel.values.ndim == 2:
                 draw_values(canvas, rect, values, panel.tone, rows=panel.labels)
-                label_rows(canvas, rect, panel.labels, margin)
+                label_rows(canvas, rect, panel.labels, margin, None if weights is None else int(weights.argmax()))
             else:
                 draw_values(canvas, rect, values, panel.tone, columns=panel.labels)
                 if panel.labels:
-                    label_columns(canvas, rect, panel.labels, 17)
+                    label_entries(canvas, rect, panel.labels, panel.values, 1 + crowded[index])
             y = rect.bottom() + 6
             if extra and spelled[index]:
                 self._draw_first_entries(canvas, rect, values)
@@ -158,10 +182,16 @@ class WalkView(View):
         canvas.text(strip.right() - 4, cells.center().y(), "…", canvas.colors.muted, 14, align="right")
 
     def _draw_diagram(self, canvas: Canvas, area: QRectF, scene: Scene, config: Architecture, now: Operation) -> None:
-        colors, layer = canvas.colors, now.layer if now.part != "output" else config.decoder_layers - 1
-        boxes = list(dict.fromkeys((each.box, each.part) for each in operations(config)))
+        colors, encoding, supplied = canvas.colors, walks_encoder(scene), area.width() > 200
+        layers = config.encoder_layers if encoding else config.decoder_layers
+        layer = now.layer if now.part != "output" else layers - 1
+        boxes = list(dict.fromkeys((each.box, each.part) for each in walk_of(scene)))
         pitch = min(52.0, (area.height() - 36) / len(boxes))
-        height, left, width = pitch - max(5, pitch * 0.27), area.left() + 40, (area.width() - 40) * 0.61
+        height, left, width = (
+            pitch - max(5, pitch * 0.27),
+            area.left() + 40,
+            (area.width() - 40) * (0.61 if supplied else 0.96),
+        )
         rects, y = {}, area.top() + 3
         for box in boxes:
             y += (24 if box == next(each for each in boxes if each[1] == "self") else 0) + (
@@ -173,7 +203,7 @@ class WalkView(View):
         frame = QRectF(left - 22, inner[0].top() - 24, width + 32, inner[-1].bottom() - inner[0].top() + 30)
         canvas.box(frame, colors.well, radius=8)
         name = wording.layer_name(layer)
-        canvas.text(frame.right() - 7, frame.top() + 10, f"× {config.decoder_layers}", colors.muted, 11, align="right")
+        canvas.text(frame.right() - 7, frame.top() + 10, f"× {layers}", colors.muted, 11, align="right")
         canvas.text(frame.left() + 7, frame.top() + 10, name, colors.muted, 11, fit=width / 2 + 10)
 
         ordered = list(rects.values())
@@ -186,23 +216,27 @@ class WalkView(View):
             canvas.line(left - 13, start, left - 13, end, colors.muted)
             canvas.arrow(left - 13, end, left - 1, end, colors.muted, 1)
         back, x = colors.predict if now.name == "feed-back" else colors.hatch, area.left() + 5
-        canvas.line(left, ordered[-1].center().y(), x, ordered[-1].center().y(), back, 2)
-        canvas.line(x, ordered[-1].center().y(), x, ordered[0].center().y(), back, 2)
-        canvas.arrow(x, ordered[0].center().y(), left - 1, ordered[0].center().y(), back, 2)
+        if not encoding:
+            canvas.line(left, ordered[-1].center().y(), x, ordered[-1].center().y(), back, 2)
+            canvas.line(x, ordered[-1].center().y(), x, ordered[0].center().y(), back, 2)
+            canvas.arrow(x, ordered[0].center().y(), left - 1, ordered[0].center().y(), back, 2)
+        read = scene.run.source.labels[walked_position(scene)] if encoding else scene.read
 
         for (box, part), rect in rects.items():
             tone = (
-                colors.of(box)
+                colors.of(walked_kind(scene, box))
                 if box in ("self", "cross")
                 else colors.predict
                 if box in ("probabilities", "choice")
                 else colors.ink
             )
             on = (box, part) == (now.box, now.part)
-            if not scene.run.cached and scene.position and part != "output":  # a copy for the earlier positions
+            if (
+                not (scene.run.cached or encoding) and scene.position and part != "output"
+            ):  # a copy for the earlier positions
                 canvas.box(rect.translated(4, -3), colors.card, colors.what_if, 5)
             canvas.box(rect, tone if on else colors.card, None if on else mix(colors.card, tone, 0.45), 5)
-            label = f"“{scene.read}”" if box == "token" else tr(BOXES[box])
+            label = f"“{read}”" if box == "token" else _box_name(scene, box)
             size = canvas.label_size(13) if box == "token" else 13 if height > 19 and width > 170 else 12
             canvas.text(
                 rect.center().x(),
@@ -214,7 +248,7 @@ class WalkView(View):
                 fit=width - 6,
             )
             canvas.spot(rect, label, click=partial(self._open_box, scene, box, part, layer))
-            if box in ("self", "cross"):
+            if box in ("self", "cross") and supplied:
                 self._draw_supply(
                     canvas,
                     QRectF(rect.right() + 20, rect.center().y() - 29, area.right() - rect.right() - 20, 58),
@@ -229,7 +263,12 @@ class WalkView(View):
     def _draw_supply(self, canvas: Canvas, rect: QRectF, target: QRectF, scene: Scene, kind: str) -> None:
         """Where an attention's keys and values come from."""
         tone, text = canvas.colors.of(kind), tr("K, V from the encoder's last layer")
-        if kind == "self" and scene.run.cached:
+        if walks_encoder(scene):
+            tone, text = (
+                canvas.colors.encoder,
+                tr("K, V from all {count} tokens").format(count=len(scene.run.source.ids)),
+            )
+        elif kind == "self" and scene.run.cached:
             text = tr("K, V from the cache: {count} kept, 1 new").format(count=scene.position)
         elif kind == "self":
             tone, text = (

@@ -17,6 +17,7 @@ from ...state.selection import attention_shown
 from ...style import wording
 from ..charted import ChartView
 from ..view import View
+from .forcing import ROUNDING
 
 
 class WorkView(ChartView):
@@ -25,51 +26,33 @@ class WorkView(ChartView):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         work, colors = self.feed.computed.work(scene), canvas.colors
-        counts, times = (
-            work.multiplications,
-            {key: [1000 * each for each in value] for key, value in work.seconds.items()},
+        counts, text = work.multiplications, tr("In all: {off} multiplications without the cache, and {on} with it.")
+        text += " " + (
+            tr("The probabilities are the same.")
+            if max(work.differences) <= ROUNDING
+            else tr("The probabilities differ by up to {difference}.")
         )
-        text = tr(
-            "In all: {off} multiplications and {off_time} ms without the cache, {on} and {on_time} ms with it. "
-            "The two ways' probabilities differ by at most {difference}."
-        ).format(
-            off=wording.amount(sum(counts[False])),
-            on=wording.amount(sum(counts[True])),
-            off_time=wording.number(sum(times[False]), 1),
-            on_time=wording.number(sum(times[True]), 1),
-            difference=f"{max(work.differences):.2g}",
-        )
+        totals = {"off": wording.amount(sum(counts[False])), "on": wording.amount(sum(counts[True]))}
+        text = text.format(**totals, difference=f"{max(work.differences):.2g}")
         used = canvas.paragraph(QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text) + 6
-        charts = [
-            (tr("Multiplications in each step"), counts, list),
-            (tr("Multiplications in total"), counts, accumulate),
-            (tr("Milliseconds in each step"), times, list),
-            (tr("Milliseconds in total"), times, accumulate),
-        ]
-        width, height, steps = area.width() / 2, (area.height() - used) / 2, range(1, len(work.differences) + 1)
-        for index, (name, values, summed) in enumerate(charts):
-            cell = QRectF(
-                area.left() + index % 2 * width, area.top() + used + index // 2 * height, width - 10, height - 4
-            )
+        charts = [(tr("Multiplications in each step"), list), (tr("Multiplications in total"), accumulate)]
+        charts = charts[:1] if canvas.look.presenting else charts
+        height, steps = (area.height() - used) / len(charts), range(1, len(work.differences) + 1)
+        for index, (name, summed) in enumerate(charts):
+            cell = QRectF(area.left(), area.top() + used + index * height, area.width() - 10, height - 4)
             canvas.text(cell.left() + 2, cell.top() + 10, name, None, 13, bold=True, fit=cell.width())
             series = [
-                Series(tr("no cache"), steps, list(summed(values[False])), colors.what_if),
-                Series(tr("cache"), steps, list(summed(values[True])), colors.self_),
+                Series(tr("no cache"), steps, list(summed(counts[False])), colors.what_if),
+                Series(tr("cache"), steps, list(summed(counts[True])), colors.self_),
             ]
             chart = self.draw_chart(canvas, cell.adjusted(0, 20, 0, 0), series, Axes(tr("step")))
             chart.mark(canvas, scene.index + 1, colors.ink)
 
     def table(self, scene: Scene) -> Table:
         work = self.feed.computed.work(scene)
-        columns = [*work.multiplications.values(), *work.seconds.values(), work.differences]
-        names = [
-            "multiplications, cache",
-            "multiplications, no cache",
-            "seconds, cache",
-            "seconds, no cache",
-            "difference",
-        ]
-        return [["step", *names], *([step, *row] for step, row in enumerate(zip(*columns), 1))]
+        rows = zip(*work.multiplications.values(), work.differences)
+        names = ["step", "multiplications, cache", "multiplications, no cache", "difference"]
+        return [names, *([step, *row] for step, row in enumerate(rows, 1))]
 
 
 class CachedMatricesView(View):
