@@ -40,7 +40,7 @@ STORIES = [
     "{name} lost {her} {colour} {thing}, so {she} bought a new {colour} {thing}.",
     "{name} found a {colour} {thing}, and now it is {her} {thing}.",
     "{name} has a {colour} {thing} because {colour} is {her} colour.",
-    "The {colour} {thing} belongs to {name}, and {she} loves {her} {thing}.",
+    "{name} loves the {colour} {thing}, and {she} calls it {her} best {thing}.",
 ]
 
 TEXTBOOK_SIZE = Recipe(

@@ -201,4 +201,5 @@ def head_scores(checkpoint: Checkpoint, pairs: Sequence[Pair]) -> dict[Kind, Flo
         own.append(look_back_scores(attention["self"]))
         if "cross" in attention:
             cross.append(alignment_scores(attention["cross"]))
-    return {"self": np.mean(own, axis=0)} | ({"cross": np.mean(cross, axis=0)} if cross else {})
+    found: dict[Kind, list[Floats]] = {"self": own, "cross": cross}
+    return {kind: np.mean(scores, axis=0) for kind, scores in found.items() if scores}

@@ -98,8 +98,8 @@ def main(parts):
     ask(window, "en-de", SENTENCE)
     gc.freeze()  # as the launcher does
     if "pages" in parts:
-        views = "decode grid cache inside arithmetic steps lens forcing work what-if tree heads compare train lessons"
-        for view in views.split():
+        views = "decode grid cache model tokens positions inside arithmetic steps lens forcing work what-if tree heads"
+        for view in [*views.split(), "compare", "train", "lessons"]:
             window.show_view(view)
             settle(window)
             report(view, window, bare)

@@ -94,7 +94,9 @@ class LessonCard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def clicks(self, step: int, steps: int) -> "list[LessonCard]":
         """The card as it is after each click, on a run of so many `steps` that it opens at `step`."""
         last = step if self.until is None else min(steps, self.until if self.until > 0 else steps + 1 + self.until)
-        cards = [msgspec.structs.replace(self, step=each) for each in range(step, max(step, last) + 1)]
+        cards: list[LessonCard] = [
+            msgspec.structs.replace(self, step=each) for each in range(step, max(step, last) + 1)
+        ]
         for click in self.then:
             changes = {key: value for key, value in msgspec.structs.asdict(click).items() if value is not None}
             cards.append(msgspec.structs.replace(cards[-1], **changes))

@@ -48,5 +48,5 @@ def _strongest(weights: Floats) -> list[Link]:
     flat = np.nan_to_num(weights.ravel())
     most = min(MOST_LINKS, len(flat))
     top = np.argpartition(flat, -most)[-most:]
-    places = top[np.argsort(flat[top])].tolist()
-    return [Link(*divmod(place, weights.shape[1]), float(flat[place])) for place in places if flat[place] >= LEAST_LINK]
+    places, keys = top[np.argsort(flat[top])].tolist(), weights.shape[1]
+    return [Link(place // keys, place % keys, float(flat[place])) for place in places if flat[place] >= LEAST_LINK]

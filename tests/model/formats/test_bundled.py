@@ -145,7 +145,7 @@ def test_damaged_checkpoints_get_a_message(tmp_path):
     ("name", "text", "wanted"),
     [
         ("en-de", "I have 37 apples", "Ich habe 37 Äpfel"),
-        ("en-de", "Taylor Swift lives in Kathmandu.", "Taylor Swift .* Kathmandu"),
+        ("en-de", "Taylor Swift lives in Reykjavik.", "Taylor Swift .* Reykjavik"),
         ("en-de", "We sold the lamp because it was old.", "die Lampe .* weil sie"),
         ("en-de", "We sold the mirror because it was old.", "den Spiegel .* weil er"),
         ("en-de", "I AM HUNGRY. IT IS LATE. WHERE IS THE STATION?", r"Hunger\. .*spät\. Wo ist der Bahnhof"),

@@ -85,7 +85,7 @@ def test_what_might_mislead_is_said(capsys, tmp_path):
         (["1 May 2000", "-c", str(folder)], "NaN instead of probabilities at step 1"),
         (["Hi", "--beams", "8"], "--beams has no effect with the greedy strategy"),
         (["Hi", "--target", "🍕"], "Part of the target"),
-        (["THE CAT SAT"], "capitals"),
+        (["THE CAT SAT"], "Read in ordinary case"),
         (["Hi", "-c", "google-t5/t5-small"], "--prefix “translate English to German:”"),
         (["Hi there, you", "--max-steps", "2"], "--max-steps raises it"),
         (["我", "-c", "textbook:max_positions=3"], "no room for more"),

@@ -87,10 +87,10 @@ def test_with_glosses_and_notes(user, check, size):
 
 
 def test_every_lesson_card(user, check, size):
+    player = user.window.player
     for projected in (False, True):
         if projected:
             present(user, size)
-        player = user.window.player
         for number, lesson in enumerate(player.course(), 1):
             for index, card in enumerate(lesson.cards):
                 for click in (0, *range(-len(card.then), 0)) if projected else (0,):

@@ -124,7 +124,13 @@ def test_clicking_a_candidate_branches_and_the_first_path_stays(user):
 def test_a_pruned_node_shows_its_own_hypothesis_everywhere(user):
     user.open(text=BOOK, strategy="beam", step=5)
     tree = user.view("tree")
-    user.click(tree, [spot for spot in tree.spots if "pruned" in spot.tip][-1].rect)
+    user.window.page.enlarge("tree")
+    user.settle()
+    made, own = user.scene.run.searches[0].rounds[4], user.scene.step
+    rank = next(rank for rank, each in enumerate(made) if each.fate is Fate.PRUNED and each.step is not own)
+    right = max(spot.rect.left() for spot in tree.spots)
+    beside_the_winner = [spot for spot in tree.spots if spot.rect.left() == right][rank]
+    user.click(tree, beside_the_winner.rect)
     scene = user.scene
     assert scene.choice.fate is Fate.PRUNED
     assert scene.step not in [choice.step for choice in scene.run.path]

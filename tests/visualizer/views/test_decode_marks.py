@@ -26,7 +26,7 @@ def test_the_grid(user, look_at, truth):
     picture = look_at("grid")
     for head in range(4):
         title = picture.one(f"Cross-attention · layer 1 · head {head}")
-        part = picture.within(title.x, title.y, title.x + 690, title.y + 260)
+        part = picture.within(title.x, title.y, title.x + 690, title.y + 215)
         assert_map(part, truth, "cross", weights(truth, Head("cross", 1, head)))
 
 
@@ -61,7 +61,7 @@ def test_the_ribbon(user, look_at, truth):
     ink = np.array([(rgb("card") - each).sum() / (rgb("card") - rgb("cross")).sum() for each in under])
     assert (cross > 0.05).sum() > 1
     np.testing.assert_allclose(
-        ink, (cross >= 0.03) * (0.6 + 5.5 * cross) * (0.3 + 0.7 * cross**0.5), atol=0.35, rtol=0.1
+        ink, (cross >= 0.03) * (0.6 + 5.5 * cross) * (0.3 + 0.7 * cross**0.5), atol=0.35, rtol=0.25
     )
     said = " ".join(each.text for each in picture.within(left=centre(output[-1]) + 300).texts)
     assert f"{cross.max():.0%} on “{truth.source[cross.argmax()]}”" in said

@@ -9,7 +9,6 @@ from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas
 from ...drawing.glosses import glosser
 from ...state.intents import Select
-from ...state.readiness import NotReady
 from ...state.scene import Scene
 from ...state.selection import steps_shown
 from ...style import wording
@@ -44,9 +43,11 @@ class EndingsView(TableView):
         return ended if shown is None else [each for each in ended if each.step.number <= shown]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        if not self.count(scene):
-            raise NotReady(tr("No hypothesis has ended by this step."))
-        super().draw(canvas, area, scene)
+        if self.count(scene):
+            super().draw(canvas, area, scene)
+        else:
+            text = tr("No hypothesis has ended by this step.")
+            canvas.paragraph(area, text, canvas.colors.muted, align="center", middle=True)
 
     def row(self, scene: Scene, index: int) -> Row:
         choice, run = self._ended(scene)[index], scene.run

@@ -38,7 +38,7 @@ def draw_gazes(canvas: Canvas, area: QRectF, found: Gazes, labels: Sequence[str]
     canvas.grid(frame, (down, across))
     size = int(min(14, height - 1))
     for layer, head in np.argwhere(~found.resting).tolist() if size >= 11 and width > 36 else ():
-        label, centre = labels[found.keys[layer, head]], tile(layer, head).center()
+        label, centre = labels[int(found.keys[layer, head])], tile(layer, head).center()
         if text_width(label, size) < width - 2:
             ink = ink_on(mix(colors.card, tone, float(found.weights[layer, head])))
             canvas.text(centre.x(), centre.y(), label, ink, size, align="center")

@@ -8,6 +8,7 @@ from ....model.checkpoint.settings import ENCODER_MISTAKES
 from ....model.decoding.run import Fate, Floats
 from ....model.support.language import mark, tr
 from ....model.transformer.architecture import Architecture
+from ....model.transformer.tap import Kind
 from ...drawing.formula import sub
 from ...state.scene import Scene
 from ...state.selection import walked_kind, walked_position, walks_encoder
@@ -64,7 +65,8 @@ class _Explainer:
         self.d, self.dk = config.width, config.head_width
         self.feed_forward_bias = config.bias if config.feed_forward_bias is None else config.feed_forward_bias
         self.crossing = self.part == "cross"
-        self.encoding, self.at, self.kind = walks_encoder(scene), walked_position(scene), walked_kind(scene, self.part)
+        self.encoding, self.at = walks_encoder(scene), walked_position(scene)
+        self.kind: Kind = walked_kind(scene, self.part)
         self.id = scene.run.source.ids[self.at] if self.encoding else scene.step.token
         self.head = (scene.heads[self.kind].head or 0) % config.heads
         self.shared = self.head * scene.run.checkpoint.traits.key_value_heads // config.heads

@@ -10,6 +10,7 @@ from ....model.analysis.inside.whole_model import by_importance, by_layer
 from ....model.export.tables import Table
 from ....model.support.errors import AttnscopeError
 from ....model.support.language import tr
+from ....model.transformer.tap import Kind
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas
 from ...drawing.glosses import GLOSS_SIZE, glosser
@@ -289,7 +290,8 @@ class ModelView(View):
 
     def table(self, scene: Scene) -> Table:
         rows: Table = [["kind", "layer", "position", "token", "mean weight"]]
-        for kind in (kind for kind in ("self", "cross") if kind in scene.heads):
+        kinds: list[Kind] = [kind for kind in ("self", "cross") if kind in scene.heads]
+        for kind in kinds:
             labels = scene.run.source.labels if scene.hypothesis.over_source(kind) else scene.hypothesis.labels
             for layer, weights in enumerate(by_layer(scene.step, kind).tolist()):
                 rows += [[kind, layer, key, label, weight] for key, (label, weight) in enumerate(zip(labels, weights))]
