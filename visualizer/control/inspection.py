@@ -19,6 +19,7 @@ from ...model.support.language import mark, tr
 from ...model.support.progress import Job
 from ...model.support.remark import Remark
 from ...model.training.pairs.reader import read_pairs_or_sentences
+from ..state import navigation
 from ..state.intents import FollowLink, InspectHead
 from ..state.readiness import NotReady
 from ..state.request import Moment
@@ -140,7 +141,7 @@ class Inspection(QObject):
             case FollowLink(link, settings) if scene := self.session.scene:
                 options = scene.run.checkpoint.options_in(replace(settings, target=link.target))
                 request = replace(self.session.runs.request, text=link.source, options=options)
-                heads = scene.heads | ({link.head.kind: link.head} if link.head else {})
+                heads = navigation.with_head(scene, link.head).heads if link.head else scene.heads
                 moment = Moment(request.with_options(prefix=settings.prefix), link.step, heads=heads)
                 self.session.ask(moment, then=self.opened.emit)
 

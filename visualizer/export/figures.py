@@ -5,7 +5,10 @@ import re
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
@@ -161,8 +164,15 @@ def _pdf(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[Non
 def _gif(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]) -> Delivery[bytes]:
     from PIL import Image
 
-    def reduced(frame: Image.Image) -> Image.Image:
-        return frame.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    def reduce(moves: list[Image.Image]) -> None:
+        """One palette for a step, which holds its commonest colours, or the backgrounds would flicker."""
+        last = moves[-1]
+        counted: list[Any] = sorted(last.getcolors(last.width * last.height) or [], reverse=True)
+        colors, distinct = [rgb for _, rgb in counted], Image.new("RGB", (len(counted), 1))
+        distinct.putdata(colors)
+        palette = distinct.quantize(224, Image.Quantize.MAXCOVERAGE)
+        palette.putpalette([*chain(*colors[:32]), *(palette.getpalette() or [])])
+        frames.extend(each.quantize(palette=palette, dither=Image.Dither.NONE) for each in moves)
 
     pixels = len(steps) * size.width() * size.height()
     count = MOVES if getattr(subject, "travels", False) and pixels * MOVES <= MAX_GIF_PIXELS else 1
@@ -173,11 +183,13 @@ def _gif(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[Non
         if progress is not None:
             yield progress
             continue
+        moves = []
         for number in range(1, count + 1):
             feed.journey = number / count
             image = image_of(subject, size)
-            frame = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX")
-            yield from in_worker(feed.answers.worker, lambda frame=frame: frames.append(reduced(frame)))
+            moves.append(Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "BGRX"))
+            yield None
+        yield from in_worker(feed.answers.worker, partial(reduce, moves))
     a_step = [1000 * SECONDS_A_MOVE] * (count - 1) + [1000 * SECONDS_A_STEP]
     durations = [*(a_step * len(steps))[:-1], 1000 * SECONDS_AT_END]
     yield from in_worker(

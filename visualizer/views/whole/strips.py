@@ -59,7 +59,7 @@ def lay_out(labels: Sequence[str], wanted: Sequence[int], room: float, size: int
 
 def draw_strip(canvas: Canvas, row: QRectF, strip: Strip, weights: Floats, tone: str, written: bool) -> None:
     """Tinted by `weights`. Where the cells are too low to be `written` in, the labels go under the lowest layer."""
-    colors, strongest, shares = canvas.colors, int(weights.argmax()), weights.tolist()
+    colors, strongest, shares = canvas.colors, int(weights.argmax()) if weights.any() else None, weights.tolist()
     for start, stop, labelled in strip.runs:
         rect = strip.cell(row, start, stop)
         if not labelled:
