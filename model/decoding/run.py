@@ -4,8 +4,11 @@ A step is one decoder position of one hypothesis. Its choices are the edges that
 named by its last choice, and its heatmaps are the attention rows of the steps along the way.
 """
 
+import os
 from dataclasses import dataclass, field
 from enum import Enum
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,6 +127,16 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.source.text!r} -> {self.text!r}>"
+
+    # These two belong to layers that stand on this one, so they are looked up only when called.
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a saved run, for `open_run` or the window."""
+        import_module("attnscope.model.export.save_run").save_run(self, Path(path).expanduser())
+
+    def _repr_html_(self) -> str:
+        """In a notebook a run shows itself as a page to step through."""
+        return import_module("attnscope.visualizer.shell.notebook").embedded_page(self)
 
     @property
     def path(self) -> list[Choice]:

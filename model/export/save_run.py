@@ -9,13 +9,15 @@ import numpy as np
 from safetensors.numpy import save
 
 from ..checkpoint.checkpoint import About
-from ..checkpoint.network import NoWeightsError
+from ..checkpoint.network import NoWeightsError, Traits
 from ..decoding.passes import whole_maps
 from ..decoding.run import Choice, Fate, Run, Step
 from ..support.errors import AttnscopeError
 from ..support.files import write_atomically
 from ..support.language import tr
 from ..support.progress import Job, finish
+from ..support.remark import remark
+from .origins import remember_origin, travelling_name
 from .run_file import FORMAT, MAX_BYTES, VERSION, RunHeader, StoredChoice, StoredSearch, StoredStep, fingerprint
 
 MAX_PASS_BYTES = 2**30  # a leaking model has whole maps for every step, so these grow with the cube of the length
@@ -55,14 +57,11 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
     for end in [choice for choice in choices if choice.fate not in (Fate.KEPT, Fate.PRUNED)]:
         along = zip(end.path(), run.labels_of(end.path()))
         in_context |= {choices[choice]: label for choice, label in along if label != labels[choice.token]}
-    home = str(Path.home())
     header = RunHeader(
-        checkpoint="~" + checkpoint.name[len(home) :]
-        if Path(checkpoint.name).is_relative_to(home)
-        else checkpoint.name,
+        checkpoint=travelling_name(checkpoint.name),
         fingerprint=fingerprint(checkpoint),
         device=checkpoint.device,
-        traits=checkpoint.traits,
+        traits=_without_reasons(checkpoint.traits),
         about=About(self_head=checkpoint.about.self_head, cross_head=checkpoint.about.cross_head),
         special_ids=(checkpoint.vocabulary.start_id, checkpoint.vocabulary.end_id),
         labels=labels,
@@ -111,7 +110,18 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
         raise AttnscopeError(text.format(limit=MAX_BYTES >> 30))
     notes = {"format": FORMAT, "version": str(VERSION), "run": msgspec.json.encode(header).decode()}
     write_atomically(path, save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, notes))
+    if checkpoint.has_weights:
+        remember_origin(header.fingerprint, checkpoint.name)
     return left_out
+
+
+def _without_reasons(traits: Traits) -> Traits:
+    """The reason for an adapter's limit is an error from its code, which names the file."""
+    warnings = tuple(
+        remark(each.kind, **dict(each.values) | {"reason": ""}) if "reason" in dict(each.values) else each
+        for each in traits.warnings
+    )
+    return msgspec.structs.replace(traits, warnings=warnings)
 
 
 def _add_passes(run: Run, steps: list[Step], numbers: dict[Step, int], arrays: dict[str, Any]) -> Job[int]:

@@ -31,6 +31,10 @@
       <translation>--weights 要与适配器（.py 文件）一起使用，而 {name} 不是适配器。</translation>
     </message>
     <message>
+      <source>1 card</source>
+      <translation>1 张卡片</translation>
+    </message>
+    <message>
       <source>1 head</source>
       <translation>1 个头</translation>
     </message>
@@ -55,12 +59,32 @@
       <translation>；点击任何部分可以打开它</translation>
     </message>
     <message>
+      <source>A card can train on a generated task, for up to 5,000 steps.</source>
+      <translation>卡片只能在生成的任务上训练，最多 5,000 步。</translation>
+    </message>
+    <message>
+      <source>A card needs a checkpoint that is on disk. Save this model, or open its folder.</source>
+      <translation>卡片需要已存盘的检查点。请先保存这个模型，或打开它的文件夹。</translation>
+    </message>
+    <message>
+      <source>A click keeps its card's model, sentence and settings. Add a card instead.</source>
+      <translation>同一张卡片的各次点击共用模型、句子和设置。请改为添加一张卡片。</translation>
+    </message>
+    <message>
       <source>A learned number is added to each score, by the distance between the two tokens.</source>
       <translation>按两个词元之间的距离，给每个分数加上一个学到的数。</translation>
     </message>
     <message>
+      <source>A lesson can't open an adapter or a network path, so this model can't be on a card.</source>
+      <translation>课程不能打开适配器或网络路径，所以这个模型不能放进卡片。</translation>
+    </message>
+    <message>
       <source>A lesson can't open an adapter or a network path. Open it yourself if you trust it.</source>
       <translation>课程不能打开适配器或网络路径。如果你信任它，请自行打开。</translation>
+    </message>
+    <message>
+      <source>A lesson is handed out as .html or .pdf, and {path} is neither.</source>
+      <translation>课程只能导出为 .html 或 .pdf，而 {path} 两者都不是。</translation>
     </message>
     <message>
       <source>A mask hides every key from some query, so the softmax gives NaN.</source>
@@ -159,6 +183,14 @@
       <translation>加上位置</translation>
     </message>
     <message>
+      <source>Add this view as the card's next click</source>
+      <translation>把此视图添加为这张卡片的下一次点击</translation>
+    </message>
+    <message>
+      <source>Add this view to my lesson</source>
+      <translation>把此视图加入我的课程</translation>
+    </message>
+    <message>
       <source>Adding {count} padding tokens to the source moved a log-probability at step {step} by {moved:.2g}.</source>
       <translation>给原文添加 {count} 个填充词元，使第 {step} 步的某个对数概率变化了 {moved:.2g}。</translation>
     </message>
@@ -243,6 +275,10 @@
       <translation>至少要留一个原文词元可见，否则注意力就没有可加权的对象。</translation>
     </message>
     <message>
+      <source>Attention</source>
+      <translation>注意力</translation>
+    </message>
+    <message>
       <source>Attention alone can't tell which token comes first, so each position leaves a mark of its own. Each row is a token, and the two colours are positive and negative numbers.</source>
       <translation>单靠注意力分不出词元的先后，所以每个位置都留下自己的记号。每一行是一个词元，两种颜色分别是正数和负数。</translation>
     </message>
@@ -273,6 +309,10 @@
     <message>
       <source>B adds a learned number for each key's distance.</source>
       <translation>B 按每个键的距离加上一个学到的数。</translation>
+    </message>
+    <message>
+      <source>Back</source>
+      <translation>后退</translation>
     </message>
     <message>
       <source>Back to the card</source>
@@ -343,6 +383,10 @@
       <translation>缓存中的 K 和 V</translation>
     </message>
     <message>
+      <source>Can't be shown</source>
+      <translation>无法显示</translation>
+    </message>
+    <message>
       <source>Can't download {model_id}. {reason}</source>
       <translation>无法下载 {model_id}。{reason}</translation>
     </message>
@@ -399,6 +443,14 @@
       <translation>解说</translation>
     </message>
     <message>
+      <source>Card</source>
+      <translation>卡片</translation>
+    </message>
+    <message>
+      <source>Card {n}: {error}</source>
+      <translation>第 {n} 张卡片：{error}</translation>
+    </message>
+    <message>
       <source>Causal mask</source>
       <translation>因果掩码</translation>
     </message>
@@ -447,6 +499,10 @@
       <translation>指定这一步的词元</translation>
     </message>
     <message>
+      <source>Click a token, a cell or a part of a picture. Esc cancels.</source>
+      <translation>点击一个词元、一个格子或图中的一部分。按 Esc 取消。</translation>
+    </message>
+    <message>
       <source>Click an unboxed token to branch.</source>
       <translation>点击没有方框的词元即可分支。</translation>
     </message>
@@ -465,6 +521,10 @@
     <message>
       <source>Click to walk through it.</source>
       <translation>点击逐步走一遍。</translation>
+    </message>
+    <message>
+      <source>Click {n}</source>
+      <translation>第 {n} 次点击</translation>
     </message>
     <message>
       <source>Close</source>
@@ -511,20 +571,12 @@
       <translation>已复制到剪贴板。</translation>
     </message>
     <message>
-      <source>Copied. Paste it into a lesson file, and write what the card says.</source>
-      <translation>已复制。把它粘贴到课程文件里，再写上卡片的文字。</translation>
-    </message>
-    <message>
       <source>Copy a view</source>
       <translation>复制视图</translation>
     </message>
     <message>
       <source>Copy as an image</source>
       <translation>复制为图片</translation>
-    </message>
-    <message>
-      <source>Copy as lesson card</source>
-      <translation>复制为课程卡片</translation>
     </message>
     <message>
       <source>Copy details</source>
@@ -603,8 +655,20 @@
       <translation>解码中…</translation>
     </message>
     <message>
+      <source>Delete</source>
+      <translation>删除</translation>
+    </message>
+    <message>
+      <source>Delete this click</source>
+      <translation>删除这次点击</translation>
+    </message>
+    <message>
       <source>Device</source>
       <translation>设备</translation>
+    </message>
+    <message>
+      <source>Dim all but…</source>
+      <translation>只突出…</translation>
     </message>
     <message>
       <source>Dismiss</source>
@@ -613,6 +677,10 @@
     <message>
       <source>Don't show this again</source>
       <translation>不再显示</translation>
+    </message>
+    <message>
+      <source>Done</source>
+      <translation>完成</translation>
     </message>
     <message>
       <source>Download the model</source>
@@ -629,6 +697,10 @@
     <message>
       <source>Dropout stays on in evaluation mode, as F.dropout does without training=self.training. It is switched off here.</source>
       <translation>dropout 在评估模式下仍然开启，调用 F.dropout 时不传 training=self.training 就会这样。这里已把它关闭。</translation>
+    </message>
+    <message>
+      <source>Duplicate</source>
+      <translation>复制一份</translation>
     </message>
     <message>
       <source>Each card sets up the live app. Wander off whenever you like, and come back with one click.</source>
@@ -691,6 +763,14 @@
       <translation>每个词元的向量，加上它的位置。点击查看两者。</translation>
     </message>
     <message>
+      <source>Edit</source>
+      <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Edit a copy</source>
+      <translation>编辑副本</translation>
+    </message>
+    <message>
       <source>Embedding</source>
       <translation>嵌入</translation>
     </message>
@@ -741,6 +821,10 @@
     <message>
       <source>Export as CSV…</source>
       <translation>导出为 CSV…</translation>
+    </message>
+    <message>
+      <source>Export the run as a web page…</source>
+      <translation>把这次运行导出为网页…</translation>
     </message>
     <message>
       <source>Export the window…</source>
@@ -927,6 +1011,10 @@
       <translation>{path} 中：{error}</translation>
     </message>
     <message>
+      <source>Insert a value</source>
+      <translation>插入实时值</translation>
+    </message>
+    <message>
       <source>Inside a step</source>
       <translation>一步之内</translation>
     </message>
@@ -945,6 +1033,10 @@
     <message>
       <source>It needs a model that runs on attnscope's own engine.</source>
       <translation>这需要在 attnscope 自己的引擎上运行的模型。</translation>
+    </message>
+    <message>
+      <source>It needs {name}. Play the card in the window, and press “Download the model”.</source>
+      <translation>它需要 {name}。请在窗口中播放这张卡片，再按“下载模型”。</translation>
     </message>
     <message>
       <source>Its alignment is {lowest:g} or more.</source>
@@ -1051,6 +1143,10 @@
       <translation>长度惩罚</translation>
     </message>
     <message>
+      <source>Lesson file…</source>
+      <translation>课程文件…</translation>
+    </message>
+    <message>
       <source>Lessons</source>
       <translation>课程</translation>
     </message>
@@ -1111,6 +1207,10 @@
       <translation>创建</translation>
     </message>
     <message>
+      <source>Make the card show this</source>
+      <translation>让卡片显示当前画面</translation>
+    </message>
+    <message>
       <source>Masked self-attention</source>
       <translation>带掩码的自注意力</translation>
     </message>
@@ -1163,6 +1263,14 @@
       <translation>模型 ID</translation>
     </message>
     <message>
+      <source>Move earlier</source>
+      <translation>前移</translation>
+    </message>
+    <message>
+      <source>Move later</source>
+      <translation>后移</translation>
+    </message>
+    <message>
       <source>Moving the module to {chosen}</source>
       <translation>把模块移到 {chosen} 时</translation>
     </message>
@@ -1187,6 +1295,14 @@
       <translation>我的句子或句对文件…</translation>
     </message>
     <message>
+      <source>My lesson</source>
+      <translation>我的课</translation>
+    </message>
+    <message>
+      <source>My lessons</source>
+      <translation>我的课程</translation>
+    </message>
+    <message>
       <source>My lines of text, for a GPT…</source>
       <translation>我的逐行文本，训练 GPT…</translation>
     </message>
@@ -1209,6 +1325,10 @@
     <message>
       <source>Negative entries become 0.</source>
       <translation>负的分量变为 0。</translation>
+    </message>
+    <message>
+      <source>New lesson</source>
+      <translation>新建课程</translation>
     </message>
     <message>
       <source>Next</source>
@@ -1305,6 +1425,10 @@
     <message>
       <source>Not in this model's vocabulary, and read as the unknown token: {pieces}</source>
       <translation>以下内容不在此模型的词表中，被读作未知词元：{pieces}</translation>
+    </message>
+    <message>
+      <source>Not saved</source>
+      <translation>未保存</translation>
     </message>
     <message>
       <source>Nothing carries the source to the decoder any more, so every sentence gets this same output. The loss goes from {loss_before} to {loss_after}.</source>
@@ -1419,6 +1543,10 @@
       <translation>打开目标句文件</translation>
     </message>
     <message>
+      <source>Open this file in a browser to step through it.</source>
+      <translation>在浏览器中打开此文件，即可逐步查看。</translation>
+    </message>
+    <message>
       <source>Original</source>
       <translation>原始</translation>
     </message>
@@ -1457,6 +1585,10 @@
     <message>
       <source>PDF with a page for each step</source>
       <translation>PDF（每步一页）</translation>
+    </message>
+    <message>
+      <source>PDF, a card to a page…</source>
+      <translation>PDF，每页一张卡片…</translation>
     </message>
     <message>
       <source>PNG image</source>
@@ -1517,6 +1649,18 @@
     <message>
       <source>Play</source>
       <translation>播放</translation>
+    </message>
+    <message>
+      <source>Point at nothing</source>
+      <translation>不指向任何内容</translation>
+    </message>
+    <message>
+      <source>Point at…</source>
+      <translation>指向…</translation>
+    </message>
+    <message>
+      <source>Position</source>
+      <translation>位置</translation>
     </message>
     <message>
       <source>Positions</source>
@@ -1607,6 +1751,10 @@
       <translation>重新加载检查点</translation>
     </message>
     <message>
+      <source>Remove from my lessons</source>
+      <translation>从我的课程中移除</translation>
+    </message>
+    <message>
       <source>Replace it</source>
       <translation>替换</translation>
     </message>
@@ -1685,6 +1833,10 @@
     <message>
       <source>Save the run…</source>
       <translation>保存运行记录…</translation>
+    </message>
+    <message>
+      <source>Saved</source>
+      <translation>已保存</translation>
     </message>
     <message>
       <source>Saved runs</source>
@@ -1773,6 +1925,14 @@
     <message>
       <source>Sentences of different lengths are padded to fit one batch. Hatched cells are what each mask hides from attention.</source>
       <translation>长短不同的句子要填充到一样长，才能放进同一批。画斜线的格子就是各个掩码对注意力隐藏的部分。</translation>
+    </message>
+    <message>
+      <source>Set the app up as the class should see it, and press “Add this view to my lesson”.</source>
+      <translation>把应用设置成要给学生看的样子，再按“把此视图加入我的课程”。</translation>
+    </message>
+    <message>
+      <source>Set the app up, add the view as a card, and type what to say.</source>
+      <translation>设置好应用，把视图添加为卡片，再写下要讲的话。</translation>
     </message>
     <message>
       <source>Several attention maps of the same sentence stand side by side. Compare where their dark cells lie, to see how the heads divide the work.</source>
@@ -1955,6 +2115,10 @@
       <translation>按最大权重拉伸色阶</translation>
     </message>
     <message>
+      <source>Summary</source>
+      <translation>简介</translation>
+    </message>
+    <message>
       <source>Switch off heads</source>
       <translation>关闭注意力头</translation>
     </message>
@@ -2039,6 +2203,10 @@
       <translation>这个模型将有 {count:,} 个参数，而上限是 {limit:,}。</translation>
     </message>
     <message>
+      <source>That page would be larger than 200 MiB. Use fewer steps, or a shorter text.</source>
+      <translation>这个网页会超过 200 MiB。请减少步数或缩短文本。</translation>
+    </message>
+    <message>
       <source>The CPU will do</source>
       <translation>用 CPU 即可</translation>
     </message>
@@ -2081,6 +2249,10 @@
     <message>
       <source>The adapter's {function} must give a list of ids, not {given!r:.60}.</source>
       <translation>适配器的 {function} 必须返回编号列表，而不是 {given!r:.60}。</translation>
+    </message>
+    <message>
+      <source>The app no longer shows this card.</source>
+      <translation>应用显示的已不是这张卡片。</translation>
     </message>
     <message>
       <source>The attention weights are changed after the softmax. Those that multiply the values are drawn.</source>
@@ -2167,6 +2339,10 @@
       <translation>前馈网络只处理这一个词元。它先把向量加宽。</translation>
     </message>
     <message>
+      <source>The finished maps. Pick one to see it large.</source>
+      <translation>完整的注意力图。选一张即可放大查看。</translation>
+    </message>
+    <message>
       <source>The head's output is the average of the values, each counted by its weight.</source>
       <translation>这个头的输出是各个值按权重求得的平均。</translation>
     </message>
@@ -2193,6 +2369,22 @@
     <message>
       <source>The layers of {kind} attention have different numbers of heads ({list}), and attnscope draws only layers that are alike.</source>
       <translation>{kind}注意力各层的头数不同（{list}），而 attnscope 只能画出结构相同的层。</translation>
+    </message>
+    <message>
+      <source>The lesson can't be saved: {error} It stays open, and Export can put it elsewhere.</source>
+      <translation>无法保存课程：{error} 课程仍然打开，可用“导出”存到别处。</translation>
+    </message>
+    <message>
+      <source>The lesson is removed. Its file is kept as {path}.</source>
+      <translation>课程已移除。它的文件保留为 {path}。</translation>
+    </message>
+    <message>
+      <source>The lesson would be larger than 1 MiB, which is the limit.</source>
+      <translation>课程会超过 1 MiB 的上限。</translation>
+    </message>
+    <message>
+      <source>The lesson's cards</source>
+      <translation>课程的卡片</translation>
     </message>
     <message>
       <source>The likeliest next tokens. Click to see how the last vector becomes these probabilities.</source>
@@ -2443,6 +2635,10 @@
       <translation>结果加到原有的向量上，所以每个部件只需提供一个改变量。</translation>
     </message>
     <message>
+      <source>The run</source>
+      <translation>这次运行</translation>
+    </message>
+    <message>
       <source>The run is still being decoded. Save it once it has finished.</source>
       <translation>解码仍在进行，请等它结束后再保存。</translation>
     </message>
@@ -2473,6 +2669,10 @@
     <message>
       <source>The sentence is empty. Type something for the model to read.</source>
       <translation>句子是空的。请输入一些内容给模型读。</translation>
+    </message>
+    <message>
+      <source>The sentence is tinted by {heads}</source>
+      <translation>句子的着色来自 {heads}</translation>
     </message>
     <message>
       <source>The server answered {status}. Check the name.</source>
@@ -2639,6 +2839,14 @@
       <translation>找不到权重文件 {file}。</translation>
     </message>
     <message>
+      <source>There is nothing on screen yet.</source>
+      <translation>屏幕上还没有内容。</translation>
+    </message>
+    <message>
+      <source>There is nothing to point at there. Click a token, a cell or a part of a picture.</source>
+      <translation>那里没有可指向的内容。请点击一个词元、一个格子或图中的一部分。</translation>
+    </message>
+    <message>
       <source>These are faults that the checks found in this checkpoint, the gravest first. Each says what was seen, and leads to an example.</source>
       <translation>这些是检查在这个检查点里发现的问题，严重的在前。每一条都说明看到了什么，并能带你去看例子。</translation>
     </message>
@@ -2799,8 +3007,16 @@
       <translation>这需要检查点的权重，而打开这份运行记录时没有加载权重。</translation>
     </message>
     <message>
+      <source>This page can't be a card. Open the view that you want to show, and add that.</source>
+      <translation>这个页面不能做成卡片。请打开想展示的视图，再添加。</translation>
+    </message>
+    <message>
       <source>This run could need {needed}, more than half of the {total} of memory. Shorten the text, or lower the beams or max-steps.</source>
       <translation>这次运行可能需要 {needed}，超过了 {total} 内存的一半。请缩短文本，或降低束宽或 max-steps。</translation>
+    </message>
+    <message>
+      <source>This run has too many attention weights for one page. Use fewer steps, or a shorter text.</source>
+      <translation>这次运行的注意力权重太多，一个网页放不下。请减少步数或缩短文本。</translation>
     </message>
     <message>
       <source>This run is larger than {limit} GiB, which is the limit for a saved run. Lower its beams or steps.</source>
@@ -2811,6 +3027,14 @@
       <translation>这里把改动之后的输出和原来的放在一起。框出的词元是两者分岔的地方，数字是各词元的概率。</translation>
     </message>
     <message>
+      <source>This step</source>
+      <translation>这一步</translation>
+    </message>
+    <message>
+      <source>This view has no steps to go through. Choose an image format.</source>
+      <translation>这个视图没有可逐步查看的内容。请选择图片格式。</translation>
+    </message>
+    <message>
       <source>This view has no table of numbers. Choose another view, or an image format.</source>
       <translation>此视图没有数值表。请换一个视图，或选择图片格式。</translation>
     </message>
@@ -2819,8 +3043,16 @@
       <translation>这会泄露答案。关闭“猜下一个词元”后才能查看。</translation>
     </message>
     <message>
+      <source>Title</source>
+      <translation>标题</translation>
+    </message>
+    <message>
       <source>To follow a given target, the adapter needs encode_target: target text -&gt; ids.</source>
       <translation>要沿给定的目标计算，适配器需要 encode_target：目标文本 -&gt; 编号。</translation>
+    </message>
+    <message>
+      <source>To the beginning</source>
+      <translation>回到开头</translation>
     </message>
     <message>
       <source>To the decoder</source>
@@ -2911,6 +3143,10 @@
       <translation>输入任意词元，按回车</translation>
     </message>
     <message>
+      <source>Type what this card says.</source>
+      <translation>写下这张卡片要讲的话。</translation>
+    </message>
+    <message>
       <source>Undo</source>
       <translation>撤销</translation>
     </message>
@@ -2949,6 +3185,14 @@
     <message>
       <source>View</source>
       <translation>视图</translation>
+    </message>
+    <message>
+      <source>Web page that steps through the whole decode</source>
+      <translation>可逐步查看整个解码过程的网页</translation>
+    </message>
+    <message>
+      <source>Web page, in one file…</source>
+      <translation>网页（单个文件）…</translation>
     </message>
     <message>
       <source>Weighted values</source>
@@ -2997,6 +3241,10 @@
     <message>
       <source>What positions add</source>
       <translation>位置加上了什么</translation>
+    </message>
+    <message>
+      <source>What the card says</source>
+      <translation>卡片要讲的话</translation>
     </message>
     <message>
       <source>Where it shows best</source>
@@ -3055,8 +3303,8 @@
       <translation>已写入 {path}。请阅读并按提示补全，然后打开它。</translation>
     </message>
     <message>
-      <source>a card can compare only with a bundled model, or one of its snapshots.</source>
-      <translation>卡片只能与内置模型或它的快照比较。</translation>
+      <source>a card can't compare with an adapter.</source>
+      <translation>卡片不能与适配器比较。</translation>
     </message>
     <message>
       <source>a darker token is drawn on more</source>
@@ -3411,6 +3659,10 @@
       <translation>第 {n} 头</translation>
     </message>
     <message>
+      <source>heads in a layer</source>
+      <translation>每层的头数</translation>
+    </message>
+    <message>
       <source>heads joined</source>
       <translation>拼接各头</translation>
     </message>
@@ -3429,6 +3681,22 @@
     <message>
       <source>importance</source>
       <translation>重要性</translation>
+    </message>
+    <message>
+      <source>its log-probability</source>
+      <translation>输出的对数概率</translation>
+    </message>
+    <message>
+      <source>its mean loss</source>
+      <translation>输出的平均损失</translation>
+    </message>
+    <message>
+      <source>its number</source>
+      <translation>步数编号</translation>
+    </message>
+    <message>
+      <source>its number of steps</source>
+      <translation>输出的总步数</translation>
     </message>
     <message>
       <source>its prediction if it stopped here; the last row is the real one</source>
@@ -3607,6 +3875,14 @@
       <translation>npz（全部注意力）</translation>
     </message>
     <message>
+      <source>numbers in a head</source>
+      <translation>每个头的维度</translation>
+    </message>
+    <message>
+      <source>numbers in a vector</source>
+      <translation>向量的维度</translation>
+    </message>
+    <message>
       <source>one head through the layers</source>
       <translation>同一个头的各层</translation>
     </message>
@@ -3669,6 +3945,10 @@
     <message>
       <source>positions</source>
       <translation>位置编码</translation>
+    </message>
+    <message>
+      <source>positions read so far</source>
+      <translation>已读入的位置数</translation>
     </message>
     <message>
       <source>post-norm</source>
@@ -3879,6 +4159,10 @@
       <translation>步数从 1 算起，或从 -1（最后一步）倒数。</translation>
     </message>
     <message>
+      <source>steps of training</source>
+      <translation>训练步数</translation>
+    </message>
+    <message>
       <source>stop after this many steps</source>
       <translation>走完这么多步就停止</translation>
     </message>
@@ -3897,6 +4181,10 @@
     <message>
       <source>target</source>
       <translation>目标</translation>
+    </message>
+    <message>
+      <source>that token's probability</source>
+      <translation>该词元的概率</translation>
     </message>
     <message>
       <source>the attention</source>
@@ -3931,12 +4219,32 @@
       <translation>交叉注意力头把 {share} 放在“{focus}”上</translation>
     </message>
     <message>
+      <source>the cross head's weight on it</source>
+      <translation>交叉注意力头给它的权重</translation>
+    </message>
+    <message>
+      <source>the cross part</source>
+      <translation>交叉部分</translation>
+    </message>
+    <message>
       <source>the cross-attention</source>
       <translation>交叉注意力</translation>
     </message>
     <message>
+      <source>the decoder's layers</source>
+      <translation>解码器的层数</translation>
+    </message>
+    <message>
       <source>the encoder, operation {n} of {count}</source>
       <translation>编码器，第 {n} 个运算，共 {count} 个</translation>
+    </message>
+    <message>
+      <source>the feed-forward's width</source>
+      <translation>前馈网络的宽度</translation>
+    </message>
+    <message>
+      <source>the first maps</source>
+      <translation>前几张图</translation>
     </message>
     <message>
       <source>the first sample</source>
@@ -3971,6 +4279,14 @@
       <translation>{vector} 中最大的分量</translation>
     </message>
     <message>
+      <source>the likeliest token</source>
+      <translation>最可能的词元</translation>
+    </message>
+    <message>
+      <source>the likeliest's probability</source>
+      <translation>最可能词元的概率</translation>
+    </message>
+    <message>
       <source>the maps that I pinned</source>
       <translation>我固定的图</translation>
     </message>
@@ -3999,6 +4315,10 @@
       <translation>下一个或上一个卡片、运算或词元</translation>
     </message>
     <message>
+      <source>the number of beams</source>
+      <translation>束的数量</translation>
+    </message>
+    <message>
       <source>the output ends here</source>
       <translation>输出到此结束</translation>
     </message>
@@ -4019,8 +4339,28 @@
       <translation>搜索过程</translation>
     </message>
     <message>
+      <source>the second likeliest token</source>
+      <translation>第二可能的词元</translation>
+    </message>
+    <message>
+      <source>the second's probability</source>
+      <translation>第二可能词元的概率</translation>
+    </message>
+    <message>
       <source>the self head puts {share} on “{focus}”</source>
       <translation>自注意力头把 {share} 放在“{focus}”上</translation>
+    </message>
+    <message>
+      <source>the self head's weight on it</source>
+      <translation>自注意力头给它的权重</translation>
+    </message>
+    <message>
+      <source>the self head's weight on the future</source>
+      <translation>自注意力头给未来位置的权重</translation>
+    </message>
+    <message>
+      <source>the self part so far</source>
+      <translation>目前的自注意力部分</translation>
     </message>
     <message>
       <source>the self-attention</source>
@@ -4039,8 +4379,32 @@
       <translation>原文的键和值，只算一次</translation>
     </message>
     <message>
+      <source>the source's number of tokens</source>
+      <translation>原文的词元数</translation>
+    </message>
+    <message>
       <source>the target is the model's own output</source>
       <translation>目标是模型自己的输出</translation>
+    </message>
+    <message>
+      <source>the temperature</source>
+      <translation>温度</translation>
+    </message>
+    <message>
+      <source>the token that it reads</source>
+      <translation>读入的词元</translation>
+    </message>
+    <message>
+      <source>the token that it writes</source>
+      <translation>写出的词元</translation>
+    </message>
+    <message>
+      <source>the token that the cross head weighs most</source>
+      <translation>交叉注意力头最看重的词元</translation>
+    </message>
+    <message>
+      <source>the token that the self head weighs most</source>
+      <translation>自注意力头最看重的词元</translation>
     </message>
     <message>
       <source>the top tokens</source>
@@ -4057,6 +4421,10 @@
     <message>
       <source>the whole model</source>
       <translation>整个模型</translation>
+    </message>
+    <message>
+      <source>the whole output</source>
+      <translation>完整输出</translation>
     </message>
     <message>
       <source>the window</source>
@@ -4085,6 +4453,10 @@
     <message>
       <source>tokens hidden</source>
       <translation>已隐藏词元</translation>
+    </message>
+    <message>
+      <source>tokens in the vocabulary</source>
+      <translation>词表大小</translation>
     </message>
     <message>
       <source>top candidates</source>
@@ -4183,6 +4555,10 @@
       <translation>权重 × V</translation>
     </message>
     <message>
+      <source>what a step adds</source>
+      <translation>每步增加的大小</translation>
+    </message>
+    <message>
       <source>what head 0 adds to each score</source>
       <translation>头 0 给各分数加的数</translation>
     </message>
@@ -4197,6 +4573,14 @@
     <message>
       <source>where the head looked</source>
       <translation>这个头看向哪里</translation>
+    </message>
+    <message>
+      <source>which cross head</source>
+      <translation>哪个交叉注意力头</translation>
+    </message>
+    <message>
+      <source>which self head</source>
+      <translation>哪个自注意力头</translation>
     </message>
     <message>
       <source>which token it is</source>
@@ -4411,6 +4795,10 @@
       <translation>{name} 不是适配器：它没有返回 Adapter 的 load()。</translation>
     </message>
     <message>
+      <source>{name} is not the checkpoint that made {path}.</source>
+      <translation>{name} 不是生成 {path} 的那个检查点。</translation>
+    </message>
+    <message>
       <source>{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed.</source>
       <translation>{name} 缺少分词器：{wanted}。分词器的 save_pretrained 会写出所需的文件。</translation>
     </message>
@@ -4467,6 +4855,10 @@
       <translation>{n} 张卡片</translation>
     </message>
     <message>
+      <source>{old} has been changed elsewhere, or can't be written. Your changes go to {new}.</source>
+      <translation>{old} 已在别处被修改，或无法写入。你的修改将保存到 {new}。</translation>
+    </message>
+    <message>
       <source>{option} to {value!r}</source>
       <translation>{option} 设为 {value!r}</translation>
     </message>
@@ -4493,6 +4885,10 @@
     <message>
       <source>{path} has format version {version}, which needs a newer attnscope.</source>
       <translation>{path} 的格式版本是 {version}，需要更新版本的 attnscope。</translation>
+    </message>
+    <message>
+      <source>{path} has no cards.</source>
+      <translation>{path} 没有卡片。</translation>
     </message>
     <message>
       <source>{path} has no column “{name}”. It has: {list}.</source>
@@ -4633,6 +5029,10 @@
     <message>
       <source>{source_path} has {sources:,} lines and {target_path} has {targets:,}; they must be equal.</source>
       <translation>{source_path} 有 {sources:,} 行，而 {target_path} 有 {targets:,} 行；两者必须相等。</translation>
+    </message>
+    <message>
+      <source>{title} (my copy)</source>
+      <translation>{title}（我的副本）</translation>
     </message>
     <message>
       <source>{total} · +{step} a step</source>

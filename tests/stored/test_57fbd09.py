@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from attnscope.model import decode, load
-from attnscope.model.export.open_run import open_run
+from attnscope.model.export.read_run import read_run
 from attnscope.model.export.report import as_json
 from attnscope.model.export.save_run import save_run
 from attnscope.model.formats.weights import seeded_weights
@@ -43,10 +43,10 @@ def test_an_unfinished_training_goes_on_as_it_would_have(tmp_path, capsys):
 
 @pytest.mark.parametrize("name", EXPECTED["runs"])
 def test_a_saved_run_opens_whole_and_can_be_saved_again(name, tmp_path):
-    first, expected = open_run(FILES / f"{name}.attnrun"), EXPECTED["runs"][name]
+    first, expected = read_run(FILES / f"{name}.attnrun"), EXPECTED["runs"][name]
     assert (first.tip, first.step) == (first.run.searches[-1].best, 2)
     save_run(first.run, tmp_path / "again.attnrun")
-    for run in (first.run, open_run(tmp_path / "again.attnrun").run):
+    for run in (first.run, read_run(tmp_path / "again.attnrun").run):
         found, traits = as_json(run), run.checkpoint.traits
         assert [run.text_of(search.best.path()) for search in run.searches] == expected["texts"]
         assert (found["source_tokens"], found["output_tokens"]) == (expected["source"], expected["output"])

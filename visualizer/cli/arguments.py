@@ -11,13 +11,14 @@ from typing import Any, NoReturn
 
 from ...model.checkpoint.catalog import BUNDLED, PRESETS
 from ...model.checkpoint.settings import MISTAKES, OPTIONS, STRATEGIES, Settings
+from ...model.support.errors import AttnscopeError
 from ..export.formats import FORMATS, MAX_FIGURE_SIDE
 from ..views.registry import VIEWS
 
 FIGURES = ("window", *VIEWS)
 COMMANDS = {
     "decode": "print the output for a sentence",
-    "figure": "save a view as an image",
+    "figure": "save a view, a run or a lesson as an image, a web page or a PDF",
     "train": "train a model, or go on training one, on pairs of sentences or lines of text",
     "evaluate": "score a model on pairs of sentences or lines of text",
     "inspect": "report which heads do what, and what is wrong with a checkpoint",
@@ -52,6 +53,15 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def refuse_options(arguments: argparse.Namespace, file: str, *others: str) -> None:
+    """A saved run or a lesson brings its own decoding options, and these `others` too."""
+    for name in [
+        *given_settings(arguments),
+        *(each for each in others if getattr(arguments, each) is not None and getattr(arguments, each) is not False),
+    ]:
+        raise AttnscopeError(f"--{name.replace('_', '-')} can't be used with {file}, which has its own settings.")
+
+
 def _parser(command: str) -> Parser:
     if command == "window":
         listing = "\n".join(f"  attnscope {name:10}{purpose}" for name, purpose in COMMANDS.items())
@@ -61,12 +71,14 @@ def _parser(command: str) -> Parser:
             epilog=f"commands, each with its own --help:\n{listing}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        parser.add_argument("text", metavar="TEXT", nargs="?", help="the source sentence")
+        parser.add_argument("text", metavar="TEXT", nargs="?", help="the source sentence, a saved run or a lesson")
     else:
         parser = Parser(prog=f"attnscope {command}", description=COMMANDS[command].capitalize() + ".")
 
     if command in ("decode", "figure"):
-        parser.add_argument("text", metavar="TEXT", help="the source sentence")
+        parser.add_argument(
+            "text", metavar="TEXT", nargs="?" if command == "figure" else None, help="the source sentence"
+        )
     if command in ("train", "evaluate"):
         parser.add_argument(
             "pairs",
@@ -89,6 +101,7 @@ def _parser(command: str) -> Parser:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command == "decode":
         parser.add_argument("--arrays", metavar="FILE.npz", type=_path, help="save the ids and all attention")
+        parser.add_argument("--save", metavar="FILE.attnrun", type=_path, help="save the run, to open it anywhere")
     if command == "figure":
         _add_figure_options(parser)
     if command == "train":
@@ -134,17 +147,20 @@ def _add_decoding_options(parser: Parser) -> None:
 
 def _add_figure_options(parser: Parser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=_figure_file, required=True, help=", ".join(FORMATS))
-    parser.add_argument("--every-step", action="store_true", help="a PDF gets a page for each step")
+    parser.add_argument("--run", metavar="FILE.attnrun", type=_path, help="a saved run, in place of TEXT")
     parser.add_argument(
-        "--view", choices=FIGURES, default="window", metavar="V", help=", ".join(FIGURES) + " (default: window)"
+        "--lesson", metavar="FILE.toml|NUMBER", help="a whole lesson as .html or .pdf, in place of TEXT"
     )
+    parser.add_argument("--every-step", action="store_true", help="a PDF gets a page for each step")
+    parser.add_argument("--view", choices=FIGURES, metavar="V", help=", ".join(FIGURES) + " (default: window)")
     parser.add_argument("--step", metavar="N", type=int, help="step n produces the nth token (default: the last)")
     parser.add_argument("--layer", metavar="L", type=_index_or_mean, help="from 0, or mean")
     parser.add_argument("--head", metavar="H", type=_index_or_mean, help="from 0, or mean")
+    parser.add_argument("--size", metavar="WxH", type=_size, help="in pixels (default: 1920x1080; a lesson: 1280x720)")
+    parser.add_argument("--glosses", action="store_true", help="show what each foreign word means")
     parser.add_argument(
-        "--size", metavar="WxH", type=_size, help="in pixels (default: 1920x1080)", default=(1920, 1080)
+        "--language", choices=["en", "zh_CN"], default="en", help="of the words, and of a numbered lesson"
     )
-    parser.add_argument("--glosses", action="store_true", help="show what each foreign word means, in English")
     parser.add_argument("--theme", choices=["light", "dark"], default="light")
 
 

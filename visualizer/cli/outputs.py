@@ -4,8 +4,12 @@ import re
 import zipfile
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from safetensors import SafetensorError, safe_open
+
+from ...model.export.run_file import FORMAT
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import check_writable, reading
 
@@ -25,7 +29,9 @@ def check_output(path: Path, arguments: Namespace, is_ours: Callable[[Path], boo
             raise AttnscopeError(f"Can't write {path}: there is no folder {path.parent}.")
         if not path.is_file():
             return
-        given = [getattr(arguments, name, None) for name in ("pairs", "targets", "checkpoint", "weights")]
+        given = [
+            getattr(arguments, name, None) for name in ("pairs", "targets", "checkpoint", "weights", "run", "lesson")
+        ]
         inputs = [Path(each) for value in given if value for each in (value if isinstance(value, list) else [value])]
         if any(each.is_file() and each.samefile(path) for each in inputs):
             raise AttnscopeError(f"{path} is one of this command's inputs, so it is not replaced. Choose another name.")
@@ -48,12 +54,20 @@ def is_arrays(path: Path) -> bool:
         return "output_ids.npy" in file.namelist()
 
 
+def is_run(path: Path) -> bool:
+    with suppress(SafetensorError), safe_open(path, "np") as file:
+        return (file.metadata() or {}).get("format") == FORMAT
+    return False
+
+
 def is_figure(path: Path) -> bool:
-    """An image's name can't be that of an input, but a table's or an archive's can."""
+    """An image's name can't be that of an input, but a table's, an archive's or a page's can."""
     suffix = path.suffix.lower()
+    if suffix == ".html":
+        return '<meta name="generator" content="attnscope">' in _beginning(path)
     return bool(_TABLE.match(_beginning(path))) if suffix == ".csv" else suffix != ".npz" or is_arrays(path)
 
 
 def _beginning(path: Path) -> str:
     with path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(100)
+        return file.read(200)

@@ -2,9 +2,10 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from ..shell.application import require_qt
-from .arguments import given_settings
+from .arguments import given_settings, refuse_options
 
 
 def run(arguments: Namespace) -> None:
@@ -18,13 +19,35 @@ def run(arguments: Namespace) -> None:
     if arguments.device:
         choose_device(arguments.device)
     options = given_settings(arguments)
-    request = Request(arguments.checkpoint or "en-de", arguments.text, options, arguments.weights)
+    file = _file_named(arguments.text)
+    request = Request(arguments.checkpoint or "en-de", None if file else arguments.text, options, arguments.weights)
+    if file:
+        refuse_options(arguments, str(file), *(["checkpoint", "weights"] if file.suffix.lower() == ".toml" else []))
+        _check(file)
     status = 0
     try:
-        open_window(request if request != Request() or arguments.checkpoint else None, device=arguments.device)
+        open_window(
+            request if request != Request() or arguments.checkpoint else None, device=arguments.device, file=file
+        )
     except KeyboardInterrupt:
         status = 130
     # A thread may still be inside a download or a user's code, and Python can't stop one or safely finish around it.
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)
+
+
+def _file_named(text: str | None) -> Path | None:
+    """A sentence may end in a file's name too, but then it has spaces, and is no file."""
+    if text and text.lower().endswith((".attnrun", ".toml")):
+        path = Path(os.path.expanduser(text))  # noqa: PTH111
+        return path if os.path.exists(path) or " " not in text or text.lower().endswith(".attnrun") else None  # noqa: PTH110
+    return None
+
+
+def _check(file: Path) -> None:
+    """So that a file that won't open gets its message in the terminal, and no window."""
+    from ...model.export.read_run import read_run
+    from ..lessons.lesson import read_lesson
+
+    read_lesson(file) if file.suffix.lower() == ".toml" else read_run(file)

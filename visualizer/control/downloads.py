@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from ...model.checkpoint.catalog import is_hub_id, split_snapshot
+from ...model.checkpoint.catalog import split_snapshot
 from ...model.formats.huggingface import hub
+from ...model.formats.trust import needs_download
 from .worker import Worker
 
 
@@ -50,8 +51,3 @@ class Downloads(QObject):
             self.worker.cancel("download")
             self.worker.abandon()  # it may be waiting for a server that never answers
             self.ended.emit()
-
-
-def needs_download(name: str) -> bool:
-    name = split_snapshot(name)[0]
-    return is_hub_id(name) and not name.endswith(".py") and not hub.is_cached(name)

@@ -17,6 +17,10 @@ def trained_folder() -> Path:
     return _home(QStandardPaths.StandardLocation.GenericDataLocation) / "trained"
 
 
+def lessons_folder() -> Path:
+    return _home(QStandardPaths.StandardLocation.GenericDataLocation) / "lessons"
+
+
 def _home(location: QStandardPaths.StandardLocation) -> Path:
     return Path(os.environ.get("ATTNSCOPE_HOME") or Path(QStandardPaths.writableLocation(location)) / "attnscope")
 

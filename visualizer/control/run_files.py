@@ -1,17 +1,18 @@
 """Opening and saving runs, on the worker."""
 
 from collections.abc import Callable, Generator, Sequence
-from functools import partial
 from pathlib import Path
 
 import msgspec
 
+from ...model.export.open_run import Reopened, reopen
 from ...model.export.save_run import saving
+from ...model.support.progress import Job
 from ..state import navigation
+from ..state.request import Request
 from ..state.scene import Shown
 from .folders import kept_models
 from .outbox import Delivery, in_worker
-from .reopening import Reopened, reopen
 from .session import Session
 
 
@@ -19,15 +20,22 @@ def open_saved_run(
     session: Session, path: Path, recent: Sequence[str], then: Callable[[Reopened, Shown], object]
 ) -> None:
     def done(reopened: Reopened) -> None:
-        shown, opened = Shown.read(reopened.opened.shown), reopened.opened
-        session.feed.display = shown.display or session.feed.display
-        session.open_run(reopened.run, step=opened.step, tip=opened.tip, heads=shown.heads)
-        if shown.revealed:
-            session.feed.move(navigation.reveal)
-        then(reopened, shown)
+        then(reopened, show_reopened(session, reopened))
 
-    work = partial(reopen, path, session.checkpoints, [*recent, *map(str, kept_models())])
+    def work() -> Job[Reopened]:
+        checkpoints, known = session.checkpoints, [*recent, *map(str, kept_models())]
+        return reopen(path, lambda name: checkpoints.get(Request(name)), checkpoints.at_hand(), known)
+
     session.worker.submit("open", work, done, session.feed.failed.emit)
+
+
+def show_reopened(session: Session, reopened: Reopened) -> Shown:
+    shown, opened = Shown.read(reopened.opened.shown), reopened.opened
+    session.feed.display = shown.display or session.feed.display
+    session.open_run(reopened.run, step=opened.step, tip=opened.tip, heads=shown.heads)
+    if shown.revealed:
+        session.feed.move(navigation.reveal)
+    return shown
 
 
 def saving_run(session: Session, path: Path, shown: Shown) -> Delivery[int]:

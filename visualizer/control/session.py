@@ -20,7 +20,7 @@ from .feed import SceneFeed
 from .open_checkpoints import OpenCheckpoints
 from .run_controller import RunController
 from .typed_token import token_for
-from .worker import Worker
+from .worker import Guest, Worker
 
 Leave = Callable[[Place | None], object]  # is given the place that is left, as a new run arrives
 
@@ -29,7 +29,7 @@ class Session(QObject):
     def __init__(self, device: str = "auto", original: "Session | None" = None) -> None:
         """With an `original`, a copy for an export to draw, which nothing that the user does from now on can reach."""
         super().__init__()
-        self.worker = original.worker if original else Worker()
+        self.worker = Guest(original.worker) if original else Worker()
         self.checkpoints = original.checkpoints if original else OpenCheckpoints(device)
         self.feed = SceneFeed(self.worker, self)
         self.runs = RunController(self.worker, self.checkpoints, self.feed)

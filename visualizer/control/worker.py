@@ -142,3 +142,29 @@ class Worker(QObject):
             if last:
                 del self._wanted[job.slot]
             callback(value[0])
+
+
+class Guest(Worker):
+    """Another worker's thread with slots of its own, for a second session beside the user's."""
+
+    def __init__(self, host: Worker) -> None:
+        super().__init__()
+        self._host, self._slots = host, set[str]()
+
+    def submit(self, slot: str, *job: Any, **options: Any) -> None:
+        self._slots.add(slot)
+        self._host.submit(self._own(slot), *job, **options)
+
+    def cancel(self, slot: str) -> None:
+        self._host.cancel(self._own(slot))
+
+    def is_busy(self, slot: str | None = None) -> bool:
+        return any(self._host.is_busy(self._own(each)) for each in (self._slots if slot is None else [slot]))
+
+    def stop(self, patience: float = 1.0) -> bool:
+        for slot in self._slots:
+            self.cancel(slot)
+        return True
+
+    def _own(self, slot: str) -> str:
+        return f"{slot} of {id(self)}"

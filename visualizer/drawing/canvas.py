@@ -67,6 +67,8 @@ class Canvas:
         self.lazy_spots: list[Iterable[Spot]] = []  # for many: made only if the pointer comes
         self.texts: list[Written] = []
         self.parts: dict[str, list[QRectF]] = {}  # what a lesson can put in the spotlight
+        self.maps: list[Any] = []  # where each labelled map was placed
+        self.zoomable = self.vector and look.medium != "browser"  # a browser can keep an image's cells sharp
         self._font: tuple[int, bool] | None = None
         self._pen: tuple[str, float] | None = None
 
@@ -296,7 +298,7 @@ class Canvas:
 
     def _cells(self, rect: QRectF, argb: NDArray[np.uint32]) -> NDArray[np.uint32]:
         rows, columns = argb.shape
-        if not (self.vector and argb.size <= MAX_VECTOR_CELLS):
+        if not (self.zoomable and argb.size <= MAX_VECTOR_CELLS):
             argb = np.ascontiguousarray(argb)
             image = QImage(argb.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
             self.painter.drawImage(self.snapped(rect), image.copy() if self.vector else image)
@@ -325,7 +327,7 @@ class Canvas:
 
     def pixels_in(self, rect: QRectF) -> tuple[int, int]:
         """(down, across). A vector file can be enlarged, so it holds more."""
-        density = self.density * (4 if self.vector else 1)
+        density = self.density * (4 if self.zoomable else 1)
         return max(1, int(rect.height() * density) - 1), max(1, int(rect.width() * density) - 1)
 
     def snapped(self, rect: QRectF) -> QRectF:

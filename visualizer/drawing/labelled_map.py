@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from ...model.analysis.hypothesis.heatmaps import Heatmap
+from ...model.decoding.run import Floats
 from ...model.support.language import tr
 from ..state.scene import Hover, Scene
 from ..style import wording
@@ -16,6 +18,7 @@ from .canvas import Canvas, Spot
 from .text import text_width, typical_width, widest
 
 MAX_CELL = 120, 84  # a three-token sentence shouldn't fill a wall
+HOLE = "#010203"  # fills a hollow map, where a web page puts the chosen head's cells
 MIN_LABEL, MAX_LABEL = 11, 17
 MOST_MARGIN = 0.53  # of a map's width, for its rows' labels
 LONGEST_WORD = 7  # times the size of its type: a column's label gets this much room, however small the map
@@ -40,6 +43,8 @@ class Placed:
     frame: QRectF
     rows: range
     columns: range
+    signed: bool = False
+    hollow: bool = False
 
     @property
     def cell(self) -> tuple[float, float]:
@@ -60,6 +65,24 @@ class Placed:
         x, y = (column - self.columns.start) * width, (row - self.rows.start) * height
         return QRectF(self.frame.left() + x, self.frame.top() + y, columns * width, rows * height)
 
+    def so_far(self) -> tuple[QRectF, Floats, NDArray[np.bool_]]:
+        """The rows in sight that have been decoded: where they lie, their weights, and their mask."""
+        part = np.s_[self.rows.start : self.rows.stop, self.columns.start : self.columns.stop]
+        values = self.map.values[part]
+        return self.rect(self.rows.start, self.columns.start, *values.shape), values, self.map.masked[part]
+
+    def pointed_at(self, point: QPointF) -> Hover | None:
+        """A cell, or the label of a row or of a column."""
+        shown, (width, height) = self.map, self.cell
+        row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
+        column = self.columns.start + math.floor((point.x() - self.frame.left()) / width)
+        if row >= min(self.rows.stop, len(shown.values)) or column >= min(self.columns.stop, len(shown.columns.labels)):
+            return None
+        query = shown.rows.stops[row] - 1 if row in self.rows else None
+        key = shown.columns.starts[column] if column in self.columns and (shown.reads or query is None) else None
+        hover = Hover(source=key, query=query) if shown.columns.over_source else Hover(key=key, query=query)
+        return None if hover == Hover() else hover
+
     def spot_at(self, point: QPointF, scene: Scene | None, go_to: Callable[[int], object]) -> Spot | None:
         shown, (width, height) = self.map, self.cell
         row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
@@ -70,7 +93,7 @@ class Placed:
         key = shown.columns.starts[column] if known else None
         query = shown.rows.stops[row] - 1
         hover = Hover(source=key) if shown.columns.over_source else Hover(key=key)
-        who = f"{shown.reads[row]} → {shown.rows.labels[row]}" if shown.reads else shown.rows.labels[row]
+        who = shown.row_name(row)
         if shown.masked[row, column]:
             tip = tr("Masked: “{row}” can't look here, so the weight is exactly 0").format(row=who)
         elif known:
@@ -93,11 +116,13 @@ def draw_map(
     viewport: Viewport | None = None,
     *,
     signed: bool = False,
+    hollow: bool = False,
     margin: float | None = None,
 ) -> Placed:
     """Labels and cells. `top` is the weight that gets the full colour."""
     placed, size, angle = _place(canvas, area, shown, viewport or Viewport(), margin)
-    _draw_cells(canvas, placed, top, signed)
+    canvas.maps.append(placed := replace(placed, signed=signed, hollow=hollow))
+    _draw_cells(canvas, placed, top)
     lit_column = shown.columns.index(hover.source if shown.columns.over_source else hover.key)
     lit_row = shown.rows.index(hover.source if shown.rows.over_source else hover.query)
     if hover == Hover(query=hover.query):  # a lesson points at a row alone
@@ -195,22 +220,25 @@ def _place(
     return Placed(shown, frame, range(row, row + down), range(column, column + across)), size, angle
 
 
-def _draw_cells(canvas: Canvas, placed: Placed, top: float, signed: bool) -> None:
-    shown, rows, columns, colors = placed.map, placed.rows, placed.columns, canvas.colors
-    canvas.box(placed.frame.adjusted(-1, -1, 1, 1), None, colors.border, 0)
-    part = np.s_[rows.start : rows.stop, columns.start : columns.stop]
-    values, masked, tone = shown.values[part], shown.masked[part], colors.of(shown.head.kind)
+def _draw_cells(canvas: Canvas, placed: Placed, top: float) -> None:
+    canvas.box(placed.frame.adjusted(-1, -1, 1, 1), None, canvas.colors.border, 0)
+    filled, values, masked = placed.so_far()
     if not values.size:
         return
-    filled = placed.rect(rows.start, columns.start, *values.shape)
     if masked.any():
         canvas.hatch(filled)
+    canvas.fill(filled, HOLE) if placed.hollow else draw_weights(canvas, placed, top)
+    canvas.grid(filled, values.shape)
+
+
+def draw_weights(canvas: Canvas, placed: Placed, top: float) -> None:
+    """All of a map that differs from head to head: the colours, and the numbers where they fit."""
+    (filled, values, masked), colors = placed.so_far(), canvas.colors
+    rows, columns, signed, tone = placed.rows, placed.columns, placed.signed, colors.of(placed.map.head.kind)
     if signed:
         fills = canvas.signed(filled, np.where(masked, -np.inf, values), top, (colors.negative, colors.positive))
     else:
         fills = canvas.heat(filled, values if top == 1 else values / top, tone, masked)
-    canvas.grid(filled, values.shape)
-
     width, height = placed.cell
     size = int(min(15, max(height * 0.62, min(10, height - 2.5)), width / (2.4 if signed else 1.8)))
     if size < (12 if canvas.look.presenting else 9):

@@ -7,6 +7,7 @@ from ...model.analysis.hypothesis.heatmaps import Heatmap
 from ...model.support.language import tr
 from ..state.scene import Scene
 from .canvas import Canvas
+from .labelled_map import Placed
 from .text import first_that_fits, text_width
 
 LEGEND_HEIGHT, SCALE_WIDTH = 24, 122
@@ -20,14 +21,11 @@ def draw_scale(canvas: Canvas, x: float, y: float, kind: str, top: float) -> flo
 
 
 def draw_legend(
-    canvas: Canvas, area: QRectF, scene: Scene, shown: Heatmap, top: float, note: str = "", hint: str = ""
+    canvas: Canvas, area: QRectF, scene: Scene, placed: Placed, top: float, note: str = "", hint: str = ""
 ) -> None:
     """Where room is short, whole entries are left out, and the `hint` first."""
     colors, display, y, x = canvas.colors, scene.display, area.center().y() + 2, area.left()
-    alarms = {
-        tr("attends to the future"): shown.leaks,
-        tr("switched off"): shown.head.is_among(*scene.run.settings.ablate),
-    }
+    shown, alarm = placed.map, "" if placed.hollow else alarm_of(scene, placed.map)
     chosen = {
         tr("scale stretched"): display.stretch,
         tr("words merged"): display.merge_words,
@@ -35,7 +33,6 @@ def draw_legend(
             [tr("special tokens hidden, rows sum to less than 1"), tr("tokens hidden")], 11, area.width() / 2
         ): display.hide_special,
     }
-    alarm = " · ".join(text for text, on in alarms.items() if on)
     notes, key = [*(text for text, on in chosen.items() if on), *filter(None, [note])], _mask_key(scene, shown)
     room = area.width() - text_width(" · ".join(notes), 11) - (text_width(alarm, 11, True) + 14 if alarm else 0)
     if room >= SCALE_WIDTH:
@@ -49,6 +46,14 @@ def draw_legend(
     if hint and room >= text_width(f" · {hint}", 11):
         notes.append(hint)
     canvas.text(x, y, " · ".join(notes), colors.muted, 11, fit=max(0, area.right() - x + 1))
+
+
+def alarm_of(scene: Scene, shown: Heatmap) -> str:
+    alarms = {
+        tr("attends to the future"): shown.leaks,
+        tr("switched off"): shown.head.is_among(*scene.run.settings.ablate),
+    }
+    return " · ".join(text for text, on in alarms.items() if on)
 
 
 def _mask_key(scene: Scene, shown: Heatmap) -> str:

@@ -3,16 +3,15 @@
 import io
 import re
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ...model.export.report import save_arrays
@@ -24,8 +23,8 @@ from ..control.feed import SceneFeed
 from ..control.outbox import Delivery, in_worker
 from ..views.view import View
 from .formats import FORMATS
+from .painting import Pdf, image_of, open_buffer, paint, settle, svg_of
 
-VIEW_UNITS = 960, 540  # the room that a view usually gets
 SECONDS_A_STEP, SECONDS_AT_END = 0.9, 2.5
 MOVES, SECONDS_A_MOVE = 14, 0.09  # the frames of the token's journey through the model
 MAX_GIF_PIXELS = 600_000_000
@@ -43,6 +42,10 @@ def export(subject: QWidget, feed: SceneFeed, path: Path, size: QSize, *, every_
         )
     if suffix == ".npz" and scene:
         yield from in_worker(feed.answers.worker, lambda: save_arrays(scene.run, path, scene.hypothesis.path))
+        return
+    if suffix == ".html":
+        page = yield from _page(subject, feed)
+        yield from in_worker(feed.answers.worker, lambda: write_atomically(path, page.encode()))
         return
     yield from settle(subject, feed, size)
     steps = range(len(scene.hypothesis)) if scene and (every_step or suffix == ".gif") else [None]
@@ -62,51 +65,6 @@ def picture(subject: QWidget, feed: SceneFeed, size: QSize) -> Delivery[QImage]:
     return image_of(subject, size)
 
 
-def image_of(subject: QWidget, size: QSize) -> QImage:
-    image = QImage(size, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        _paint(subject, painter, size)
-    return image
-
-
-def settle(subject: QWidget, feed: SceneFeed, size: QSize) -> Delivery[None]:
-    """Draw until nothing that is drawn is still being computed."""
-    while True:
-        feed.touched.emit()  # captions that changed meanwhile did so in the window's language, and not the file's
-        image_of(subject, size.boundedTo(QSize(2000, 2000)))
-        if not feed.answers.busy:
-            break
-        while feed.answers.busy:
-            yield 0.0
-    if isinstance(subject, View) and subject.pending:
-        raise AttnscopeError(subject.pending)
-
-
-def _paint(subject: QWidget, painter: QPainter, size: QSize) -> None:
-    painter.save()
-    if isinstance(subject, View):
-        subject.exporting = True
-        try:
-            subject.paint(painter, size, replace(subject.look, scale=_scale(subject, size)))
-        finally:
-            subject.exporting = False
-    else:
-        for _ in range(4):  # a change of layout spreads outwards a widget at a time
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        painter.scale(size.width() / subject.width(), size.height() / subject.height())
-        subject.render(painter, QPoint())
-    painter.restore()
-
-
-def _scale(view: View, size: QSize) -> float:
-    """Text grows with a large figure, and shrinks only if the view would otherwise not fit."""
-    least = VIEW_UNITS
-    with suppress(AttnscopeError):
-        least = view.least_room(view.feed.scene) if view.feed.scene else least
-    usual, tightest = (min(size.width() / width, size.height() / height) for width, height in (VIEW_UNITS, least))
-    return min(max(1.0, usual), tightest)
-
-
 def _frames(
     subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]
 ) -> Generator[float | None, None, None]:
@@ -121,44 +79,32 @@ def _frames(
 
 
 def _png(subject: QWidget, size: QSize) -> bytes:
-    buffer = _buffer()
+    buffer = open_buffer()
     image_of(subject, size).save(buffer, "PNG")  # pyright: ignore[reportCallIssue, reportArgumentType]
     return bytes(buffer.data().data())
 
 
 def _svg(subject: QWidget, size: QSize) -> bytes:
-    buffer, generator = _buffer(), QSvgGenerator()  # SVG Tiny: Qt's SVG 1.1 misplaces clips, so views use none
-    generator.setOutputDevice(buffer)
-    generator.setResolution(96)
-    generator.setSize(size)
-    generator.setViewBox(QRect(QPoint(), size))
-    generator.setTitle("attnscope")
-    generator.setDescription("")
-    with QPainter(generator) as painter:
-        _paint(subject, painter, size)
     # Qt names one family, and a viewer that lacks it would fall back to a serif.
     others = rb'font-family="\1, Helvetica, Arial, Noto Sans CJK SC, sans-serif"'
-    return re.sub(rb'font-family="([^"<]+)"(?= font-size)', others, bytes(buffer.data().data()))
+    return re.sub(rb'font-family="([^"<]+)"(?= font-size)', others, svg_of(size, partial(paint, subject, size=size)))
 
 
-def _pdf(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]) -> Generator[float, None, bytes]:
-    buffer = _buffer()
-    writer = QPdfWriter(buffer)
-    writer.setCreator("attnscope")
-    writer.setResolution(96)
-    writer.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        pages = 0
+def _page(subject: QWidget, feed: SceneFeed) -> Delivery[str]:
+    from .web.run_page import run_page
+
+    if not feed.scene:
+        raise AttnscopeError(tr("This view has no steps to go through. Choose an image format."))
+    return run_page(feed, subject.look.palette, subject if isinstance(subject, View) else None)  # pyright: ignore[reportAttributeAccessIssue]
+
+
+def _pdf(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]) -> Delivery[bytes]:
+    with closing(Pdf(size)) as pdf:
         for progress in _frames(subject, feed, size, steps):
-            if progress is not None:
-                yield progress
-                continue
-            if pages:
-                writer.newPage()
-            _paint(subject, painter, size)
-            pages += 1
-    return bytes(buffer.data().data())
+            if progress is None:
+                pdf.add_page(subject)
+            yield progress
+        return pdf.close()
 
 
 def _gif(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]) -> Delivery[bytes]:
@@ -204,9 +150,3 @@ def _table(subject: QWidget, feed: SceneFeed) -> list[list[object]]:
     if not rows:
         raise AttnscopeError(tr("This view has no table of numbers. Choose another view, or an image format."))
     return rows
-
-
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer

@@ -28,7 +28,7 @@ class LessonBar(QFrame):
 
     def refresh(self) -> None:
         player = self._player
-        self.setVisible(player.lesson is not None)
+        self.setVisible(player.lesson is not None and not player.editing)
         if player.lesson:
             self._heading.say(player.heading())
             if (

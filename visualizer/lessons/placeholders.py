@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...model.analysis.hypothesis.cache_sizes import cache_sizes
+from ...model.support.language import mark
 from ...model.transformer.tap import Kind
 from ..state.scene import Scene
 from ..style import wording
@@ -65,6 +66,53 @@ PLACEHOLDERS: dict[str, Callable[[Scene], object]] = OUTCOMES | {
     "cache_a_step": lambda scene: wording.size(cache_sizes(scene.hypothesis, scene.index).a_position),
     "self_cache": lambda scene: wording.size(cache_sizes(scene.hypothesis, scene.index).own[-1]),
     "cross_cache": lambda scene: wording.size(scene.run.cross_cache_bytes),
+}
+# As the editor lists them.
+MEANINGS = {
+    mark("This step"): {
+        "step": mark("its number"),
+        "read": mark("the token that it reads"),
+        "predicted": mark("the token that it writes"),
+        "probability": mark("that token's probability"),
+        "top": mark("the likeliest token"),
+        "top_probability": mark("the likeliest's probability"),
+        "second": mark("the second likeliest token"),
+        "second_probability": mark("the second's probability"),
+        "positions": mark("positions read so far"),
+    },
+    mark("Attention"): {
+        "cross_focus": mark("the token that the cross head weighs most"),
+        "cross_weight": mark("the cross head's weight on it"),
+        "cross_head": mark("which cross head"),
+        "self_focus": mark("the token that the self head weighs most"),
+        "self_weight": mark("the self head's weight on it"),
+        "self_head": mark("which self head"),
+        "on_future": mark("the self head's weight on the future"),
+    },
+    mark("The run"): {
+        "sentence": mark("the source"),
+        "source_length": mark("the source's number of tokens"),
+        "output": mark("the whole output"),
+        "steps": mark("its number of steps"),
+        "total": mark("its log-probability"),
+        "loss": mark("its mean loss"),
+        "beams": mark("the number of beams"),
+        "temperature": mark("the temperature"),
+    },
+    mark("The model"): {
+        "layers": mark("the decoder's layers"),
+        "heads": mark("heads in a layer"),
+        "width": mark("numbers in a vector"),
+        "head_width": mark("numbers in a head"),
+        "feed_forward": mark("the feed-forward's width"),
+        "vocabulary": mark("tokens in the vocabulary"),
+        "training_steps": mark("steps of training"),
+    },
+    mark("KV cache"): {
+        "cache_a_step": mark("what a step adds"),
+        "self_cache": mark("the self part so far"),
+        "cross_cache": mark("the cross part"),
+    },
 }
 
 

@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from ...model.formats.trust import is_code, needs_download, opens_unasked
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
-from ..control.downloads import needs_download
-from ..control.trust import is_code, opens_unasked
 from ..control.workspace import Workspace
 from ..state import navigation
 from ..state.intents import BackToCard, PlayLesson
 from ..state.request import Moment
-from ..state.scene import Hover, Scene
+from ..state.scene import Display, Hover, Scene
 from ..state.selection import opening_heads
 from ..style.translation import current_language
-from .lesson import Lesson, LessonCard, bundled_lessons, filled, in_language
+from .lesson import CardDisplay, Lesson, LessonCard, Text, bundled_lessons, filled, in_language
 
 
 class LessonPlayer(QObject):
@@ -38,7 +38,8 @@ class LessonPlayer(QObject):
         self._elsewhere = False  # the student has changed the view
         # Where the student was, since a card's settings mustn't outlast the lesson.
         self._before: Moment | None = None
-        self._glosses = False
+        self._own: dict[str, Any] = {}  # the user's values of the display's fields that the card has set
+        self.editing = False  # then a card shows as it will to others, whatever the user's own display is
         self._session.feed.changed.connect(self._follow)
         self._session.runs.settled.connect(self._follow)
         self._session.feed.asked.connect(self._carry_out)
@@ -54,13 +55,11 @@ class LessonPlayer(QObject):
         self._before = self._before if self.lesson else self._session.moment()
         self._leave_card()
         self.lesson, self.index, self.click, self.scene, self.download = lesson, index, click, None, ""
-        if not is_code(card.checkpoint) and needs_download(card.checkpoint) and not may_download:
-            self.download, card = card.checkpoint, card.offline
-        elif not (may_download or opens_unasked(card.checkpoint)):
-            card = card.offline
-        self.card = (
-            card if card and (may_download or opens_unasked(card.checkpoint)) and not is_code(card.checkpoint) else None
-        )
+        self._clicks = []
+        missing = [name for name in card.checkpoints() if needs_download(name)]
+        if not _may_open(card, may_download):
+            self.download, card = next(iter(missing), ""), card.offline
+        self.card = card if card and _may_open(card, may_download) else None
         if self.card:
             self._session.ask(self.card.moment(), then=partial(self._arrive, self.card))
         elif not self.download:
@@ -71,13 +70,48 @@ class LessonPlayer(QObject):
             )
         self.changed.emit()
 
+    def reword(self, lesson: Lesson) -> None:
+        """The same lesson but for its words, so the app stays as it is."""
+        self.lesson = lesson
+        if self.card and self.scene and not self.download:
+            self._clicks = lesson.cards[self.index].clicks(self._clicks[0].step, len(self.scene.hypothesis))
+            self.card = self._clicks[self.click]
+        self.changed.emit()
+
+    @property
+    def click_count(self) -> int:
+        return len(self._clicks)
+
+    @property
+    def then_index(self) -> int | None:
+        """Which of the card's `then` is in force."""
+        then = self.lesson.cards[self.index].then if self.lesson and not self.download else ()
+        index = self.click - (len(self._clicks) - len(then))
+        return index if self._clicks and then and index >= 0 else None
+
+    @property
+    def plays_on(self) -> bool:
+        """Whether the next click only takes a step, with the same words."""
+        return self.click + 1 < len(self._clicks) - len(self._clicks[0].then)
+
+    @property
+    def written(self) -> Text:
+        """The present click's words, with their placeholders."""
+        card = self.lesson.cards[self.index] if self.lesson else LessonCard(say="")
+        clicks = card.then[: 0 if self.then_index is None else self.then_index + 1]
+        return next(each.say for each in reversed([card, *clicks]) if each.say is not None)
+
+    @property
+    def own_display(self) -> Display:
+        return replace(self._session.feed.display, **self._own)
+
     def move_on(self, by: int) -> None:
         """To the next or previous click, card or bundled lesson. Going back from elsewhere leads to the card first."""
         if by < 0 and self.wandered:
             self.come_back()
         elif self.lesson and self.scene and 0 <= self.click + by < len(self._clicks):
             self.click += by
-            self._set_up(self.scene) if self._on_its_run else self.come_back()
+            self._set_up(self.scene) if self.on_its_run else self.come_back()
         elif onward := self.neighbour(by):
             self.play(*onward, 0 if by > 0 else -1)
 
@@ -106,21 +140,23 @@ class LessonPlayer(QObject):
         self._elsewhere = bool(self.card and name != self.card.view)
         self._follow()
 
-    def stop(self) -> None:
+    def stop(self, go_back: bool = True) -> None:
         self._leave_card()
         self.lesson = self.card = self.scene = None
         feed = self._session.feed
-        feed.set_display(stage="", glosses=self._glosses)
+        feed.set_display(stage="", **self._own)
+        self._own, self._clicks = {}, []
         feed.move(navigation.with_spotlight, ())
         feed.point_at(Hover(), rest=True)
-        if self._before:
+        if self._before and go_back:
             self._session.ask(self._before)
+        self._before = None
         self.changed.emit()
 
     @property
     def wandered(self) -> bool:
         here, there = self._session.scene, self.scene
-        return bool(here and there and (self._elsewhere or _place(here) != _place(there)))
+        return bool(here and there and (self._elsewhere or _place(here, self.editing) != _place(there, self.editing)))
 
     @property
     def refused(self) -> bool:
@@ -128,7 +164,7 @@ class LessonPlayer(QObject):
         return bool(self.card and not (self.scene or self._session.runs.awaiting))
 
     @property
-    def _on_its_run(self) -> bool:
+    def on_its_run(self) -> bool:
         return bool(self.scene and self._session.scene and self.scene.run is self._session.scene.run)
 
     def heading(self) -> str:
@@ -146,14 +182,13 @@ class LessonPlayer(QObject):
         return tr("This card needs {name}.").format(name=self.download) if self.download and not self.card else "…"
 
     def _leave_card(self) -> None:
-        if not (self.card and self.card.glosses):
-            self._glosses = self._session.feed.display.glosses
         if self.card and self.card.train and self._work.training.for_lesson:
             self._work.training.pause()
 
     def _arrive(self, card: LessonCard) -> None:
         if not (self.lesson and (scene := self._session.scene)):
             return
+        card = card if self.download else self.lesson.cards[self.index]  # it may have been reworded meanwhile
         self._clicks = card.clicks(scene.step.number, len(scene.hypothesis))
         self.click = min(self.click, len(self._clicks) - 1) % len(self._clicks)
         if card.compare:
@@ -171,7 +206,12 @@ class LessonPlayer(QObject):
             "source_token": card.source_token,
             "whole_tree": False,
         }
-        scene = replace(scene, display=replace(feed.display, glosses=card.glosses or self._glosses, **shown))
+        changes = card.display.changes() | ({"glosses": True} if card.glosses else {})
+        if self.editing:
+            changes = {name: getattr(Display(), name) for name in ("glosses", *CardDisplay.__struct_fields__)} | changes
+        own = self.own_display
+        self._own = {name: getattr(own, name) for name in changes}
+        scene = replace(scene, display=replace(own, **shown | changes))
         scene = navigation.to_operation(navigation.to_step(scene, card.step), card.operation)
         scene = replace(scene, heads=opening_heads(scene.run, card.moment().heads), spotlight=card.spotlight)
         self.view_wanted.emit(card.view)
@@ -193,14 +233,19 @@ class LessonPlayer(QObject):
             self.changed.emit()
 
 
-def _place(scene: Scene) -> tuple[object, ...]:
+def _may_open(card: LessonCard, may_download: bool) -> bool:
+    """A download is the user's to allow, and only that of the card's own model."""
+    first, *others = card.checkpoints()
+    return (opens_unasked(first) or (may_download and not is_code(first))) and all(map(opens_unasked, others))
+
+
+def _place(scene: Scene, editing: bool) -> tuple[object, ...]:
     display = scene.display
-    return scene.choice, scene.heads, display.operation, display.walked, display.stage
+    return scene.choice, scene.heads, display if editing else (display.operation, display.walked, display.stage)
 
 
 def _pointed(card: LessonCard, scene: Scene) -> Hover:
-    what, _, number = card.point.partition(":")
-    if what == "focus":
+    if card.point == "focus":
         kind = "cross" if "cross" in scene.heads and "self" not in card.view else "self"
         key = int(np.argmax(scene.hypothesis.row(scene.index, scene.heads[kind])))
         return (
@@ -208,4 +253,5 @@ def _pointed(card: LessonCard, scene: Scene) -> Hover:
             if scene.hypothesis.over_source(kind)
             else Hover(key=key, query=scene.position)
         )
-    return Hover(**{{"source": "source", "token": "key", "row": "query"}[what]: int(number)}) if what else Hover()
+    named = {what: int(number) for what, number in (each.split(":") for each in card.point.split())}
+    return Hover(named.get("source"), named.get("token"), named.get("row"))

@@ -7,12 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from ...model.checkpoint.catalog import BUNDLED, PRESETS, split_snapshot
+from ...model.formats.trust import is_code, needs_download
 from ...model.loading import is_bare_weights, needs_adapter
 from ...model.support.language import tr
-from ..control.downloads import needs_download
 from ..control.folders import kept_models
 from ..control.session import Session
-from ..control.trust import is_code
 from ..state.intents import FindAdapter
 from ..state.preferences import Preferences
 from ..state.request import Request

@@ -7,7 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from ...model.support.language import tr
+from ..state.intents import AddCard
 from ..style.help import HELP
+from ..views.registry import VIEWS
 from ..views.view import View
 from ..widgets.layouts import collapse_empty, show_only
 from .card import Card
@@ -29,6 +31,8 @@ class Page(QWidget):
         self.cards[name] = card
         card.enlarged.connect(partial(self._toggle, name))
         card.offer_export(self.ask)
+        if (view := name.removesuffix(" beside")) in VIEWS:
+            card.view.more_entries.append((tr("Add this view to my lesson"), partial(self.ask, AddCard(view))))
         card.help.text_shown = tr(HELP[name])
         return card
 

@@ -15,6 +15,7 @@ from ..control.session import Session
 from ..state.intents import ShowHead
 from ..state.scene import Scene
 from ..style import wording
+from ..style.models import STRATEGIES
 from ..widgets.controls import Picker, Segments, add_choices, field, label
 from ..widgets.layouts import row
 
@@ -119,7 +120,7 @@ def _name(part: str, index: int | None) -> str:
 
 
 def strategy_switch(role: str) -> Segments:
-    return Segments({key: tr(name) for key, name in wording.STRATEGIES.items()}, role)
+    return Segments({key: tr(name) for key, name in STRATEGIES.items()}, role)
 
 
 def fill_snapshots(menu: QMenu, checkpoint: Checkpoint, choose: Callable[[str], object]) -> None:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from ..control.workspace import Workspace
+from ..lessons.editor import LessonEditor
 from ..lessons.player import LessonPlayer
+from ..state.preferences import Preferences
 from ..widgets.file_dialogs import FileDialogs
 from .checkpoint_menu import CheckpointMenu
 
@@ -14,3 +16,5 @@ class Services:
     player: LessonPlayer
     files: FileDialogs
     checkpoints: CheckpointMenu
+    editor: LessonEditor
+    preferences: Preferences

@@ -34,7 +34,7 @@ def require_qt(display: bool) -> None:
         from PySide6.QtCore import QLibraryInfo
         from PySide6.QtWidgets import QApplication
 
-        if display and on_x11 and not QApplication.instance():
+        if display and on_x11 and (not (app := QApplication.instance()) or app.property("unseen")):
             ctypes.CDLL(f"{QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)}/platforms/libqxcb.so")
     except (ImportError, OSError) as error:
         raise AttnscopeError(missing_library(str(error))) from error
@@ -57,6 +57,9 @@ def application(display: bool = True) -> "QApplication":
     from PySide6.QtWidgets import QApplication
 
     app: Any = QApplication.instance()
+    if display and app and app.property("unseen"):  # a notebook has shown a run, and now a window is wanted
+        app.shutdown()
+        app = None
     if app is None:
         if sys.platform == "win32":
             # Off screen, Qt doesn't ask Windows for its fonts.
@@ -64,6 +67,7 @@ def application(display: bool = True) -> "QApplication":
             ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("attnscope")  # or the icon is Python's
         previous = qInstallMessageHandler(_exit_instead_of_aborting)
         app = QApplication(["attnscope", *([] if display else ["-platform", "offscreen"])])
+        app.setProperty("unseen", not display and os.environ.get("QT_QPA_PLATFORM") != "offscreen")
         qInstallMessageHandler(previous)
     _prepare(app)
     return app

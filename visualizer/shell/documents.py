@@ -5,13 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from ...model.export.open_run import Reopened
 from ...model.export.run_file import SUFFIX
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
 from ...model.training.saving import OccupiedError
-from ..control.reopening import Reopened
 from ..control.run_files import open_saved_run, saving_run
 from ..lessons.lesson import read_lesson
+from ..lessons.library import is_in_library
 from ..state.intents import OpenFile, SaveTraining
 from ..state.scene import Shown
 from .frame import Frame
@@ -31,10 +32,19 @@ class Documents(QObject):
         elif path.suffix.lower() != ".toml":
             self._session.set_checkpoint(str(path))
         else:
-            try:
-                self._frame.player.play(read_lesson(path))
-            except AttnscopeError as error:
-                self._session.feed.failed.emit(error)
+            self.open_lesson(path)
+
+    def open_lesson(self, path: Path) -> None:
+        frame, name = self._frame, str(path.resolve())
+        try:
+            lesson = read_lesson(path)
+        except AttnscopeError as error:
+            self._session.feed.failed.emit(error)
+            return
+        frame.services.editor.close(go_back=False)
+        frame.player.play(lesson)
+        if not (is_in_library(path) or name in frame.preferences.lessons or lesson in frame.player.course()):
+            frame.preferences.lessons = [*frame.preferences.lessons, name]
 
     def choose_run(self) -> None:
         files = f"{tr('Saved runs')} (*{SUFFIX});;{tr('All files')} (*)"

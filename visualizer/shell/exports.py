@@ -11,13 +11,16 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from ...model.support.files import write_atomically
 from ...model.support.language import mark, tr
 from ..control.feed import SceneFeed
 from ..control.outbox import Delivery, in_worker
 from ..control.session import Session
 from ..export.figures import export, picture
-from ..export.formats import FORMATS, MAX_FIGURE_SIDE
-from ..state.intents import ExportView
+from ..export.formats import FORMATS, LESSON_FORMATS, MAX_FIGURE_SIDE
+from ..lessons.lesson import Lesson, parse_lesson
+from ..lessons.library import file_name
+from ..state.intents import ExportView, HandOut
 from ..style.theme import Look
 from ..views.view import View
 from ..widgets.controls import Picker, add_choices, label
@@ -31,6 +34,7 @@ KINDS_OF_FILE = {
     ".svg": mark("SVG, with real text"),
     ".pdf": mark("PDF of this step"),
     "steps.pdf": mark("PDF with a page for each step"),
+    ".html": mark("Web page that steps through the whole decode"),
     ".gif": mark("Animated GIF of the whole decode"),
     ".csv": mark("CSV of this view's numbers"),
     ".npz": mark("npz of all the attention"),
@@ -73,7 +77,7 @@ class Exports(QObject):
             frame.notice.post("note", tr("Copied to the clipboard."))
 
         def choose_file(kind: str, size: QSize) -> None:
-            suffix = kind[-4:]
+            suffix = kind.removeprefix("steps")
             then = partial(self.export, subject, size=size, every_step=kind.startswith("steps"))
             frame.files.pick(tr("Export"), f"{suffix[1:].upper()} (*{suffix})", then, "attnscope" + suffix, FORMATS)
 
@@ -87,8 +91,30 @@ class Exports(QObject):
         draw = partial(export, path=path, size=size, every_step=every_step)
         self._send(saving_title(path), subject, draw, lambda _: self._frame.notice.confirm_saved(path))
 
+    def choose_page(self) -> None:
+        """The run as one HTML file."""
+        export_to = partial(self.export, self._frame, size=self._frame.size())
+        self._frame.files.pick(tr("Export"), "HTML (*.html)", export_to, "run.html")
+
+    def hand_out(self, lesson: Lesson, path: Path) -> None:
+        from ..export.handouts import export_lesson
+
+        frame = self._frame
+        delivery = export_lesson(lesson, frame.session, path, frame.look.palette)
+        done, failed = lambda _: frame.notice.confirm_saved(path), frame.session.feed.failed.emit
+        frame.work.outbox.send(saving_title(path), delivery, done, failed, cancellable=True)
+
+    def _copy_lesson(self, text: str, path: Path) -> None:
+        write_atomically(path, text.encode())
+        self._frame.notice.confirm_saved(path)
+
     def _carry_out(self, intent: object) -> None:
         match intent:
+            case HandOut(text, suffix):
+                lesson = parse_lesson(text, Path())
+                then = partial(self.hand_out, lesson) if suffix in LESSON_FORMATS else partial(self._copy_lesson, text)
+                files, name = f"{suffix[1:].upper()} (*{suffix})", file_name(lesson.title) + suffix
+                self._frame.files.pick(tr("Export"), files, then, name)
             case ExportView(view, path=Path() as path):
                 self.export(view, path, view.size())
             case ExportView(view, to_clipboard):
@@ -126,6 +152,6 @@ class Exports(QObject):
                 twin.show_unseen(frame.width(), frame.height())
                 yield twin, twin.session
         finally:
-            twin.work.forget_answers()
+            twin.session.close()
             twin.hide()
             twin.deleteLater()

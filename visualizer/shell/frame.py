@@ -4,12 +4,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy, QWidget
 
 from ...model.support.language import tr
 from ..control.session import Session
 from ..control.workspace import Workspace
 from ..lessons.bar import LessonBar
+from ..lessons.editor import LessonEditor
 from ..lessons.player import LessonPlayer
 from ..pages.checkpoint_menu import CheckpointMenu
 from ..pages.page import Page
@@ -45,7 +46,11 @@ class Frame(QFrame):
         self.work, self.notice = Workspace(session, self), RunNotice(self, session)
         self.player = LessonPlayer(self.work, self)
         self.files = FileDialogs(self, lambda: self.look, session.feed.failed.emit)
-        self.services = Services(self.work, self.player, self.files, CheckpointMenu(session, preferences, self.files))
+        checkpoints, editor = (
+            CheckpointMenu(session, preferences, self.files),
+            LessonEditor(self.work, self.player, self),
+        )
+        self.services = Services(self.work, self.player, self.files, checkpoints, editor, preferences)
         self.pages: dict[str, Page] = {}  # each is made when it is first shown
         self.page_name, self._view_name = "decode", "cross"
         self._page_choices: dict[str, list[dict[str, Any]]] = {}  # for pages that have yet to be made again
@@ -82,7 +87,8 @@ class Frame(QFrame):
         self.what_if, self.lesson_bar = WhatIfStrip(session), LessonBar(self.player)
         self._holder = column(spacing=0)
         self.welcome = Welcome(self.preferences, self.player)
-        middle = panel(column(self.welcome, self.what_if, (self._holder, 1), self.lesson_bar, margins=(12, 8, 12, 8)))
+        self._middle = column(self.welcome, self.what_if, (self._holder, 1), self.lesson_bar, margins=(12, 8, 12, 8))
+        middle = panel(self._middle)
         middle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.content = panel(column(top, (middle, 1), self.transport, spacing=0))
         self.notice.above = self.lesson_bar, self.transport
@@ -97,6 +103,12 @@ class Frame(QFrame):
         self.lesson_bar.refresh()
         self.notice.raise_()
         self.setFocus()
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Under the page."""
+        self._middle.addWidget(bar)
+        self.notice.above = *self.notice.above, bar
+        apply_look(bar, self.look)
 
     def show_unseen(self, width: int, height: int) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -141,6 +153,24 @@ class Frame(QFrame):
         in_sight = [name.removesuffix(" beside") for name in self.page.usual_cards()]
         last = self._view_name if self._view_name in in_sight else None
         return next(name for name in [self.page.enlarged, last, *in_sight, "self"] if name in VIEWS)
+
+    def screen_in_view(self) -> str:
+        """What the user is looking at. Of the whole Decode page, that is the sentence and the next token."""
+        if self.page_name in ("compare", "train", "heads"):
+            return self.page_name
+        card, clicked = self.player.card, self.focusWidget()
+        if self.page_name == "decode" and isinstance(clicked, View) and clicked.isVisible():
+            return self.name_of(clicked)
+        if card and (self.page_name == "lessons" or card.view == self.main_view()):
+            return card.view
+        return "next" if self.page_name in ("decode", "lessons") and not self.page.enlarged else self.main_view()
+
+    def name_of(self, view: View) -> str:
+        """As a lesson's card would call it."""
+        names = [name.removesuffix(" beside") for name, card in self.page.cards.items() if card.view is view]
+        return (
+            names[0] if names and names[0] in VIEWS else "next" if self.page_name == "decode" else self.screen_in_view()
+        )
 
     def mark_pointed(self, view: str | None) -> None:
         for page in self.pages.values():

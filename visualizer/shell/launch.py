@@ -5,16 +5,18 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from ...model.decoding.run import Run
+from ...model.export.run_file import SUFFIX
+from ...model.formats.trust import opens_unasked
 from ...model.support.devices import why_not
 from ..control.folders import preferences_file
 from ..control.session import Session
-from ..control.trust import opens_unasked
 from ..state.preferences import Preferences, read_preferences, write_preferences
 from ..state.request import Moment, Request
 from ..style.translation import current_language, use_language
@@ -25,7 +27,9 @@ from .welcome import OPENINGS
 from .window import MainWindow
 
 
-def open_window(request: Request | None = None, run: Run | None = None, device: str | None = None) -> bool:
+def open_window(
+    request: Request | None = None, run: Run | None = None, device: str | None = None, file: Path | None = None
+) -> bool:
     """Returns when the window is closed: False if a thread is still stuck in its work."""
     app, preferences = application(), read_preferences(preferences_file())
     use_language(preferences.language)
@@ -33,7 +37,7 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
         device = preferences.device if preferences.device == "auto" or not why_not(preferences.device) else "auto"
     session = Session(device)
     session.feed.set_display(top_k=preferences.top_k, glosses=preferences.glosses)
-    if run is None:
+    if run is None and not (file and file.suffix.lower() == SUFFIX and request is None):
         _begin(session, request, preferences)  # first, so that the model loads while the window is being made
     window = MainWindow(session, preferences)
     if not window.restoreGeometry(preferences.geometry):
@@ -44,7 +48,9 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
             window.setWindowState(Qt.WindowState.WindowMaximized)
     if run is not None:
         session.open_run(run)
-    window.welcome.setVisible(preferences.welcome)
+    if file:
+        _open_file(window, file)
+    window.welcome.setVisible(preferences.welcome and not file)
     window.show()
     if device == "auto":
         tell_of_idle_card(window)
@@ -62,6 +68,15 @@ def open_window(request: Request | None = None, run: Run | None = None, device: 
     if interrupted.is_set():
         raise KeyboardInterrupt
     return idle
+
+
+def _open_file(window: MainWindow, file: Path) -> None:
+    """After a checkpoint that the command line names for a run, so that the run finds it."""
+    runs = window.session.runs
+    if file.suffix.lower() == SUFFIX and runs.awaiting:
+        runs.settled.connect(lambda: window.documents.open_path(file), Qt.ConnectionType.SingleShotConnection)
+    else:
+        window.documents.open_path(file)
 
 
 def _begin(session: Session, request: Request | None, preferences: Preferences) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
 from ...model.support.language import tr
-from ..lessons.writing import as_card
-from ..state.selection import operation_shown, walks_encoder
+from ..state.intents import AddCard
 from ..style.translation import LANGUAGES
 from ..widgets.controls import add_choices
 from .devices import fill_devices
@@ -20,7 +19,9 @@ from .keys import WINDOW_KEYS, show_keys
 Key = QKeySequence.StandardKey
 
 
-def build_menu(frame: Frame, documents: Documents, exports: Exports, present: Callable[..., object]) -> QMenu:
+def build_menu(
+    frame: Frame, documents: Documents, exports: Exports, present: Callable[..., object], travel: Callable[[int], None]
+) -> QMenu:
     session, preferences, owner = frame.session, frame.preferences, frame.content
     menu = QMenu(owner)
 
@@ -44,16 +45,17 @@ def build_menu(frame: Frame, documents: Documents, exports: Exports, present: Ca
         added.setCheckable(True)
         menu.aboutToShow.connect(lambda: added.setChecked(get()))
 
-    add(tr("Undo"), session.undo, Key.Undo)
-    add(tr("Redo"), session.redo, Key.Redo)
+    add(tr("Undo"), partial(travel, -1), Key.Undo)
+    add(tr("Redo"), partial(travel, 1), Key.Redo)
     add(tr("Reload the checkpoint"), session.reload, "Ctrl+R")
     menu.addSeparator()
     add(tr("Open a run…"), documents.choose_run, Key.Open)
     add(tr("Save the run…"), documents.choose_run_file, Key.Save)
+    add(tr("Export the run as a web page…"), exports.choose_page)
     add(tr("Export the window…"), partial(exports.take_away, frame, False), "Ctrl+E")
     submenu(tr("Export a view"), lambda inner: _add_views(inner, frame, exports, to_clipboard=False))
     submenu(tr("Copy a view"), lambda inner: _add_views(inner, frame, exports, to_clipboard=True))
-    add(tr("Copy as lesson card"), partial(copy_lesson_card, frame))
+    add(tr("Add this view to my lesson"), partial(session.feed.asked.emit, AddCard()), "Ctrl+L")
     menu.addSeparator()
     for name, text in [
         ("guess", tr("Guess the next token")),
@@ -91,11 +93,3 @@ def _add_views(menu: QMenu, frame: Frame, exports: Exports, to_clipboard: bool) 
     for view in frame.views_in_sight():
         menu.addAction(view.title(), partial(exports.take_away, view, to_clipboard))
     menu.addAction(tr("the window"), partial(exports.take_away, frame, to_clipboard))
-
-
-def copy_lesson_card(frame: Frame) -> None:
-    if (moment := frame.session.moment()) and (scene := frame.session.scene):
-        operation, stack = operation_shown(scene), "encoder:" if walks_encoder(scene) else ""
-        card = as_card(moment, scene.display, frame.main_view(), stack + operation.key if operation else "")
-        QApplication.clipboard().setText(card)
-        frame.notice.post("note", tr("Copied. Paste it into a lesson file, and write what the card says."))

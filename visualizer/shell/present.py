@@ -2,24 +2,24 @@
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QResizeEvent, QScreen
-from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu
 
 from ...model.support.language import tr
 from ..pages.services import Services
+from ..projector.caption import CaptionView
+from ..projector.screen import HEIGHT, WIDTH, Screen
+from ..projector.screens import KEYS, SCREENS, TOGETHER
 from ..state.intents import ShowControls, ShowView
 from ..state.preferences import Preferences
 from ..style.theme import PROJECTED, Look, Palette, stylesheet
 from ..views.view import View
 from ..widgets.controls import add_choices, is_typing
-from ..widgets.layouts import apply_look, column, row, show_only
+from ..widgets.layouts import apply_look, column, show_only
 from .keys import move_by_key, move_on
 from .notices import RunNotice
+from .present_keys import KeysView
 from .present_strip import PresentStrip
-from .present_views import CaptionView, KeysView
-from .screens import KEYS, OF_INSPECTION, SCREENS, TOGETHER, make_presented, views_of
 
-HEIGHT = 504  # in units, so that a 14-unit label is 1/36 of the screen
-WIDTH = 672  # at least: 4:3
 ZOOMS = (1.0, 1.15, 1.3, 1.5)
 
 
@@ -29,20 +29,18 @@ class Presentation(QFrame):
 
     def __init__(self, services: Services, preferences: Preferences, palette: Palette, screen: str) -> None:
         super().__init__()
-        self._work, self._player, self._preferences = services.work, services.player, preferences
+        self._player, self._preferences = services.player, preferences
         self.session = session = services.work.session
         self.look, self._palette, self._zoom, self.shown = Look(), PROJECTED[palette], 0, screen
         self.setObjectName("plain")
         self.setWindowTitle("attnscope")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.keys, self.caption = KeysView(session.feed), CaptionView(services, lambda: self.shown)
-        self.keys.titled = True
-        self.views: dict[str, View] = {"keys": self.keys}  # the others are made when they are first wanted
+        self.keys, self.views = KeysView(session.feed), Screen(services.work)
+        self.keys.titled, self.caption = True, CaptionView(services.work, self._player, lambda: self.shown)
         self.strip = PresentStrip(services, lambda: self.shown, self._fill_screens)
         self.strip.sentence.returnPressed.connect(self.strip.hide)
-        self._bands, self._body = column(spacing=0), row((self.keys, 1), spacing=0)
-        self.setLayout(column(self.strip, self._bands, (self._body, 1), self.caption, spacing=0))
+        self.setLayout(column(self.strip, (self.views, 1), (self.keys, 1), self.caption, spacing=0))
         self.blind = QFrame(self)
         self.blind.setStyleSheet("background: black")
         self.blind.hide()
@@ -65,16 +63,12 @@ class Presentation(QFrame):
             self.close()
 
     def views_in_sight(self) -> list[View]:
-        return [view for view in self.views.values() if view.isVisible()]
+        return self.views.in_sight()
 
     def show_screen(self, name: str) -> None:
-        self.shown, views = name, [self._view(each) for each in views_of(name)]
-        self._body.setDirection(
-            QBoxLayout.Direction.TopToBottom if name == "train" else QBoxLayout.Direction.LeftToRight
-        )
-        show_only(list(self.views.values()), views)
-        if name in OF_INSPECTION:
-            self._work.inspection.want(OF_INSPECTION[name][0])
+        self.shown = name
+        self.views.show_named(name)
+        show_only([self.views, self.keys], [self.views])
         if self.session.scene:
             self.strip.refresh(self.session.scene)
         self.caption.update()
@@ -83,19 +77,10 @@ class Presentation(QFrame):
         self.show_screen(name)
         self._player.note_view(name)
 
-    def _view(self, name: str) -> View:
-        if name not in self.views:
-            self.views[name] = view = make_presented(name, self._work)
-            view.titled = True
-            view.hide()
-            # "self" stands left of "cross", whichever was made first.
-            place = 0 if name.endswith("self") or name == "loss" else -1
-            self._bands.addWidget(view) if view.fixed_height else self._body.insertWidget(place, view, 1)
-            view.set_look(self.look)
-        return self.views[name]
-
     def _fill_screens(self, menu: QMenu) -> None:
-        titles = [(name, tr(TOGETHER[name][0]) if name in TOGETHER else self._view(name).title()) for name in SCREENS]
+        titles = [
+            (name, tr(TOGETHER[name][0]) if name in TOGETHER else self.views.view(name).title()) for name in SCREENS
+        ]
         usual = {*KEYS.values(), "arithmetic", "compare", "train"}
         add_choices(menu, [each for each in titles if each[0] in usual], self.shown, self._choose_screen)
         add_choices(
@@ -120,9 +105,7 @@ class Presentation(QFrame):
             self.blind.raise_()
         elif self.keys.isVisible() or text == "?":
             if key != Qt.Key.Key_Shift:
-                self.show_screen(self.shown) if self.keys.isVisible() else show_only(
-                    list(self.views.values()), [self.keys]
-                )
+                show_only([self.views, self.keys], [self.views if self.keys.isVisible() else self.keys])
         elif key == Qt.Key.Key_Escape:
             self.close()
         elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Space):

@@ -9,6 +9,7 @@ from ...model.checkpoint.catalog import split_snapshot
 from ...model.checkpoint.settings import OPTIONS
 from ...model.support.language import tr
 from ..lessons.lesson import in_language
+from ..lessons.library import own_lessons
 from ..pages.compare import SecondRunControls
 from ..pages.scene_controls import Follower, HeadPicker, fill_snapshots, strategy_switch
 from ..pages.services import Services
@@ -89,6 +90,9 @@ class PresentStrip(Follower):
         player, course = self._services.player, self._services.player.course()
         titles = [(each, f"{n}. {in_language(each.title, current_language())}") for n, each in enumerate(course, 1)]
         add_choices(menu, titles, player.lesson, player.play)
+        own = [each for each in own_lessons(self._services.preferences.lessons) if each.lesson and each.lesson.cards]
+        menu.addSeparator()
+        add_choices(menu, [(each.lesson, each.title) for each in own], player.lesson, player.play)
         if player.lesson:
             menu.addSeparator()
             menu.addAction(tr("Leave the lesson"), player.stop)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from ...model.formats.trust import is_code
 from ...model.probe.starters import starter_for_hub, starter_for_weights
 from ...model.support.errors import AttnscopeError, NeedsAdapterError, is_gpu_failure
 from ...model.support.files import write_atomically
 from ...model.support.language import tr
-from ..control.trust import is_code
 from ..control.workspace import Workspace
 from ..pages.checkpoint_menu import Choose
 from ..state.intents import FindAdapter

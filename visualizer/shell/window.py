@@ -16,6 +16,7 @@ from ..state.selection import walk_of
 from ..style.theme import LEAST_SIZE
 from ..views.view import View
 from ..widgets.controls import is_typing
+from .authoring import Authoring
 from .closing import Closing
 from .documents import Documents
 from .exports import Exports
@@ -36,6 +37,7 @@ class MainWindow(Frame):
         self.recovery = Recovery(self.work, self.notice, self.files)
         self.transitions = Transitions(session.feed, preferences, self._animated_views, self)
         self.documents, self.exports, self.closing = Documents(self), Exports(self), Closing(self)
+        self.authoring = Authoring(self)
         self.setWindowTitle("attnscope")
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -54,7 +56,8 @@ class MainWindow(Frame):
 
     def build(self) -> None:
         super().build()
-        self.menu.setMenu(build_menu(self, self.documents, self.exports, self.present))
+        self.menu.setMenu(build_menu(self, self.documents, self.exports, self.present, self.authoring.travel))
+        self.authoring.rebuild()
 
     def report(self, error: BaseException) -> None:
         if self.presentation:
@@ -73,6 +76,8 @@ class MainWindow(Frame):
     def _point_at(self, view: str) -> None:
         self.show_view(view)
         self.mark_pointed(view)
+        if isinstance(self.focusWidget(), View):  # or the one that was clicked last would pass for the card's
+            self.setFocus()
 
     def _unpoint(self) -> None:
         if not self.player.lesson:
@@ -82,19 +87,12 @@ class MainWindow(Frame):
         """By default on another display than the window's, if there is one: that is usually the projector."""
         if self.presentation:
             self.presentation.close()
-        self.presentation = Presentation(self.services, self.preferences, self.look.palette, self._screen_to_present())
+        shown = self.player.card.view if self.player.card and not self.player.wandered else self.screen_in_view()
+        self.presentation = Presentation(self.services, self.preferences, self.look.palette, shown)
         self.presentation.key_pressed.connect(self.transitions.finish)
         self.presentation.closed.connect(self._come_back)
         others = [each for each in QGuiApplication.screens() if each is not self.screen()]
         self.presentation.open_on(screen or (others or [self.screen()])[0])
-
-    def _screen_to_present(self) -> str:
-        """What the user is looking at. Of the whole Decode page, that is the sentence and the next token."""
-        if self.player.card and not self.player.wandered:
-            return self.player.card.view
-        if self.page_name in ("compare", "train", "heads"):
-            return self.page_name
-        return "next" if self.page_name in ("decode", "lessons") and not self.page.enlarged else self.main_view()
 
     def _animated_views(self) -> list[View]:
         return (self.presentation or self).views_in_sight()
@@ -165,9 +163,10 @@ class MainWindow(Frame):
             event.ignore()
             return
         self.work.comparer.downloads.cancel()
+        self.services.editor.close(go_back=False)
         preferences = self.preferences
         preferences.geometry = bytes(self.saveGeometry().data())
-        preferences.glosses = self.session.feed.display.glosses
-        preferences.top_k, preferences.speed = self.session.feed.display.top_k, self.transport.speed
+        display = self.player.own_display
+        preferences.glosses, preferences.top_k, preferences.speed = display.glosses, display.top_k, self.transport.speed
         if moment := self.session.moment():
             preferences.remember_branches(moment)

@@ -108,6 +108,27 @@ class PlayLesson:
     index: int
 
 
+@dataclass(frozen=True)
+class EditLesson:
+    path: Path | None = None  # a bundled lesson is copied, and None starts a new one
+
+
+@dataclass(frozen=True)
+class RemoveLesson:
+    path: Path
+
+
+@dataclass(frozen=True)
+class AddCard:
+    view: str | None = None  # by default, the one that the user is looking at
+
+
+@dataclass(frozen=True)
+class HandOut:
+    text: str  # of a lesson's file
+    suffix: str
+
+
 class BackToCard: ...
 
 

@@ -27,6 +27,7 @@ class Preferences(Struct):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     kept: list[str] = []  # trained models that were kept on closing, to tell of at the next launch
     recent: list[str] = []
+    lessons: list[str] = []  # files that the user has opened from outside their folder of lessons
     top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     speed: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
     transitions: bool = True

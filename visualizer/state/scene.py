@@ -13,6 +13,7 @@ from ...model.transformer.tap import Kind, Stack
 from .request import Moment, Request
 
 Stage = Literal["", "vectors", "scores", "scaled", "biased", "masked", "weights", "values"]
+Arrangement = Literal["heads", "layers", "encoder", "pinned"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Display:
     attention: Kind = "self"  # which one the arithmetic and the cache's matrices are of
     compared: Kind = "cross"  # and the Compare page's heatmaps
     second_pair: tuple[str, str] = ("", "")  # for the padded batch; blanks are filled in
-    grid: Literal["heads", "layers", "encoder", "pinned"] = "heads"  # which maps the grid shows
+    grid: Arrangement = "heads"  # which maps the grid shows
     grid_kind: Kind = "cross"
     pinned: tuple[Head, ...] = ()
     measure: Literal["sharpness", "previous", "itself", "sink", "alignment", "importance"] = "sharpness"  # of heads

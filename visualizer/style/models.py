@@ -7,6 +7,7 @@ from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.checkpoint.network import Traits
 from ...model.checkpoint.settings import OPTIONS
 from ...model.checkpoint.tokens import END
+from ...model.decoding.run import Run
 from ...model.support.language import mark, tr
 
 DESCRIPTIONS = {
@@ -23,6 +24,7 @@ PRETRAINED = {
     "HuggingFaceTB/SmolLM2-135M": (mark("continues English"), 272),
     "distilbert/distilgpt2": (mark("continues English"), 356),
 }
+STRATEGIES = {"greedy": mark("Greedy"), "beam": mark("Beam"), "sample": mark("Sample")}
 MISTAKE_NAMES = {
     "no-mask": mark("No causal mask"),
     "upside-down-mask": mark("The mask upside down"),
@@ -96,6 +98,12 @@ def checkpoint_name(name: str, weights: str | None = None, depth: int = 1) -> st
     path = Path(name)
     short = "/".join((path.parent if path.name == "adapter.py" else path).parts[-depth:]) or name
     return f"{'/'.join(Path(weights).parts[-depth:])} · {short}" if weights else short
+
+
+def run_subject(run: Run) -> str:
+    """The model, and the strategy if it isn't greedy."""
+    name, strategy = checkpoint_name(run.checkpoint.name, run.checkpoint.weights), run.settings.strategy
+    return name if strategy == "greedy" else f"{name} · {tr(STRATEGIES[strategy])}"
 
 
 def distinct_names(checkpoints: Sequence[Checkpoint]) -> list[str]:

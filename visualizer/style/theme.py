@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 from string import Template
+from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
@@ -110,6 +111,7 @@ class Look:
     palette: Palette = LIGHT
     scale: float = 1.0  # pixels a unit
     presenting: bool = False  # labels never shrink or thin out; views scroll instead
+    medium: Literal["screen", "paper", "browser"] = "screen"  # only the screen answers to clicks, and may say so
 
     def pixels(self, units: float) -> int:
         return round(units * self.scale)

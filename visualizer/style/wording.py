@@ -14,7 +14,6 @@ from .models import MISTAKE_NAMES
 from .remarks import worded
 
 KINDS = {"self": mark("Self-attention"), "cross": mark("Cross-attention"), "encoder": mark("Encoder self-attention")}
-STRATEGIES = {"greedy": mark("Greedy"), "beam": mark("Beam"), "sample": mark("Sample")}
 FATES = {
     Fate.KEPT: mark("kept"),
     Fate.PRUNED: mark("pruned"),

@@ -24,7 +24,7 @@ from ..state.readiness import NotReady
 from ..state.scene import Scene
 from ..state.selection import compared_head
 from ..style import wording
-from ..style.models import distinct_names
+from ..style.models import STRATEGIES, distinct_names
 from ..style.remarks import worded
 from ..style.theme import mix
 from .charted import ChartView
@@ -64,7 +64,7 @@ class OutputsView(_CompareView):
         names = distinct_names([hypothesis.run.checkpoint for hypothesis in compared.hypotheses])
         rows = [
             TokenRow.of(
-                f"{letter}: {name}, {tr(wording.STRATEGIES[hypothesis.run.settings.strategy])}",
+                f"{letter}: {name}, {tr(STRATEGIES[hypothesis.run.settings.strategy])}",
                 hypothesis,
                 scene,
                 side.diverges_at and side.diverges_at - 1,

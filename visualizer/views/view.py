@@ -21,6 +21,7 @@ from ...model.export.tables import Table
 from ...model.support.errors import AttnscopeError
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, MenuEntry, Spot, Written
+from ..drawing.labelled_map import Placed
 from ..drawing.text import plain_tip
 from ..state.intents import GoTo, PointAt
 from ..state.scene import Hover, Scene
@@ -40,6 +41,7 @@ class View(QWidget):
     needs_scene = True
     travels = slides = False  # whether it animates the token's journey; or, on a projector, the move to a new step
     parts: tuple[str, ...] = ()  # what a lesson can put in the spotlight
+    tips_travel = False  # whether its tips tell numbers and ask for no click, so that a web page can have them
     zoom: Any = None  # or a method that takes a factor and a point, which the wheel and + and − then call
     choices: tuple[str, ...] = ("offset", "_followed")  # the attributes that the user sets, by scrolling or clicking
 
@@ -52,6 +54,8 @@ class View(QWidget):
         self._spots: list[Spot] = []
         self._lazy_spots: list[Iterable[Spot]] = []
         self.texts: list[Written] = []
+        self.drawn_maps: list[Placed] = []  # these two are of the last painting, as the texts are
+        self.part_rects: dict[str, list[QRectF]] = {}
         self.more_entries: list[MenuEntry] = []  # for its menu, from the card that it is in
         self.pending = ""  # why the last paint drew no picture
         self._followed: object = None
@@ -79,7 +83,11 @@ class View(QWidget):
         self.asked.emit(GoTo(index))
 
     def _outdate(self) -> None:
-        self._spots, self._lazy_spots = [], []  # they would act on the old scene, and keep its model alive
+        self._spots, self._lazy_spots, self.drawn_maps = (
+            [],
+            [],
+            [],
+        )  # they would act on the old scene, and keep its model alive
         self._fit_height()
         self.update()
 
@@ -129,7 +137,11 @@ class View(QWidget):
     @property
     def in_card(self) -> bool:
         """There the heading holds controls and hints; anywhere else it must say what they would."""
-        return not (self.titled or self.exporting)
+        return self.interactive and not self.titled
+
+    @property
+    def interactive(self) -> bool:
+        return self.look.medium == "screen" and not self.exporting
 
     @property
     def motion(self) -> float:
@@ -176,6 +188,8 @@ class View(QWidget):
             canvas.fill(area, look.palette.card)
             inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
             canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)
+        self._spots, self._lazy_spots, self.texts = canvas.spots, canvas.lazy_spots, canvas.texts
+        self.drawn_maps, self.part_rects = canvas.maps, canvas.parts
         return canvas
 
     def _draw_title(self, canvas: Canvas, area: QRectF, scene: Scene | None) -> None:
@@ -197,7 +211,6 @@ class View(QWidget):
                     QTimer.singleShot(0, self, partial(self.feed.failed.emit, error))
                 self.pending = reason
                 return
-            self._spots, self._lazy_spots, self.texts = canvas.spots, canvas.lazy_spots, canvas.texts
             if spot := self._cursor_spot():
                 canvas.box(spot.rect, None, self.look.palette.self_, 4, 2)
 

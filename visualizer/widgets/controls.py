@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -245,4 +246,4 @@ def field(name: str, entered: Callable[[str], object], placeholder: str = "") ->
 
 
 def is_typing(widget: QWidget | None) -> bool:
-    return isinstance(widget, QLineEdit | QAbstractSpinBox) and not widget.isReadOnly()
+    return isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit) and not widget.isReadOnly()

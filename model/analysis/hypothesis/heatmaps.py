@@ -43,6 +43,9 @@ class Heatmap:
     all_labels: tuple[str, ...]  # those that the rows will ever have, so that margins can stay put
     leaks: bool  # some weight lies on the future
 
+    def row_name(self, row: int) -> str:
+        return f"{self.reads[row]} → {self.rows.labels[row]}" if self.reads else self.rows.labels[row]
+
 
 def heatmap(
     hypothesis: Hypothesis,

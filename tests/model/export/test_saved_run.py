@@ -10,7 +10,7 @@ from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.tree import lay_out
 from attnscope.model.decoding.decoder import Decoder
-from attnscope.model.export.open_run import open_run, revive
+from attnscope.model.export.read_run import read_run, revive
 from attnscope.model.export.report import as_arrays, as_json
 from attnscope.model.export.save_run import save_run
 
@@ -49,7 +49,7 @@ def described(run):
 def test_a_run_comes_back_whole(en_de, tmp_path, options):
     run = branched(decode(en_de, "The =1+1 <b>cat 🙂", max_steps=9, **options))
     save_run(run, tmp_path / "run", run.searches[1].best, 2)
-    opened, tip, step, _ = open_run(tmp_path / "run")
+    opened, tip, step, _ = read_run(tmp_path / "run")
     assert not opened.checkpoint.has_weights
     assert (opened.settings, tip, step) == (run.settings, opened.searches[1].best, 2)
     assert as_json(opened) == as_json(run)
@@ -57,13 +57,13 @@ def test_a_run_comes_back_whole(en_de, tmp_path, options):
     for name, array in as_arrays(run, run.searches[1].best.path()).items():
         np.testing.assert_array_equal(array, as_arrays(opened, opened.searches[1].best.path())[name])
     save_run(opened, tmp_path / "again")
-    assert revive(open_run(tmp_path / "again")[0], en_de)
+    assert revive(read_run(tmp_path / "again")[0], en_de)
 
 
 def test_a_prompt_comes_back_too(tmp_path):
     run = decode(load("distilbert/distilgpt2", "cpu"), "Seán said 这是", max_steps=5)
     save_run(run, tmp_path / "run")
-    opened = open_run(tmp_path / "run")[0]
+    opened = read_run(tmp_path / "run")[0]
     assert described(opened)[-1] == described(run)[-1]
     np.testing.assert_array_equal(as_arrays(opened)["self_attention"], as_arrays(run)["self_attention"])
 
@@ -71,13 +71,13 @@ def test_a_prompt_comes_back_too(tmp_path):
 def test_only_the_same_weights_make_it_live_again(dates, tmp_path):
     run = decode(dates, "3 March 2021")
     save_run(run, tmp_path / "run")
-    opened, nudged = open_run(tmp_path / "run")[0], load("dates", "cpu")
+    opened, nudged = read_run(tmp_path / "run")[0], load("dates", "cpu")
     assert described(branched(revive(opened, nudged))) == described(branched(run))
     nudged.model.embedding.weight.data.view(-1)[0] += 1e-6
     assert revive(opened, nudged) is None
     save_run(decode(load("textbook", "cpu"), "我", max_steps=3), tmp_path / "run")
-    assert revive(open_run(tmp_path / "run").run, load("textbook:seed=0", "cpu"))
-    assert revive(open_run(tmp_path / "run").run, load("textbook:activation=silu", "cpu")) is None  # the same weights
+    assert revive(read_run(tmp_path / "run").run, load("textbook:seed=0", "cpu"))
+    assert revive(read_run(tmp_path / "run").run, load("textbook:activation=silu", "cpu")) is None  # the same weights
 
 
 def test_damaged_files_get_a_message(dates, tmp_path):
@@ -88,10 +88,10 @@ def test_damaged_files_get_a_message(dates, tmp_path):
     for damaged in (b"", path.read_bytes()[:-5], b"\x80\x04pickle"):
         path.write_bytes(damaged)
         with pytest.raises(AttnscopeError, match="damaged"):
-            open_run(path)
+            read_run(path)
     save_file(arrays, path, notes | {"version": "4"})
     with pytest.raises(AttnscopeError, match="newer attnscope"):
-        open_run(path)
+        read_run(path)
 
     refused = 0
     for _ in range(500):
@@ -104,7 +104,7 @@ def test_damaged_files_get_a_message(dates, tmp_path):
         holder[key] = generator.choice([None, -1, 0, 1, 3, 10**9, "x", [], True])
         save_file(arrays, path, notes | {"run": json.dumps(header)})
         try:
-            run = open_run(path)[0]
+            run = read_run(path)[0]
         except AttnscopeError:
             refused += 1
         else:  # whatever opens must be fit to show

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from attnscope.model import AttnscopeError, decode
 from attnscope.model.decoding.run import Fate
-from attnscope.model.export.open_run import open_run
+from attnscope.model.export.read_run import read_run
 from attnscope.model.training.trainer import Training
 from attnscope.visualizer.control import downloads, graphics_card
 from attnscope.visualizer.control.run_controller import RunState
@@ -38,7 +38,7 @@ def test_cancelling_in_mid_step_lets_the_run_on_screen_finish(user, en_de, tmp_p
     assert user.settle().window.transport.count.words == "Step 1 of 20 (limit)"
     assert user.scene.hypothesis.text == decode(en_de, "The cat sat.", **options).text
     user.window.documents.save_run(tmp_path / "a.attnrun")
-    assert user.settle() and len(open_run(tmp_path / "a.attnrun").run.path) == 20
+    assert user.settle() and len(read_run(tmp_path / "a.attnrun").run.path) == 20
 
 
 @pytest.mark.parametrize("strategy", ["greedy", "beam", "sample"])
@@ -48,7 +48,7 @@ def test_a_run_that_fails_says_so_and_can_be_saved(user, tmp_path, strategy):
     assert user.window.transport.count.words == f"Step {steps} of {steps} (failed)"
     assert f"No token is allowed at step {steps + 1}" in user.window.notice.message.text()
     user.window.documents.save_run(tmp_path / "a.attnrun")
-    assert user.settle() and open_run(tmp_path / "a.attnrun").tip.fate is Fate.FAILED
+    assert user.settle() and read_run(tmp_path / "a.attnrun").tip.fate is Fate.FAILED
     user.session.set_options(min_steps=0)  # as the message advises
     assert user.settle().scene.hypothesis.tip.fate is Fate.FINISHED
 

@@ -21,7 +21,6 @@ from attnscope.visualizer.control.session import Session
 from attnscope.visualizer.lessons.lesson import MAX_BYTES, PLACEHOLDER, LessonCard, bundled_lessons, read_lesson
 from attnscope.visualizer.lessons.placeholders import PLACEHOLDERS
 from attnscope.visualizer.shell.application import application
-from attnscope.visualizer.shell.menu import copy_lesson_card
 from attnscope.visualizer.shell.window import MainWindow
 from attnscope.visualizer.state.preferences import Preferences
 from attnscope.visualizer.state.request import Moment, Request

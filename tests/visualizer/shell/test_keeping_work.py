@@ -11,7 +11,7 @@ from attnscope.model import AttnscopeError, load
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.analysis.hypothesis.tree import lay_out
 from attnscope.model.checkpoint.catalog import bundled_folder
-from attnscope.model.export.open_run import open_run
+from attnscope.model.export.read_run import read_run
 from attnscope.visualizer.control.folders import kept_models
 from attnscope.visualizer.state import navigation
 
@@ -61,7 +61,7 @@ def test_closing_waits_for_a_run_that_is_still_decoding_and_for_every_export(use
         assert window.isVisible()
         assert window.notice.message.text() == "Saving a.attnrun… The window closes when that is done."
     user.until(window.isHidden)
-    assert len(open_run(tmp_path / "a.attnrun").run.path) == len(np.load(tmp_path / "a.npz")["output_ids"]) - 1 == 30
+    assert len(read_run(tmp_path / "a.attnrun").run.path) == len(np.load(tmp_path / "a.npz")["output_ids"]) - 1 == 30
     assert (tmp_path / "a.gif").exists()
 
 
@@ -174,4 +174,4 @@ def test_a_name_that_gets_its_suffix_never_replaces_a_file_unasked(user, tmp_pat
     user.answer_dialog(tmp_path / "lecture 3.1")
     assert path.read_text() == "mine"
     next(each for each in user.window.findChildren(QDialog) if each.isVisible()).accept()
-    assert user.settle() and open_run(path).run.text == user.scene.run.text
+    assert user.settle() and read_run(path).run.text == user.scene.run.text

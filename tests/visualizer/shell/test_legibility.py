@@ -5,7 +5,7 @@ from legibility import faults_in
 from PySide6.QtWidgets import QPushButton
 
 from attnscope.visualizer.pages.registry import PAGES
-from attnscope.visualizer.shell.screens import KEYS
+from attnscope.visualizer.projector.screens import KEYS
 from attnscope.visualizer.views.registry import VIEWS
 
 LONG = "When I came home, my brother had already eaten the whole cake."

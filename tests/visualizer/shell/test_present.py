@@ -4,7 +4,7 @@ from user import written_in
 
 from attnscope.visualizer.drawing import canvas
 from attnscope.visualizer.drawing.text import text_width
-from attnscope.visualizer.shell.screens import KEYS, OF_INSPECTION, SCREENS
+from attnscope.visualizer.projector.screens import KEYS, OF_INSPECTION, SCREENS
 from attnscope.visualizer.state import navigation
 from attnscope.visualizer.style.theme import PROJECTED, contrast
 from attnscope.visualizer.views.view import View
@@ -70,7 +70,7 @@ def test_token_labels_can_be_read_from_the_back_row(teacher, size):
     words = {label for label in (*teacher.scene.hypothesis.labels, *teacher.scene.run.source.labels) if label.isalpha()}
     for key in KEYS:
         teacher.press(key)
-        for view in (each for each in teacher.surface.views.values() if each.isVisible()):
+        for view in (each for each in teacher.surface.views.made.values() if each.isVisible()):
             heights = [each.size * view.look.scale for each in written_in(view) if each.text in words]
             assert min(heights, default=size[1]) >= size[1] / 36 - 0.01, view.title()
 
@@ -165,4 +165,4 @@ def test_a_wrapped_sentence_keeps_its_strongest_token_in_sight(teacher):
     for index in range(len(teacher.scene.hypothesis)):
         teacher.session.feed.move(navigation.go, index)
         focus, _ = teacher.scene.hypothesis.focus(index, teacher.scene.heads["cross"])
-        assert {focus, teacher.scene.predicted} <= set(teacher.texts(teacher.surface.views["ribbon"]))
+        assert {focus, teacher.scene.predicted} <= set(teacher.texts(teacher.surface.views.made["ribbon"]))

@@ -15,7 +15,7 @@ from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.checkpoint.settings import MISTAKES
 from attnscope.model.decoding.passes import attention_at, log_probabilities_at
-from attnscope.model.export.open_run import open_run
+from attnscope.model.export.read_run import read_run
 from attnscope.visualizer.control.run_controller import RunState
 from attnscope.visualizer.pages.registry import PAGES
 from attnscope.visualizer.state import navigation
@@ -199,7 +199,7 @@ class Walker:
         self.window.exports.export(self.window, figure, QSize(500, 400))
         self.window.close()
         self.user.until(self.window.isHidden)
-        opened = open_run(saved)
+        opened = read_run(saved)
         assert (Hypothesis(opened.run, opened.tip).labels, figure.exists()) == (labels, True)
         self.window.show()
 

@@ -16,7 +16,7 @@ from ..charted import ChartView
 
 
 class CacheView(ChartView):
-    slides, parts = True, ("self-cache", "cross-cache")
+    slides, parts, tips_travel = True, ("self-cache", "cross-cache"), True
 
     def title(self) -> str:
         return tr("KV cache")

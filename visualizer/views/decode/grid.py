@@ -92,9 +92,14 @@ class GridView(View):
             )  # so that their columns line up
             self.placed.append(draw_map(canvas, cell.adjusted(0, 18, 0, 0), shown, self.feed.hover, top, margin=margin))
         self.draw_scroll_marks(canvas, body, 0, down * height)
-        note = tr("scroll for more") if in_sight < down else ""
+        note = "" if in_sight >= down else tr("scroll for more") if self.interactive else tr("the first maps")
         draw_legend(
-            canvas, QRectF(area.left() + 2, body.bottom(), area.width(), LEGEND_HEIGHT), scene, maps[-1], top, note
+            canvas,
+            QRectF(area.left() + 2, body.bottom(), area.width(), LEGEND_HEIGHT),
+            scene,
+            self.placed[-1],
+            top,
+            note,
         )
 
     def pan(self, by: QPointF) -> None:

@@ -35,7 +35,7 @@ def _glosses(scene: Scene, shown: Heatmap) -> tuple[Glosses, Glosses, float]:
 class HeatmapView(View):
     """The wheel or + and − zoom, dragging pans, and a double click goes between all of it and a legible part."""
 
-    starts_whole = False
+    starts_whole = hollow = False
     parts = ("row",)
     choices = "_viewport", "_run_id"
 
@@ -73,6 +73,7 @@ class HeatmapView(View):
             self.feed.hover,
             top,
             Viewport() if self.exporting else self._viewport,
+            hollow=self.hollow,
         )
         draw_beside_rows(canvas, rows, placed, area.right() - placed.frame.right() - 7)
         draw_under_columns(canvas, columns, placed, area)
@@ -81,11 +82,11 @@ class HeatmapView(View):
             note = tr("{share} of this row is out of sight").format(share=wording.percent(placed.out_of_sight))
         elif placed.cropped:
             hint = tr("part of the map") if canvas.look.presenting else tr("double-click for all")
-        elif min(placed.cell) < MIN_LABEL and not self.exporting:
+        elif min(placed.cell) < MIN_LABEL and self.interactive:
             hint = tr("scroll to zoom")
         left = placed.frame.left() if area.right() - placed.frame.left() > 480 else area.left() + 2
         legend = QRectF(left, placed.frame.bottom() + 3 + under, area.right() - left, LEGEND_HEIGHT)
-        draw_legend(canvas, legend, scene, shown, top, note, hint)
+        draw_legend(canvas, legend, scene, placed, top, note, hint)
 
     def table(self, scene: Scene) -> Table:
         return map_table(self.shown(scene))

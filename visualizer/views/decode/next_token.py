@@ -27,7 +27,7 @@ def _gloss(scene: Scene, candidate: Candidate) -> str:
 
 
 class NextTokenView(View):
-    parts = ("candidates", "chosen")
+    parts, tips_travel = ("candidates", "chosen"), True
 
     def title(self) -> str:
         return tr("Next token")

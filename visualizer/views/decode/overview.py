@@ -33,6 +33,7 @@ MANY, LEAST_THUMBNAIL = 64, 24  # more heads than this, each in less room than t
 
 class OverviewView(View):
     parts = ("head",)
+    outlines = True  # the chosen head, which on a web page the reader changes
 
     def __init__(self, feed: SceneFeed, kind: Kind) -> None:
         super().__init__(feed)
@@ -65,7 +66,8 @@ class OverviewView(View):
             layers - 1 if chosen.layer is None else chosen.layer, heads - 1 if chosen.head is None else chosen.head
         )
         outline = tile(chosen.layer or 0, chosen.head or 0).united(last).adjusted(-2, -2, 2, 2)
-        canvas.box(outline, None, colors.ink, 3, 1.5)
+        if self.outlines:
+            canvas.box(outline, None, colors.ink, 3, 1.5)
         canvas.part("head", outline)
         canvas.lazy_spots.append(
             self._spot(scene, tile(*place), Head(self.kind, *place)) for place in np.ndindex(layers, heads)

@@ -91,7 +91,7 @@ class _Layout(NamedTuple):
 class RibbonView(View):
     fixed_height = 106
     slides, parts = True, ("source-line", "output-line", "links")
-    choices = ("_rows",)
+    choices, tips_travel = ("_rows",), True
 
     def __init__(self, feed: SceneFeed) -> None:
         super().__init__(feed)
@@ -112,7 +112,8 @@ class RibbonView(View):
 
     def _lay_out(self, scene: Scene, width: float, presenting: bool) -> _Layout:
         """By the whole output, so that nothing moves as it is written."""
-        aside = 0 if presenting else max(300.0, width * 0.235)  # a projector has a caption instead
+        captioned = presenting or self.look.medium == "browser"  # and then the account is not the view's to give
+        aside = 0 if captioned else max(300.0, width * 0.235)
         margin = max(text_width(name, 12) for name in _row_names(scene)) + 18
         room, hypothesis = max(120, width - aside - margin - 18), scene.hypothesis
         first = hypothesis.prompt + 1 if scene.run.checkpoint.traits.decoder_only else 0

@@ -164,7 +164,7 @@ class TreeView(View):
             fill, stroke, _ = _style(canvas.colors, kind)
             canvas.box(QRectF(x, y - 6, 20, 12), fill, stroke, 3)
             x += 42 + canvas.text(x + 25, y, name, canvas.colors.muted, 12)
-        if tree.spare_rows and not self.exporting:
+        if tree.spare_rows and self.interactive:
             canvas.text(
                 x,
                 y,

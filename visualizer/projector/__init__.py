@@ -1,0 +1,1 @@
+"""What the projector shows: screens of views, their caption, and a lesson as slides."""
