@@ -9,6 +9,7 @@ import pytest
 from user import User
 
 from attnscope.model import load
+from attnscope.model.training.tasks import Task
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +47,8 @@ def qapp():
 
 
 @pytest.fixture
-def user(qapp):
+def user(qapp, monkeypatch):
+    monkeypatch.setattr(Task.pairs, "__defaults__", (3000,))  # making 40,000 takes longer than these trainings
     user = User()
     yield user.open()
     user.close()

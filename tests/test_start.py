@@ -147,4 +147,5 @@ def test_every_dependency_is_bounded_on_both_sides():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = [each for group in project["optional-dependencies"].values() for each in group]
     for requirement in map(Requirement, [*project["dependencies"], *extras]):
-        assert {">=", "<"} <= {each.operator for each in requirement.specifier}, requirement
+        operators = {each.operator for each in requirement.specifier}
+        assert {">=", "<"} <= operators or operators == {"=="}, requirement

@@ -72,9 +72,8 @@ def draw_token_rows(
                 stroke = colors.what_if if index == row.marked else colors.ink if index == selected else colors.border
                 fill = canvas.tint(colors.predict, 0.3 * p)
                 canvas.chip(rect, row.labels[index], fill, stroke, 15, width=1 + (stroke != colors.border))
-                canvas.text(
-                    rect.center().x(), y + 40 + glossed, wording.probability(p, 2), colors.muted, 11, align="center"
-                )
+                if (under := y + 40 + glossed) + 4 <= area.bottom():  # or else the tip alone has it
+                    canvas.text(rect.center().x(), under, wording.probability(p, 2), colors.muted, 11, align="center")
                 canvas.spot(rect, f"{row.labels[index]}: {p:.4g}", click=click and partial(click, index))
                 x = rect.right() + 5
             draw_under(canvas, row.glosses, places)

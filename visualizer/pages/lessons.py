@@ -107,7 +107,10 @@ class _OwnLessons(QFrame):
         title.say(own.title)
         title.setToolTip(plain_tip(str(own.path)))
         summary = lesson and in_language(lesson.summary, current_language())
-        about.say(" · ".join(filter(None, [_count(lesson), summary])) if lesson else own.error)
+        about.say(
+            " · ".join(filter(None, [_count(lesson), summary])) if lesson else own.error,
+            _count(lesson) if lesson else "",
+        )
         about.setToolTip(plain_tip(about.words))
         restyle(about, "tone", "" if lesson else "error")
         play = button(tr("Play"), partial(ask, OpenFile(own.path)), "small")

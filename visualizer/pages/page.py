@@ -55,6 +55,9 @@ class Page(QWidget):
     def usual_cards(self) -> list[str]:
         return list(self.cards)
 
+    def usual_views(self) -> list[str]:
+        return [name.removesuffix(" beside") for name in self.usual_cards()]
+
     def enlarge(self, name: str | None) -> None:
         self.enlarged = name
         self.arrange()

@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
 
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import rename
 from ...model.support.language import tr
 from ..lessons.library import free_path, is_in_library
-from ..state.intents import AddCard, EditLesson, RemoveLesson
-from ..views.view import View
+from ..state.intents import AddCard, EditLesson, Pressed, RemoveLesson
 from .frame import Frame
 
 if TYPE_CHECKING:
@@ -28,7 +26,6 @@ class Authoring(QObject):
         frame.session.feed.asked.connect(self._carry_out)
         self._editor.changed.connect(self._follow)
         self._editor.diverted.connect(self._tell_of_copy)
-        QApplication.instance().focusChanged.connect(self._outline)  # pyright: ignore[reportOptionalMemberAccess, reportAttributeAccessIssue]
 
     @cached_property
     def thumbnails(self) -> "Thumbnails":
@@ -62,13 +59,6 @@ class Authoring(QObject):
             self.thumbnails.forget()
             frame.mark_pointed(frame.player.card and frame.player.card.view)
 
-    def _outline(self, _old: QWidget | None, new: QWidget | None) -> None:
-        """Of the Decode page's cards, the one that was clicked last is the one to be added."""
-        frame = self._frame
-        if self._editor.draft and frame.page_name == "decode" and isinstance(new, View) and new.window() is frame:
-            frame.mark_pointed(name := frame.name_of(new))
-            frame.player.note_view(name)
-
     def _carry_out(self, intent: object) -> None:
         frame = self._frame
         try:
@@ -83,6 +73,10 @@ class Authoring(QObject):
                     frame.welcome.hide()
                     if self.bar:
                         self.bar.words.setFocus()
+                case Pressed(view) if self._editor.draft and frame.page_name == "decode":
+                    if view.window() is frame:  # of this page's cards, the one clicked last is the one to add
+                        frame.mark_pointed(name := frame.name_of(view))
+                        frame.player.note_view(name)
                 case RemoveLesson(path):
                     self._remove(path)
         except (AttnscopeError, OSError) as error:

@@ -53,6 +53,7 @@ class Frame(QFrame):
         self.services = Services(self.work, self.player, self.files, checkpoints, editor, preferences)
         self.pages: dict[str, Page] = {}  # each is made when it is first shown
         self.page_name, self._view_name = "decode", "cross"
+        self._pointed: str | None = None  # the view whose card is outlined
         self._page_choices: dict[str, list[dict[str, Any]]] = {}  # for pages that have yet to be made again
         self.setObjectName("window")
         self.setLayout(column(spacing=0))
@@ -150,7 +151,7 @@ class Frame(QFrame):
 
     def main_view(self) -> str:
         """The named view that the page is most about just now."""
-        in_sight = [name.removesuffix(" beside") for name in self.page.usual_cards()]
+        in_sight = self.page.usual_views()
         last = self._view_name if self._view_name in in_sight else None
         return next(name for name in [self.page.enlarged, last, *in_sight, "self"] if name in VIEWS)
 
@@ -158,9 +159,14 @@ class Frame(QFrame):
         """What the user is looking at. Of the whole Decode page, that is the sentence and the next token."""
         if self.page_name in ("compare", "train", "heads"):
             return self.page_name
-        card, clicked = self.player.card, self.focusWidget()
-        if self.page_name == "decode" and isinstance(clicked, View) and clicked.isVisible():
-            return self.name_of(clicked)
+        card = self.player.card
+        if (
+            self.page_name == "decode"
+            and not self.page.enlarged
+            and self._pointed
+            and self._pointed in self.page.usual_views()
+        ):
+            return self._pointed
         if card and (self.page_name == "lessons" or card.view == self.main_view()):
             return card.view
         return "next" if self.page_name in ("decode", "lessons") and not self.page.enlarged else self.main_view()
@@ -173,6 +179,7 @@ class Frame(QFrame):
         )
 
     def mark_pointed(self, view: str | None) -> None:
+        self._pointed = view
         for page in self.pages.values():
             for name, card in page.cards.items():
                 restyle(card, "pointed", name.removesuffix(" beside") == view)

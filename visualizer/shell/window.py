@@ -76,8 +76,6 @@ class MainWindow(Frame):
     def _point_at(self, view: str) -> None:
         self.show_view(view)
         self.mark_pointed(view)
-        if isinstance(self.focusWidget(), View):  # or the one that was clicked last would pass for the card's
-            self.setFocus()
 
     def _unpoint(self) -> None:
         if not self.player.lesson:

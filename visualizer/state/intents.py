@@ -119,6 +119,11 @@ class RemoveLesson:
 
 
 @dataclass(frozen=True)
+class Pressed:
+    view: Any
+
+
+@dataclass(frozen=True)
 class AddCard:
     view: str | None = None  # by default, the one that the user is looking at
 

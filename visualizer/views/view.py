@@ -23,7 +23,7 @@ from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, MenuEntry, Spot, Written
 from ..drawing.labelled_map import Placed
 from ..drawing.text import plain_tip
-from ..state.intents import GoTo, PointAt
+from ..state.intents import GoTo, PointAt, Pressed
 from ..state.scene import Hover, Scene
 from ..style import wording
 from ..style.theme import Look, color
@@ -252,6 +252,7 @@ class View(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._cursor = None
+        self.asked.emit(Pressed(self))
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed, self._dragged = event.position() / self.look.scale, False
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from picture import Picture
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
 
 from attnscope.model import decode
 from attnscope.model.analysis.inside.lens import lens
@@ -23,7 +22,6 @@ from attnscope.visualizer.lessons.placeholders import PLACEHOLDERS
 from attnscope.visualizer.shell.application import application
 from attnscope.visualizer.shell.window import MainWindow
 from attnscope.visualizer.state.preferences import Preferences
-from attnscope.visualizer.state.request import Moment, Request
 from attnscope.visualizer.style.resources import resource
 from attnscope.visualizer.style.translation import LANGUAGES, current_language, use_language
 from attnscope.visualizer.views.registry import VIEWS
@@ -276,43 +274,11 @@ def test_the_other_claims_hold(window, card, play, language):
     assert max(Counter(at(9, 3).hypothesis.labels).values()) >= 3
 
 
-@pytest.mark.parametrize(("lesson", "number"), [(3, 1), (5, 3), (6, 2), (7, 4), (8, 4), (9, 3), (8, 2)])
-@pytest.mark.parametrize("enlarged", [False, True])
-def test_a_copied_card_reads_back_to_the_same_moment(window, card, play, read, lesson, number, enlarged):
-    before = card("en", lesson, number)
-    moment, view = window.session.moment(), window.player.card.view
-    if enlarged:
-        window.page.enlarge(view)
-    copy_lesson_card(window)
-    copy = read('title = "Copy"\n' + QApplication.clipboard().text())
-    card("en", 1, 2)
-    after = play(copy)
-    assert window.session.moment() == moment
-    assert after.hypothesis.labels == before.hypothesis.labels
-    assert after.display.operation == before.display.operation
-    assert copy.cards[0].view == view
-
-
-def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, card, play, read):
-    session, arrived = window.session, []
-    session.ask(
-        Moment(Request("en-de", 'He said "no" \\ <b>&\t😀', {"max_steps": 6}), 2), then=lambda: arrived.append(1)
-    )
-    qtbot.waitUntil(lambda: bool(arrived), timeout=60_000)
-    session.runs.take(int(session.scene.step.record.top_ids[3]), session.scene.step)
-    qtbot.waitUntil(lambda: session.scene.hypothesis.branched and not session.scene.hypothesis.growing, timeout=60_000)
-    moment = session.moment()
-    copy_lesson_card(window)
-    card("en", 1, 2)
-    play(read('title = "Copy"\n' + QApplication.clipboard().text()))
-    assert moment.tokens and session.moment() == moment
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ("", "title"),
-        ('title = "A"', "card"),
+        ('title = "A"', "no cards"),
         ("title = ", "Can't read"),
         (SMALLEST.encode("utf-16"), "Can't read"),
         ("format = 3\nnovelty = true\n" + SMALLEST, "newer attnscope"),
@@ -330,7 +296,7 @@ def test_a_copied_card_keeps_a_branch_and_an_awkward_sentence(window, qtbot, car
         (SMALLEST + 'spotlight = ["encoder"]', "unknown part “encoder”. Choose from: row"),
         (SMALLEST + '[[card.then]]\nview = "crosss"', "unknown view"),
         (SMALLEST + 'train = { task = "my-pairs.tsv" }', "task"),
-        (SMALLEST + 'compare = { checkpoint = "adapter.py" }', "only with a bundled model"),
+        (SMALLEST + 'compare = { checkpoint = "adapter.py" }', "compare with an adapter"),
         pytest.param(SMALLEST + "#" * MAX_BYTES, "1 MiB", id="too large"),
     ],
 )

@@ -4,8 +4,11 @@ import pytest
 from legibility import faults_in
 from PySide6.QtWidgets import QPushButton
 
+from attnscope.visualizer.lessons.lesson import bundled_files
 from attnscope.visualizer.pages.registry import PAGES
 from attnscope.visualizer.projector.screens import KEYS
+from attnscope.visualizer.state.intents import AddCard, EditLesson
+from attnscope.visualizer.style.translation import current_language
 from attnscope.visualizer.views.registry import VIEWS
 
 LONG = "When I came home, my brother had already eaten the whole cake."
@@ -23,9 +26,9 @@ def check(request, user, size):
     user.window.resize(*size)
     found = {}
 
-    def check(where):
+    def check(where, surface=None):
         user.settle().window.notice.dismiss()
-        for fault in faults_in(user.surface):
+        for fault in faults_in(surface or user.surface):
             found.setdefault(fault, where)
 
     check.found = found
@@ -88,16 +91,38 @@ def test_with_glosses_and_notes(user, check, size):
 
 def test_every_lesson_card(user, check, size):
     player = user.window.player
-    for projected in (False, True):
-        if projected:
-            present(user, size)
-        for number, lesson in enumerate(player.course(), 1):
-            for index, card in enumerate(lesson.cards):
-                for click in (0, *range(-len(card.then), 0)) if projected else (0,):
-                    player.play(lesson, index, click)
-                    user.until(lambda: player.scene and (not player.card.train or user.window.work.training.previews))
-                    user.window.work.training.pause()
-                    check(f"{'projected ' if projected else ''}lesson {number}, card {index + 1}")
+    present(user, size)
+    for number, lesson in enumerate(player.course(), 1):
+        for index, card in enumerate(lesson.cards):
+            player.play(lesson, index)
+            user.until(lambda: player.scene and (not player.card.train or user.window.work.training.previews))
+            user.window.work.training.pause()
+            check(f"lesson {number}, card {index + 1}", user.window)
+            for click in range(player.click_count):
+                if click == 0 or click >= player.click_count - len(card.then):
+                    check(f"projected lesson {number}, card {index + 1}")
+                if click + 1 < player.click_count:
+                    player.move_on(1)
+    report(check)
+
+
+def test_the_editor_under_every_view(user, check, size):
+    window, ask = user.window, user.session.feed.asked.emit
+    ask(EditLesson())
+    check("a new lesson")
+    user.open(text="I have read the book that you gave me.", step=5)
+    for name in ("decode", *VIEWS, "compare", "train", "lessons"):
+        window.show_view(name)
+        if name in ("next", "model", "tree"):
+            ask(AddCard())
+        check(name)
+    ask(EditLesson(bundled_files(current_language())[1]))
+    window.player.play(window.player.lesson, 1)
+    user.settle().press("Right")
+    check("a card with clicks, after wandering off")
+    window.services.editor.close()
+    user.settle().window.show_page("lessons")
+    check("my lessons")
     report(check)
 
 

@@ -75,6 +75,8 @@ class CacheView(ChartView):
         canvas.text(area.left() + 2, area.top() + 8, caption, tone, size, fit=area.width() - 2)
         canvas.part(f"{kind}-cache", area.adjusted(0, 2, 0, -4))
         frame = area.adjusted(26, 22 if named else 18, 0, -22 if named else -3)
+        if frame.height() < 3:  # the caption has the sizes
+            return
         width = frame.width() / room
         held = QRectF(frame.left(), frame.top(), width * len(labels), frame.height())
         canvas.fill(held, mix(colors.card, tone, 0.38 if scene.run.cached else 0.14))
@@ -84,7 +86,7 @@ class CacheView(ChartView):
             canvas.fill(newest.adjusted(0, 0, 0, -newest.height() * (1 - self.motion)), tone)
         canvas.grid(held, (layers, len(labels)))
         every = 1 if frame.height() / layers >= 13 else max(1, layers - 1)
-        for layer in range(0, layers if frame.height() > 22 else 1, every):
+        for layer in range(0, layers if frame.height() > 22 else int(frame.height() >= 8), every):
             y = frame.top() + max(5, min(frame.height() - 5, (layer + 0.5) * frame.height() / layers))
             canvas.text(area.left() + 2, y, f"L{layer}", colors.muted, 11)
 

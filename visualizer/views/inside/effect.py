@@ -99,7 +99,7 @@ class EffectView(View):
         height = draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
         canvas.part("outputs", QRectF(area.left(), y, area.width(), height - 8))
         y += height
-        if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT - 4:
+        if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT:
             name = tr("Changed, but fed the original") if settings.target is None else tr("Changed, and fed the target")
             canvas.fill(QRectF(area.left(), y - 3, area.width(), 1), colors.border)
             row = TokenRow(name, effect.reference, effect.after.probabilities)
