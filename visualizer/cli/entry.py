@@ -1,5 +1,7 @@
 """Running a command, and turning whatever goes wrong into one message."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -14,6 +16,7 @@ from .messages import say
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    atexit.register(gc.freeze)  # or Python spends half a second, as it exits, looking for garbage among torch's objects
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # as under pythonw
             setattr(sys, name, io.StringIO())
