@@ -139,7 +139,7 @@ class LessonCard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Lesson(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    format: int = VERSION
+    format: Annotated[int, Meta(ge=1)] = VERSION
     title: Text
     summary: Text = ""
     cards: tuple[LessonCard, ...] = msgspec.field(name="card", default=())
@@ -196,10 +196,10 @@ def lesson_text(path: Path) -> str:
 def parse_lesson(text: str, path: Path, may_be_empty: bool = False) -> Lesson:
     with reading(path):
         raw = msgspec.toml.decode(text)
-        if raw.get("format", VERSION) not in range(1, VERSION + 1):
+        if isinstance(version := raw.get("format"), int | float) and version > VERSION:
             raise AttnscopeError(
                 tr("{path} has format version {version}, which needs a newer attnscope.").format(
-                    path=path, version=repr(raw["format"])
+                    path=path, version=version
                 )
             )
         lesson = msgspec.convert(raw, Lesson)

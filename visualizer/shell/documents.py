@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from ...model.export.open_run import Reopened
 from ...model.export.run_file import SUFFIX
@@ -20,6 +20,8 @@ from .notices import saving_title
 
 
 class Documents(QObject):
+    lesson_listed = Signal()
+
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
         self._frame, self._session, self._notice = frame, frame.session, frame.notice
@@ -45,6 +47,7 @@ class Documents(QObject):
         frame.player.play(lesson)
         if not (is_in_library(path) or name in frame.preferences.lessons or lesson in frame.player.course()):
             frame.preferences.lessons = [*frame.preferences.lessons, name]
+            self.lesson_listed.emit()
 
     def choose_run(self) -> None:
         files = f"{tr('Saved runs')} (*{SUFFIX});;{tr('All files')} (*)"

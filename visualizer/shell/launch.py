@@ -46,6 +46,8 @@ def open_window(
         window.move(window.screen().availableGeometry().center() - window.rect().center())
         if room.height() < 900:
             window.setWindowState(Qt.WindowState.WindowMaximized)
+    # Or a crash would take a lesson that lies elsewhere off the list.
+    window.documents.lesson_listed.connect(lambda: write_preferences(preferences, preferences_file()))
     if run is not None:
         session.open_run(run)
     if file:

@@ -74,7 +74,6 @@ class TableView(View):
         self._body = area
         if self.exporting:
             self._present(area, canvas.look, scene)
-            self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             canvas.embed(self.grid)
 
     def refresh(self) -> None:
@@ -95,6 +94,8 @@ class TableView(View):
 
     def _present(self, area: QRectF, look: Look, scene: Scene) -> None:
         first, followed = self.first_row, self.followed(scene)
+        if not self.interactive:
+            self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.grid.present(
             area, look, self.columns(scene), self.count(scene), partial(self.row, scene), self.row_heights
         )

@@ -238,6 +238,9 @@ def test_heads_look_where_the_cards_say(card, place, kind, looked_at, predicted)
 def test_beam_wins(card, language, wrong, right):
     greedy, beam = card(language, 7, 1).hypothesis, card(language, 7, 2).hypothesis
     assert (greedy.text, beam.text) == (wrong, right) and beam.tip.total > greedy.tip.total + 0.5
+    fork = card(language, 7, 3)
+    assert fork.choice.token == fork.step.record.top_ids[1] != greedy.path[fork.index].token
+    assert beam.path[fork.index + 1].total > greedy.path[fork.index + 1].total
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -262,8 +265,8 @@ def test_the_other_claims_hold(window, card, play, language):
     assert decode(scene.run.checkpoint, opposite, mistake="no-positions", max_steps=8).text == scene.hypothesis.text
     assert at(5, 4).run.checkpoint.model.config.norm_first and not at(5, 5).run.checkpoint.model.config.norm_first
 
-    assert at(7, 3).choice.probability < 0.2
-    drawn, cold, hot = at(7, 4), at(7, 5), at(7, 6)
+    assert at(7, 4).choice.probability < 0.2
+    drawn, cold, hot = at(7, 5), at(7, 6), at(7, 7)
     assert drawn.choice.token != drawn.step.record.top_ids[0]
     assert cold.step.draw_probabilities[0] > 0.4 and hot.step.draw_probabilities.sum() < 0.5
     assert weights(at(8, 1), "cross").max() < 0.4 and weights(at(8, 5), "cross").max(-1).mean() > 0.6

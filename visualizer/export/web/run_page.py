@@ -25,7 +25,7 @@ from .head_maps import CARD, HeadMaps
 from .picture import drawn
 
 MAX_WEIGHTS = 60_000_000
-RIBBON_WIDTHS = 1000, 470
+RIBBON_WIDTHS = {2: (1000, 470), 1: (600, 470)}  # on a desktop and a phone, by the number of maps under it
 SMALL = {"next": (NextTokenView, QSize(340, 196)), "cache": (CacheView, QSize(340, 170))}
 
 
@@ -85,7 +85,8 @@ class _Decode:
                 tr("This run has too many attention weights for one page. Use fewer steps, or a shorter text.")
             )
         self._stepped = [each for each in self._maps if each.kind != "encoder"]
-        self._ribbons = [RibbonView(feed) for _ in RIBBON_WIDTHS]
+        self._widths = RIBBON_WIDTHS[len(self._stepped)]
+        self._ribbons = [RibbonView(feed) for _ in self._widths]
         self._small = {name: make(feed) for name, (make, _) in SMALL.items()}
         for view in (*self._ribbons, *self._small.values()):
             view.set_look(look)
@@ -95,7 +96,7 @@ class _Decode:
 
     def add_to(self, leaf: Leaf, scene: Scene) -> Delivery[None]:
         leaf.pictures["ribbon"] = []
-        for ribbon, width in zip(self._ribbons, RIBBON_WIDTHS):
+        for ribbon, width in zip(self._ribbons, self._widths):
             ribbon.resize(width, 1)
             size = QSize(width, round((ribbon.fixed_height or 0) + ribbon.extra_height(scene)))
             leaf.pictures["ribbon"].append((yield from drawn(ribbon, size)))

@@ -1,13 +1,17 @@
 """The search tree."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QPainter
 
 from ....model.analysis.hypothesis.candidates import candidates
 from ....model.analysis.hypothesis.tree import Tree, alive_at
 from ....model.decoding.run import Choice, Fate
 from ....model.export.tables import Table
+from ....model.support.errors import AttnscopeError
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
@@ -17,11 +21,12 @@ from ...state.intents import Select, Take
 from ...state.scene import Scene
 from ...state.selection import steps_shown
 from ...style import wording
-from ...style.theme import Palette, ink_on, mix
+from ...style.theme import Look, Palette, ink_on, mix
 from ..view import View
 from .tree_layouts import TreeLayouts
 
 NODE, PITCH, HEADING, KEY = (104, 38), (138, 44), 20, 24
+TIGHT = 122  # a column's least width, if that spares scrolling
 
 
 class TreeView(View):
@@ -42,6 +47,14 @@ class TreeView(View):
         tree = self._layouts.get(scene)
         return max(760, 30 + PITCH[0] * min(32, len(tree.columns))), 130 + PITCH[1] * min(40, tree.rows)
 
+    def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
+        if look.medium == "paper" and self.feed.scene:  # which can't scroll, and is read from close by
+            with suppress(AttnscopeError):
+                width, height = self.least_room(self.feed.scene)
+                fitting = min(size.width() / width, size.height() / (height - 40))
+                look = replace(look, scale=min(look.scale, max(look.scale / 2, fitting)))
+        return super().paint(painter, size, look)
+
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         tree, colors = self._layouts.get(scene), canvas.colors
         columns, whole = tree.columns[: steps_shown(scene)], steps_shown(scene) is None
@@ -50,6 +63,7 @@ class TreeView(View):
         body = area.adjusted(0, HEADING, 0, -KEY)
         # Whole columns and rows scroll by, so that no node is ever cut.
         across, down = max(1, int(body.width() / PITCH[0])), max(1, int((body.height() - 6) / PITCH[1]))
+        across = count if across < count <= body.width() / TIGHT else across
         pitch_x = body.width() / across if count >= across else min(190, body.width() / count)
         pitch_y = min(84.0, (body.height() - 6) / min(down, tree.rows))
         column, row = tree.places.get(scene.choice, (scene.index, 0))

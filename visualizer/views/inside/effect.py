@@ -6,7 +6,7 @@ from ....model.analysis.hypothesis.effect import Effect
 from ....model.export.tables import Table
 from ....model.support.language import mark, tr
 from ...drawing.canvas import Canvas
-from ...drawing.token_rows import ROW_HEIGHT, TokenRow, draw_token_rows
+from ...drawing.token_rows import ROW_HEIGHT, TokenRow, draw_token_rows, largest_size
 from ...state.readiness import NotReady, whole_output
 from ...state.scene import Scene
 from ...style import wording
@@ -96,14 +96,16 @@ class EffectView(View):
             TokenRow.of(tr("Original"), effect.original, scene, effect.diverges_at),
             TokenRow.of(tr("Changed"), effect.changed, scene, effect.diverges_at),
         ]
-        height = draw_token_rows(canvas, QRectF(area.left(), y, area.width(), area.bottom() - y), outputs)
+        rest = QRectF(area.left(), y, area.width(), area.bottom() - y)
+        size = largest_size(rest, outputs, 3)
+        height = draw_token_rows(canvas, rest, outputs, size=size)
         canvas.part("outputs", QRectF(area.left(), y, area.width(), height - 8))
         y += height
         if settings.what_ifs and area.bottom() - y >= ROW_HEIGHT:
             name = tr("Changed, but fed the original") if settings.target is None else tr("Changed, and fed the target")
             canvas.fill(QRectF(area.left(), y - 3, area.width(), 1), colors.border)
             row = TokenRow(name, effect.reference, effect.after.probabilities)
-            draw_token_rows(canvas, QRectF(area.left(), y + 2, area.width(), area.bottom() - y), [row])
+            draw_token_rows(canvas, QRectF(area.left(), y + 2, area.width(), area.bottom() - y), [row], size=size)
 
     def table(self, scene: Scene) -> Table:
         if not scene.run.settings.what_ifs:

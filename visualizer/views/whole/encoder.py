@@ -79,4 +79,8 @@ def draw_labels(canvas: Canvas, area: QRectF, labels: tuple[str, ...], size: int
         return
     fitting = [position for position in wanted[:80] if text_width(labels[position], size) <= 5 * size]
     for position in spaced(fitting, lambda position: (column_x(area, len(labels), position), size + 2)):
-        canvas.text(column_x(area, len(labels), position), top, labels[position], None, size, angle=90)
+        x, label = column_x(area, len(labels), position), labels[position]
+        if text_width(label, size) <= size + 1:  # a Chinese character is never turned
+            canvas.text(x, top + size / 2 + 1, label, None, size, align="center")
+        else:
+            canvas.text(x, top, label, None, size, angle=90)
