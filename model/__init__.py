@@ -10,16 +10,18 @@ from .support.errors import AttnscopeError
 
 if TYPE_CHECKING:
     from .decoding.decoder import decode
+    from .export.explanation import explain
     from .export.open_run import open_run
     from .formats.untrained import untrained
     from .loading import load
     from .probe.adapter import Adapter
 
-__all__ = ["Adapter", "AttnscopeError", "decode", "load", "open_run", "untrained"]
+__all__ = ["Adapter", "AttnscopeError", "decode", "explain", "load", "open_run", "untrained"]
 
 _HOMES = {
     "Adapter": ".probe.adapter",
     "decode": ".decoding.decoder",
+    "explain": ".export.explanation",
     "load": ".loading",
     "open_run": ".export.open_run",
     "untrained": ".formats.untrained",

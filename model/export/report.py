@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.hypothesis.alignment import word_alignment
 from ..analysis.hypothesis.maps import rows_along, stack
 from ..checkpoint.network import NoWeightsError
 from ..decoding.passes import whole_maps
@@ -26,14 +27,16 @@ def as_json(run: Run) -> dict[str, Any]:
         steps.append(
             {
                 "token": label,
-                "probability": _number(choice.probability),
+                "probability": json_number(choice.probability),
                 "forced": choice.forced,
                 "top": [
-                    {"token": run.label(id_), "id": id_, "probability": _number(math.exp(value))} for id_, value in top
+                    {"token": run.label(id_), "id": id_, "probability": json_number(math.exp(value))}
+                    for id_, value in top
                 ],
                 "cache_bytes": {"self": self_bytes, "cross": run.cross_cache_bytes},
             }
         )
+    pairs = " ".join(f"{i}-{j}" for i, j in word_alignment(run))
     return {
         "text": run.text,
         "device": run.checkpoint.device,
@@ -41,11 +44,12 @@ def as_json(run: Run) -> dict[str, Any]:
         "output_tokens": run.output_tokens,
         "hit_limit": run.hit_limit,
         "cached": run.cached,
+        **({} if run.checkpoint.traits.decoder_only else {"alignment": pairs}),
         "steps": steps,
     }
 
 
-def _number(value: float) -> float | None:
+def json_number(value: float) -> float | None:
     return None if math.isnan(value) else value  # JSON has no NaN
 
 

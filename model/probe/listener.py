@@ -214,6 +214,8 @@ class Listener(TorchFunctionMode):
             masked = masked.masked_fill(mask.reshape(masked.shape), -torch.inf)
         # Unlike a plain softmax, the fused kernel gives zeros for a row that is all masked.
         weights = masked.softmax(-1).masked_fill(masked.isneginf().all(-1, keepdim=True), 0)
+        if mask is not None or number in self._changes.heads:
+            result = result.clone()  # the kernel's own is needed for its gradient
         if mask is not None:
             result.copy_(weights @ v)
         parts = (as_matrices(each, -2, -1) for each in (q, k, scaled, masked, weights, v))

@@ -11,6 +11,7 @@ from torch import Tensor
 from ..support.errors import AttnscopeError
 from ..support.language import tr
 from .adapter import Adapter
+from .embeddings import Gated
 from .user_code import UserCode
 
 Ids = list[int]
@@ -22,6 +23,7 @@ class Runner:
     code: UserCode
     device: torch.device
     seeded: bool = False  # for a module that draws random numbers
+    gated: Gated | None = None
 
     def __call__(self, source: Ids | None, target: Ids, *modes: Any) -> Tensor:
         """What `forward` gives, under these torch modes: (rows, V) in float32."""
@@ -31,10 +33,11 @@ class Runner:
             if source
             else tr("Given {target} target tokens, the adapter's forward")
         ).format(source=len(source or ()), target=len(target))
+        differentiating = bool(self.gated and self.gated.gates.requires_grad)
         with ExitStack() as stack:
             # Tensors that a module kept from inference mode would break its training afterwards.
             stack.enter_context(torch.inference_mode(False))
-            stack.enter_context(torch.no_grad())
+            stack.enter_context(torch.set_grad_enabled(differentiating))
             if "torch._dynamo" in sys.modules:  # otherwise nothing is compiled, and the import is slow
                 stack.enter_context(torch.compiler.set_stance("force_eager"))
             if self.seeded:
@@ -47,10 +50,11 @@ class Runner:
             source_ids = None if source is None else torch.tensor([source], device=self.device)
             target_ids = torch.tensor([target], device=self.device)
             stack.enter_context(self.code.doing(what))
-            for mode in modes:
+            for mode in filter(None, [self.gated, *modes]):
                 stack.enter_context(mode)
             output = self.adapter.forward(source_ids, target_ids)
-        return _rows(output, len(target))
+        rows = _rows(output, len(target))
+        return (rows if differentiating else rows.detach()).float().clone()
 
 
 def _rows(output: Any, length: int) -> Tensor:
@@ -60,7 +64,7 @@ def _rows(output: Any, length: int) -> Tensor:
     if isinstance(output, Tensor) and output.is_floating_point():
         rows = output.flatten(0, 1) if output.ndim == 3 and 1 in output.shape[:2] else output
         if rows.ndim == 2 and len(rows) >= length:
-            return rows.detach().float().clone()
+            return rows
     gave = (
         tr("{dtype} of shape {shape}").format(dtype=output.dtype, shape=tuple(output.shape))
         if isinstance(output, Tensor)

@@ -140,7 +140,8 @@ class LayerStack(nn.Module):
         positions = self.positions(start, start + new)
         positions = context.tap(self.entry, "positions", positions)
 
-        positioned = embedding = x if self.scale is None else x * self.scale
+        embedding = x if self.scale is None else x * self.scale
+        positioned = embedding = context.tap(self.entry, "embedding", embedding)
         match self.positions:
             case AbsolutePositions():  # they go into the vectors
                 positioned = embedding + positions
@@ -149,7 +150,7 @@ class LayerStack(nn.Module):
             case RotaryPositions():  # they turn the queries and keys
                 context.rotation = positions.cos(), positions.sin()
         stream = positioned if self.embedding_norm is None else self.embedding_norm(positioned)
-        show(context.tap, self.entry, embedding=embedding, positioned=positioned, stream=stream)
+        show(context.tap, self.entry, positioned=positioned, stream=stream)
         return drop(stream, context.dropout.outer)
 
 
@@ -182,9 +183,10 @@ class Residual(nn.Module):
 
     def forward(self, x: Tensor, context: Context) -> Tensor:
         change = self.block(self.norm(x) if self.norm_first else x, context)
+        change = context.tap(self.site, "output", change)
         total = x + drop(change, context.dropout.outer)
         stream = total if self.norm_first else self.norm(total)
-        show(context.tap, self.site, output=change, sum=total, stream=stream)
+        show(context.tap, self.site, sum=total, stream=stream)
         return stream
 
 

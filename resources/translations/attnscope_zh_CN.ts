@@ -31,6 +31,14 @@
       <translation>--weights 要与适配器（.py 文件）一起使用，而 {name} 不是适配器。</translation>
     </message>
     <message>
+      <source>0 leaves B as it was, and 1 makes it like A.</source>
+      <translation>0 表示 B 没有变化，1 表示 B 变得和 A 一样。</translation>
+    </message>
+    <message>
+      <source>0 leaves B as it was, and 1 makes it like A. Shares need not add up. FF is the feed-forward.</source>
+      <translation>0 表示 B 没有变化，1 表示 B 变得和 A 一样。各格之和不一定是 1。FF 是前馈网络。</translation>
+    </message>
+    <message>
       <source>1 card</source>
       <translation>1 张卡片</translation>
     </message>
@@ -69,6 +77,10 @@
     <message>
       <source>A click keeps its card's model, sentence and settings. Add a card instead.</source>
       <translation>同一张卡片的各次点击共用模型、句子和设置。请改为添加一张卡片。</translation>
+    </message>
+    <message>
+      <source>A gradient feels only a tiny change, so it can't see a token of which the model is already quite sure.</source>
+      <translation>梯度只感知极小的变化，所以模型已经十分依赖、十分确定的词元，它反而看不出来。</translation>
     </message>
     <message>
       <source>A learned number is added to each score, by the distance between the two tokens.</source>
@@ -149,6 +161,10 @@
     <message>
       <source>A token has the same vector wherever it stands. Its position has a vector too, and the two are added.</source>
       <translation>一个词元不论在哪里，向量都一样。它的位置也有一个向量，两者相加。</translation>
+    </message>
+    <message>
+      <source>A token's score, its logit, is the sum of what every head and feed-forward adds. Each bar starts where the one above ends, and together they reach the green one.</source>
+      <translation>词元的分数（logit）是每个头和每个前馈网络所加之数的总和。每根横条从上一根结束处开始，合起来正好是绿色的那一根。</translation>
     </message>
     <message>
       <source>A width of {width} can't be split evenly among {heads} heads.</source>
@@ -251,6 +267,10 @@
       <translation>动画</translation>
     </message>
     <message>
+      <source>Another token</source>
+      <translation>另一个词元</translation>
+    </message>
+    <message>
       <source>Another training is writing to {folder}. Wait for it, or choose another folder.</source>
       <translation>另一个训练正在写入 {folder}。请等它结束，或另选文件夹。</translation>
     </message>
@@ -273,6 +293,10 @@
     <message>
       <source>At least one source token must stay visible, or attention has nothing to weigh.</source>
       <translation>至少要留一个原文词元可见，否则注意力就没有可加权的对象。</translation>
+    </message>
+    <message>
+      <source>At this step A and B predict alike, so there is nothing to carry.</source>
+      <translation>在这一步，A 和 B 的预测几乎相同，没有什么差别需要传递。</translation>
     </message>
     <message>
       <source>Attention</source>
@@ -311,6 +335,14 @@
       <translation>B 按每个键的距离加上一个学到的数。</translation>
     </message>
     <message>
+      <source>B has no position left for this step.</source>
+      <translation>B 在这一步已经没有可用的位置。</translation>
+    </message>
+    <message>
+      <source>B runs again with one head's or layer's output taken from A. The darker a cell, the more of the way that alone takes B's prediction to A's.</source>
+      <translation>B 重新运行一次，其中一个头或一层的输出换成 A 的。格子越深，单凭这一处就越能把 B 的预测变成 A 的。</translation>
+    </message>
+    <message>
       <source>Back</source>
       <translation>后退</translation>
     </message>
@@ -341,6 +373,10 @@
     <message>
       <source>Before anything is written, each source token (a row) draws on the others (the columns). Darker is more, and nothing is hidden, since the whole source is known.</source>
       <translation>在动笔之前，每个原文词元（一行）先从其他词元（各列）吸取信息。颜色越深越多，没有任何遮挡，因为整句原文是已知的。</translation>
+    </message>
+    <message>
+      <source>Biases</source>
+      <translation>偏置</translation>
     </message>
     <message>
       <source>Both attentions</source>
@@ -559,6 +595,10 @@
       <translation>与 B 对比：</translation>
     </message>
     <message>
+      <source>Compute it</source>
+      <translation>开始计算</translation>
+    </message>
+    <message>
       <source>Computing…</source>
       <translation>计算中…</translation>
     </message>
@@ -667,6 +707,14 @@
       <translation>设备</translation>
     </message>
     <message>
+      <source>Difference</source>
+      <translation>差值</translation>
+    </message>
+    <message>
+      <source>Difference of logits</source>
+      <translation>logit 之差</translation>
+    </message>
+    <message>
       <source>Dim all but…</source>
       <translation>只突出…</translation>
     </message>
@@ -759,6 +807,10 @@
       <translation>每个词元算出一个查询，表示它要找什么；再算出一个键，表示它能提供什么。两者各是一行数。</translation>
     </message>
     <message>
+      <source>Each token that the model had read is tinted by how much it speaks for the green one, or against it. The maps show this for every step beside an attention head, which often looks elsewhere.</source>
+      <translation>模型读过的每个词元，都按它支持或反对绿色词元的程度着色。两张图把每一步的结果与一个注意力头并排，注意力常常看着别处。</translation>
+    </message>
+    <message>
       <source>Each token's vector, with its position. Click to see both.</source>
       <translation>每个词元的向量，加上它的位置。点击查看两者。</translation>
     </message>
@@ -791,6 +843,10 @@
       <translation>编码器自注意力</translation>
     </message>
     <message>
+      <source>Encoder's {part}</source>
+      <translation>编码器的{part}</translation>
+    </message>
+    <message>
       <source>English to German</source>
       <translation>英语译德语</translation>
     </message>
@@ -805,6 +861,14 @@
     <message>
       <source>Every head</source>
       <translation>每一个头</translation>
+    </message>
+    <message>
+      <source>Evidence</source>
+      <translation>证据</translation>
+    </message>
+    <message>
+      <source>Evidence beside attention</source>
+      <translation>证据与注意力对照</translation>
     </message>
     <message>
       <source>Examples</source>
@@ -863,6 +927,14 @@
       <translation>到结尾</translation>
     </message>
     <message>
+      <source>Flow</source>
+      <translation>信息流</translation>
+    </message>
+    <message>
+      <source>Flow follows where the step's vector came from, so it can't tell for from against, or one token from another.</source>
+      <translation>信息流只追踪这一步的向量来自哪里，所以分不出支持与反对，也分不出是为了哪个词元。</translation>
+    </message>
+    <message>
       <source>Format</source>
       <translation>格式</translation>
     </message>
@@ -893,6 +965,14 @@
     <message>
       <source>Go back to the step that read it.</source>
       <translation>回到读入它的那一步。</translation>
+    </message>
+    <message>
+      <source>Go to step {n}</source>
+      <translation>转到第 {n} 步</translation>
+    </message>
+    <message>
+      <source>Gradient × input</source>
+      <translation>梯度 × 输入</translation>
     </message>
     <message>
       <source>Greedy</source>
@@ -1043,6 +1123,10 @@
       <translation>它的对齐程度不低于 {lowest:g}。</translation>
     </message>
     <message>
+      <source>Its share of all the evidence, for and against</source>
+      <translation>它在全部证据（支持与反对）中所占的比例</translation>
+    </message>
+    <message>
       <source>Its sharpness is {highest:g} or less.</source>
       <translation>它的集中度不高于 {highest:g}。</translation>
     </message>
@@ -1171,6 +1255,14 @@
       <translation>已读取 {count:,} 行。第一行是“{line}”。</translation>
     </message>
     <message>
+      <source>List every part</source>
+      <translation>列出所有部件</translation>
+    </message>
+    <message>
+      <source>List the largest parts</source>
+      <translation>只列出最大的部件</translation>
+    </message>
+    <message>
       <source>Listening changes this model's output, so what was heard is not what it does.</source>
       <translation>监听会改变此模型的输出，所以监听到的并不是它实际的行为。</translation>
     </message>
@@ -1189,6 +1281,10 @@
     <message>
       <source>Loading {name}…</source>
       <translation>正在加载 {name}…</translation>
+    </message>
+    <message>
+      <source>Logit</source>
+      <translation>Logit</translation>
     </message>
     <message>
       <source>Logit lens</source>
@@ -1387,6 +1483,10 @@
       <translation>本机的字体缺少其中一些字符（{list}），所以它们显示为方框。请安装含有这些字符的字体（如 Noto），再重新启动 attnscope。</translation>
     </message>
     <message>
+      <source>No gradient gets through the adapter's forward. Take out its no_grad or detach, or use occlusion.</source>
+      <translation>梯度无法穿过适配器的 forward。请去掉其中的 no_grad 或 detach，或改用遮挡法。</translation>
+    </message>
+    <message>
       <source>No hypothesis has ended by this step.</source>
       <translation>到这一步为止，还没有假设结束。</translation>
     </message>
@@ -1409,6 +1509,10 @@
     <message>
       <source>No repeats of this many tokens</source>
       <translation>禁止重复的词元序列长度</translation>
+    </message>
+    <message>
+      <source>No single token makes a difference to {outcome}.</source>
+      <translation>没有哪一个词元会影响{outcome}。</translation>
     </message>
     <message>
       <source>No source token can be hidden, since no cross-attention reads the source.</source>
@@ -1447,8 +1551,28 @@
       <translation>还没有任何改动。改动之后，新的输出会显示在这一行下面。</translation>
     </message>
     <message>
+      <source>Nothing speaks much for {outcome}, and “{worst}” most against; the {side} has {share} of the evidence.</source>
+      <translation>没有什么明显支持{outcome}，最反对的是“{worst}”；{side}占证据的 {share}。</translation>
+    </message>
+    <message>
+      <source>Numbers: {unit}</source>
+      <translation>数字：{unit}</translation>
+    </message>
+    <message>
+      <source>Occlusion</source>
+      <translation>遮挡</translation>
+    </message>
+    <message>
+      <source>Occlusion blanks one token at a time, so it misses a clue that is given twice; and the model never met blanks.</source>
+      <translation>遮挡法每次只抹去一个词元，所以看不出重复给出的线索；而且模型训练时从未见过空白。</translation>
+    </message>
+    <message>
       <source>Of {total} heads, {list}.</source>
       <translation>{total} 个头中，{list}。</translation>
+    </message>
+    <message>
+      <source>On the left, each row shows which tokens spoke for that step's token, and which against. On the right is where one head looked, which need not be the same.</source>
+      <translation>左图每一行显示哪些词元支持这一步的词元，哪些反对。右图是一个头看向的地方，两者未必相同。</translation>
     </message>
     <message>
       <source>One dot product for each key says how well it matches the query.</source>
@@ -2159,6 +2283,10 @@
       <translation>改选“{token}”</translation>
     </message>
     <message>
+      <source>Taking the gradient of the adapter's forward</source>
+      <translation>对适配器的 forward 求梯度</translation>
+    </message>
+    <message>
       <source>Target</source>
       <translation>目标</translation>
     </message>
@@ -2261,6 +2389,10 @@
     <message>
       <source>The attention weights multiply more than one set of values. Switching off a head zeroes only the first product.</source>
       <translation>注意力权重与不止一组值相乘。关闭一个头只会把第一个乘积置为 0。</translation>
+    </message>
+    <message>
+      <source>The best single head is {head}, with {head_share}.</source>
+      <translation>作用最大的单个头是{head}，达到 {head_share}。</translation>
     </message>
     <message>
       <source>The cache</source>
@@ -2479,6 +2611,10 @@
       <translation>模型在第 {step} 步给出的是 NaN 而不是概率。它的权重已损坏，或者训练发散了。</translation>
     </message>
     <message>
+      <source>The model gives NaN here, so there is no evidence to show.</source>
+      <translation>模型在这里给出 NaN，所以没有证据可以显示。</translation>
+    </message>
+    <message>
       <source>The model gives different outputs for the same input, even with dropout off and torch's seed fixed, so its attention calls can't be told apart. Does forward keep a cache, or other state, between calls?</source>
       <translation>即使关闭 dropout 并固定 torch 的种子，模型对相同输入仍给出不同输出，因此无法区分各次注意力调用。forward 是否在两次调用之间保留了缓存或其他状态？</translation>
     </message>
@@ -2493,6 +2629,10 @@
     <message>
       <source>The model has many self-attention maps, called heads: a few in each layer. Each small picture is one, and where there are too many, one cell shows the token that it weighs most.</source>
       <translation>模型有许多张自注意力图，叫作头，每层有几个。每张小图是一个头；头太多时，用一个格子表示它最看重的词元。</translation>
+    </message>
+    <message>
+      <source>The model has token ids 0 to {last}, and not {id}.</source>
+      <translation>模型的词元编号是 0 到 {last}，没有 {id}。</translation>
     </message>
     <message>
       <source>The model never trains on these, so they show what it has really learned. A tick marks an output that is exactly right.</source>
@@ -2723,6 +2863,10 @@
       <translation>到达步数上限，在此停止。</translation>
     </message>
     <message>
+      <source>The step that writes “{token}” draws most on “{best}”, and the {side} gives {share} of all.</source>
+      <translation>写出“{token}”的这一步，取自“{best}”的最多；{side}占全部的 {share}。</translation>
+    </message>
+    <message>
       <source>The target is empty. Type the output that the model should follow.</source>
       <translation>目标是空的。请输入要让模型沿着计算的输出。</translation>
     </message>
@@ -2831,6 +2975,10 @@
       <translation>没有名为“{name}”的检查点。请给出文件夹、Hugging Face ID（如 google-t5/t5-small），或以下之一：{list}。</translation>
     </message>
     <message>
+      <source>There is no method “{method}”. Choose from: {list}.</source>
+      <translation>没有“{method}”这种方法。可选：{list}。</translation>
+    </message>
+    <message>
       <source>There is no transformers model “{model_id}” on Hugging Face: it has no {file}.</source>
       <translation>Hugging Face 上没有名为“{model_id}”的 transformers 模型：它缺少 {file}。</translation>
     </message>
@@ -2845,6 +2993,10 @@
     <message>
       <source>There is nothing to point at there. Click a token, a cell or a part of a picture.</source>
       <translation>那里没有可指向的内容。请点击一个词元、一个格子或图中的一部分。</translation>
+    </message>
+    <message>
+      <source>These are direct effects, so they can't show what a part does through later ones. Switching it off can.</source>
+      <translation>这些只是直接作用，看不出一个部件通过后面的部件起了什么作用。把它关掉才能看出来。</translation>
     </message>
     <message>
       <source>These are faults that the checks found in this checkpoint, the gravest first. Each says what was seen, and leads to an example.</source>
@@ -2881,6 +3033,10 @@
     <message>
       <source>These begin with it: {list}</source>
       <translation>以它开头的有：{list}</translation>
+    </message>
+    <message>
+      <source>They differ most at step {n}.</source>
+      <translation>它们在第 {n} 步差别最大。</translation>
     </message>
     <message>
       <source>This beam is then pruned.</source>
@@ -3003,6 +3159,14 @@
       <translation>此模型的{kind}注意力只有第 0 到 {layer} 层、第 0 到 {head} 头。</translation>
     </message>
     <message>
+      <source>This needs one checkpoint on both sides. Type a sentence for B that differs in a word.</source>
+      <translation>两边必须是同一个检查点。请为 B 输入一个只差一个词的句子。</translation>
+    </message>
+    <message>
+      <source>This needs the adapter's model to look its tokens up, as given, in an nn.Embedding.</source>
+      <translation>这要求适配器的模型用 nn.Embedding 按原样查找词元。</translation>
+    </message>
+    <message>
       <source>This needs the checkpoint's weights, and the saved run was opened without them.</source>
       <translation>这需要检查点的权重，而打开这份运行记录时没有加载权重。</translation>
     </message>
@@ -3013,6 +3177,10 @@
     <message>
       <source>This run could need {needed}, more than half of the {total} of memory. Shorten the text, or lower the beams or max-steps.</source>
       <translation>这次运行可能需要 {needed}，超过了 {total} 内存的一半。请缩短文本，或降低束宽或 max-steps。</translation>
+    </message>
+    <message>
+      <source>This run has steps 1 to {last}, so there is no step {step}.</source>
+      <translation>这次运行只有第 1 到 {last} 步，没有第 {step} 步。</translation>
     </message>
     <message>
       <source>This run has too many attention weights for one page. Use fewer steps, or a shorter text.</source>
@@ -3219,6 +3387,10 @@
       <translation>对于 {source} 个原文词元和 {target} 个目标词元，表现为{kind}注意力的部分有 {queries} 个查询和 {keys} 个键，格子无法与词元对应。</translation>
     </message>
     <message>
+      <source>What carries it?</source>
+      <translation>由谁传递？</translation>
+    </message>
+    <message>
       <source>What comes next? Step to reveal it.</source>
       <translation>接下来是什么？走一步揭晓。</translation>
     </message>
@@ -3259,12 +3431,44 @@
       <translation>显示哪些图</translation>
     </message>
     <message>
+      <source>Which parts?</source>
+      <translation>哪些部件？</translation>
+    </message>
+    <message>
+      <source>Which words?</source>
+      <translation>哪些词？</translation>
+    </message>
+    <message>
+      <source>Why</source>
+      <translation>为什么</translation>
+    </message>
+    <message>
+      <source>Why this token?</source>
+      <translation>为什么是这个词元？</translation>
+    </message>
+    <message>
+      <source>Why “{token}”</source>
+      <translation>为什么是“{token}”</translation>
+    </message>
+    <message>
+      <source>Why “{token}”, and not “{other}”?</source>
+      <translation>为什么是“{token}”，而不是“{other}”？</translation>
+    </message>
+    <message>
+      <source>Why “{token}”?</source>
+      <translation>为什么是“{token}”？</translation>
+    </message>
+    <message>
       <source>Widen</source>
       <translation>加宽</translation>
     </message>
     <message>
       <source>Width</source>
       <translation>宽度</translation>
+    </message>
+    <message>
+      <source>With A's output in its place, {part} alone takes B {share} of the way to A.</source>
+      <translation>单把{part} 的输出换成 A 的，B 就向 A 靠近了 {share}。</translation>
     </message>
     <message>
       <source>With a file of pairs, this shows the loss, BLEU, chrF and the worst sentences.</source>
@@ -3335,8 +3539,16 @@
       <translation>训练 {steps} 步后</translation>
     </message>
     <message>
+      <source>against</source>
+      <translation>反对</translation>
+    </message>
+    <message>
       <source>alignment</source>
       <translation>对齐</translation>
+    </message>
+    <message>
+      <source>all</source>
+      <translation>全部</translation>
     </message>
     <message>
       <source>all cross heads</source>
@@ -3367,12 +3579,24 @@
       <translation>输出与原文无关</translation>
     </message>
     <message>
+      <source>and not “{token}”?</source>
+      <translation>而不是“{token}”？</translation>
+    </message>
+    <message>
+      <source>and not…</source>
+      <translation>而不是…</translation>
+    </message>
+    <message>
       <source>animations on or off</source>
       <translation>开关动画</translation>
     </message>
     <message>
       <source>another sentence</source>
       <translation>另一个句子</translation>
+    </message>
+    <message>
+      <source>anything else</source>
+      <translation>其他任何词元</translation>
     </message>
     <message>
       <source>at least {value} tokens before the end</source>
@@ -3449,6 +3673,10 @@
     <message>
       <source>click a column to sort by it</source>
       <translation>点击列名排序</translation>
+    </message>
+    <message>
+      <source>click a head for its map</source>
+      <translation>点击一个头，查看它的图</translation>
     </message>
     <message>
       <source>click a score to see its terms</source>
@@ -3543,6 +3771,10 @@
       <translation>实际抽样</translation>
     </message>
     <message>
+      <source>each row's shares</source>
+      <translation>每一行中的占比</translation>
+    </message>
+    <message>
       <source>each token with its log-probability and the total Σ so far</source>
       <translation>每个词元标有其对数概率和累计值 Σ</translation>
     </message>
@@ -3595,6 +3827,10 @@
       <translation>失败</translation>
     </message>
     <message>
+      <source>fall in {value} when the token is blanked</source>
+      <translation>抹去该词元后，{value}下降了多少</translation>
+    </message>
+    <message>
       <source>feed-forward</source>
       <translation>前馈网络</translation>
     </message>
@@ -3617,6 +3853,10 @@
     <message>
       <source>following a given target</source>
       <translation>沿给定的目标</translation>
+    </message>
+    <message>
+      <source>for</source>
+      <translation>支持</translation>
     </message>
     <message>
       <source>for sources that it doesn't train on</source>
@@ -3747,6 +3987,14 @@
       <translation>长度</translation>
     </message>
     <message>
+      <source>log-odds</source>
+      <translation>对数几率</translation>
+    </message>
+    <message>
+      <source>log-probability</source>
+      <translation>对数概率</translation>
+    </message>
+    <message>
       <source>logit lens</source>
       <translation>Logit 透镜</translation>
     </message>
@@ -3761,6 +4009,10 @@
     <message>
       <source>many unknown tokens, and attention that is still flat</source>
       <translation>未知词元过多，以及注意力仍然平坦</translation>
+    </message>
+    <message>
+      <source>maps alone</source>
+      <translation>只看图</translation>
     </message>
     <message>
       <source>masked</source>
@@ -3897,6 +4149,10 @@
     <message>
       <source>option</source>
       <translation>选项</translation>
+    </message>
+    <message>
+      <source>or type a token</source>
+      <translation>或输入一个词元</translation>
     </message>
     <message>
       <source>output</source>
@@ -4111,6 +4367,18 @@
       <translation>规模</translation>
     </message>
     <message>
+      <source>share of the step's vector that came from the token</source>
+      <translation>这一步的向量中，来自该词元的比例</translation>
+    </message>
+    <message>
+      <source>shares</source>
+      <translation>占比</translation>
+    </message>
+    <message>
+      <source>shares; last row against “{other}”</source>
+      <translation>占比；最后一行相对于“{other}”</translation>
+    </message>
+    <message>
       <source>sharpness</source>
       <translation>集中度</translation>
     </message>
@@ -4125,6 +4393,10 @@
     <message>
       <source>sinusoidal</source>
       <translation>正弦</translation>
+    </message>
+    <message>
+      <source>slope of the {value} as the token fades in</source>
+      <translation>该词元逐渐加强时，{value}的变化率</translation>
     </message>
     <message>
       <source>source</source>
@@ -4587,6 +4859,14 @@
       <translation>它是哪个词元</translation>
     </message>
     <message>
+      <source>why this token?</source>
+      <translation>为什么是这个词元？</translation>
+    </message>
+    <message>
+      <source>why?</source>
+      <translation>为何</translation>
+    </message>
+    <message>
       <source>width</source>
       <translation>宽度</translation>
     </message>
@@ -4855,6 +5135,10 @@
       <translation>{n} 张卡片</translation>
     </message>
     <message>
+      <source>{n} others</source>
+      <translation>其余 {n} 个</translation>
+    </message>
+    <message>
       <source>{old} has been changed elsewhere, or can't be written. Your changes go to {new}.</source>
       <translation>{old} 已在别处被修改，或无法写入。你的修改将保存到 {new}。</translation>
     </message>
@@ -4879,8 +5163,16 @@
       <translation>{pairs} 个句对：BLEU {bleu}，chrF {chrf}，损失 {loss}</translation>
     </message>
     <message>
+      <source>{part} adds most to the logit of “{token}”: {value}, of {total} in all.</source>
+      <translation>{part} 给“{token}”的 logit 加得最多：{value}，总数是 {total}。</translation>
+    </message>
+    <message>
       <source>{part} and the rest don't agree</source>
       <translation>{part}与其余部分不一致</translation>
+    </message>
+    <message>
+      <source>{part} does most for “{token}” against “{other}”: {value}, of {total} in all.</source>
+      <translation>在“{token}”与“{other}”之间，{part} 帮得最多：{value}，总数是 {total}。</translation>
     </message>
     <message>
       <source>{path} has format version {version}, which needs a newer attnscope.</source>
@@ -5063,6 +5355,18 @@
       <translation>·x 表示接续前一个词</translation>
     </message>
     <message>
+      <source>“{best}” speaks most for {outcome}, and the {side} has {share} of the evidence.</source>
+      <translation>最支持{outcome}的是“{best}”；{side}占证据的 {share}。</translation>
+    </message>
+    <message>
+      <source>“{best}” speaks most for {outcome}, and “{worst}” against; the {side} has {share} of the evidence.</source>
+      <translation>最支持{outcome}的是“{best}”，最反对的是“{worst}”；{side}占证据的 {share}。</translation>
+    </message>
+    <message>
+      <source>“{column}” has {share} of the evidence for “{row}”</source>
+      <translation>“{column}”占“{row}”的证据的 {share}</translation>
+    </message>
+    <message>
       <source>“{mistake}” doesn't apply. {reason}</source>
       <translation>“{mistake}”不适用。{reason}</translation>
     </message>
@@ -5097,6 +5401,14 @@
     <message>
       <source>“{token}” is what the decoder reads in the next step. That is all that “autoregressive” means.</source>
       <translation>“{token}”就是解码器下一步要读入的词元。所谓“自回归”，不过如此。</translation>
+    </message>
+    <message>
+      <source>“{token}” leads “{other}” by {first} in A, and by {second} in B.</source>
+      <translation>“{token}”领先“{other}”的幅度，在 A 中是 {first}，在 B 中是 {second}。</translation>
+    </message>
+    <message>
+      <source>“{token}” rather than “{other}”</source>
+      <translation>“{token}”而非“{other}”</translation>
     </message>
     <message>
       <source>“{token}”, position {position}: weight {weight}</source>

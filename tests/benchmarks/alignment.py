@@ -1,4 +1,4 @@
-"""How good the picked alignment head is, against human word alignments.
+"""How good `decode --json`'s alignment and the picked alignment head are, against human word alignments.
 
     python tests/benchmarks/alignment.py ALIGNMENTS.tsv [CHECKPOINT]
 
@@ -15,6 +15,7 @@ from attnscope.model import decode, load
 from attnscope.model.analysis.hypothesis.heads import pick_heads
 from attnscope.model.analysis.inspection.survey import refine_heads, survey_heads
 from attnscope.model.decoding.passes import attention_of
+from attnscope.model.export.report import as_json
 from attnscope.model.support.progress import finish
 
 
@@ -42,12 +43,24 @@ def error_rates(checkpoint, prefix, lines):
     return 100 * (1 - hits / links)
 
 
+def error_of_decode(checkpoint, prefix, lines):
+    hits = links = 0
+    for english, german, gold in lines:
+        found = as_json(decode(checkpoint, english, prefix=prefix, target=german))["alignment"].split()
+        sure, possible = re.findall(r"\d+-\d+", gold), gold.replace("p", "-").split()
+        hits += sum((link in sure) + (link in possible) for link in found)
+        links += len(found) + len(sure)
+    return 100 * (1 - hits / links)
+
+
 def main(path, name="google-t5/t5-small"):
     checkpoint = load(name)
     lines = [line.split("\t") for line in Path(path).read_text(encoding="utf-8").splitlines()]
     prefix = next(iter(checkpoint.about.prefixes), "")
     settings, rates = checkpoint.settings(prefix=prefix), error_rates(checkpoint, prefix, lines)
     print(f"best {rates.min():.1f}  median {np.median(rates):.1f}  layer 0 head 0 {rates[0, 0]:.1f}")
+    halves = (error_of_decode(checkpoint, prefix, each) for each in (lines, lines[len(lines) // 2 :]))
+    print("decode --json: {:.1f}; on the second half {:.1f}".format(*halves), flush=True)
     picks = {
         "the examples": finish(refine_heads(checkpoint))["cross"],
         "inspect, no file": finish(survey_heads(checkpoint)).alignment_head,

@@ -7,8 +7,9 @@ import re
 import sys
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
+from ...model.analysis.why.methods import DEFAULT_METHOD, Method
 from ...model.checkpoint.catalog import BUNDLED, PRESETS
 from ...model.checkpoint.settings import MISTAKES, OPTIONS, STRATEGIES, Settings
 from ...model.support.errors import AttnscopeError
@@ -18,6 +19,7 @@ from ..views.registry import VIEWS
 FIGURES = ("window", *VIEWS)
 COMMANDS = {
     "decode": "print the output for a sentence",
+    "explain": "say which words, or which parts of the model, led to each token",
     "figure": "save a view, a run or a lesson as an image, a web page or a PDF",
     "train": "train a model, or go on training one, on pairs of sentences or lines of text",
     "evaluate": "score a model on pairs of sentences or lines of text",
@@ -75,7 +77,7 @@ def _parser(command: str) -> Parser:
     else:
         parser = Parser(prog=f"attnscope {command}", description=COMMANDS[command].capitalize() + ".")
 
-    if command in ("decode", "figure"):
+    if command in ("decode", "explain", "figure"):
         parser.add_argument(
             "text", metavar="TEXT", nargs="?" if command == "figure" else None, help="the source sentence"
         )
@@ -97,11 +99,17 @@ def _parser(command: str) -> Parser:
         parser.add_argument("--columns", metavar="SOURCE,TARGET", type=_columns, help="by name, or by number from 1")
     if command in ("decode", "figure", "inspect"):
         parser.add_argument("--overwrite", action="store_true", help="replace a file that holds something else")
-    if command in ("decode", "evaluate", "inspect"):
+    if command in ("decode", "explain", "evaluate", "inspect"):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command == "decode":
         parser.add_argument("--arrays", metavar="FILE.npz", type=_path, help="save the ids and all attention")
         parser.add_argument("--save", metavar="FILE.attnrun", type=_path, help="save the run, to open it anywhere")
+    if command == "explain":
+        methods = [*get_args(Method), "parts"]
+        parser.add_argument("--method", choices=methods, default=DEFAULT_METHOD, help=f"(default: {DEFAULT_METHOD})")
+        parser.add_argument("--step", metavar="N", type=int, help="step n produces the nth token (default: all)")
+    if command in ("explain", "figure"):
+        parser.add_argument("--versus", metavar="TOKEN", help="why this token, and not that one?")
     if command == "figure":
         _add_figure_options(parser)
     if command == "train":
@@ -156,6 +164,7 @@ def _add_figure_options(parser: Parser) -> None:
     parser.add_argument("--step", metavar="N", type=int, help="step n produces the nth token (default: the last)")
     parser.add_argument("--layer", metavar="L", type=_index_or_mean, help="from 0, or mean")
     parser.add_argument("--head", metavar="H", type=_index_or_mean, help="from 0, or mean")
+    parser.add_argument("--method", choices=get_args(Method), help=f"of the view why (default: {DEFAULT_METHOD})")
     parser.add_argument("--size", metavar="WxH", type=_size, help="in pixels (default: 1920x1080; a lesson: 1280x720)")
     parser.add_argument("--glosses", action="store_true", help="show what each foreign word means")
     parser.add_argument(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...model.checkpoint.typed_token import token_for
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import write_atomically
 from ..shell.application import application, require_qt
@@ -46,7 +47,9 @@ def _lesson(session: "Session", arguments: Namespace) -> None:
     from ..lessons.lesson import bundled_lessons, read_lesson
     from ..style.theme import THEMES
 
-    refuse_options(arguments, "a lesson", "checkpoint", "weights", "view", "step", "layer", "head", "glosses")
+    refuse_options(
+        arguments, "a lesson", "checkpoint", "weights", "view", "step", "layer", "head", "glosses", "method", "versus"
+    )
     if arguments.lesson.isdecimal():
         course = bundled_lessons(arguments.language)
         if not 1 <= int(arguments.lesson[:9]) <= len(course):
@@ -81,7 +84,11 @@ def _figure(session: "Session", arguments: Namespace) -> None:
         session.feed.move(navigation.to_step, arguments.step or (1 if suffix == ".html" else -1))
     if suffix in (".png", ".pdf", ".gif") and (hint := font_hint(scene.run.source.text, scene.run.text)):
         say(hint)
-    session.feed.set_display(glosses=arguments.glosses or scene.display.glosses)
+    session.feed.set_display(
+        glosses=arguments.glosses or scene.display.glosses, method=arguments.method or scene.display.method
+    )
+    if arguments.versus is not None:
+        session.feed.move(navigation.with_versus, token_for(scene.run.checkpoint, arguments.versus))
     if (
         (view in VIEWS and not VIEWS[view].shows_heads)
         or suffix == ".npz"

@@ -1,5 +1,6 @@
 """Values that the worker computes for one run, kept by topic until the run changes."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -12,16 +13,19 @@ from ...model.checkpoint.network import NoWeightsError
 from ...model.decoding.run import Run, Step
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
+from ...model.support.progress import Job
 from ..state.readiness import NotReady
 from ..state.scene import Scene
 from .worker import Priority, Worker
 
 KEPT_STEPS = 5
+PATIENCE, REFRESH = 0.4, 0.2  # seconds before a long job shows its progress, and between one showing and the next
 
 
 @dataclass(frozen=True)
 class _Failure:
     message: str
+    cancelled: bool = False
 
 
 class Answers(QObject):
@@ -34,6 +38,9 @@ class Answers(QObject):
         self.scene: Scene | None = None
         self._answers: dict[str, OrderedDict[Hashable, Any]] = {}
         self._asked: dict[str, Hashable] = {}
+        self._progress: dict[
+            str, tuple[float, float | None]
+        ] = {}  # of long jobs: when to tell next, and the share done
 
     @property
     def busy(self) -> bool:
@@ -46,7 +53,45 @@ class Answers(QObject):
     def forget(self) -> None:
         for slot in self._asked:
             self.worker.cancel(slot)
-        self._answers, self._asked = {}, {}
+        self._answers, self._asked, self._progress = {}, {}, {}
+
+    def leave_off(self) -> None:
+        """Stop the long jobs. Any that a view still wants starts again."""
+        for slot in self._progress:
+            self.worker.cancel(slot)
+        self.arrived.emit()
+
+    def peek(self, topic: str, key: Hashable) -> Any:
+        """The value if it is there, and otherwise None."""
+        found = self._answers.get(topic, {}).get(key)
+        return None if isinstance(found, _Failure) else found
+
+    def fetch_long(self, topic: str, key: Hashable, job: Callable[[], Job[Any]], keep: int, priority: Priority) -> Any:
+        """`fetch` for what may take minutes: it tells its progress, and the user can cancel it."""
+        answers, slot = self._answers.setdefault(topic, OrderedDict()), self._slot(topic)
+
+        def progressed(progress: tuple[int, int]) -> None:
+            if time.monotonic() > self._progress[slot][0]:
+                self._progress[slot] = time.monotonic() + REFRESH, progress[0] / progress[1]
+                self.arrived.emit()
+
+        def cancel() -> None:
+            self.worker.cancel(slot)
+            answers.setdefault(key, _Failure(tr("Cancelled."), cancelled=True))
+            self.arrived.emit()
+
+        def again() -> None:
+            answers.pop(key, None)
+            self.arrived.emit()
+
+        if key not in answers and self.scene and self.scene.run.checkpoint.has_weights:
+            if self._ask(topic, topic, key, job, keep, priority, progressed):
+                self._progress[slot] = time.monotonic() + PATIENCE, None
+            if (share := self._progress[slot][1]) is not None:
+                raise NotReady(tr("Computing…") + f" {share:.0%}", offer=(tr("Cancel"), cancel))
+        elif isinstance(found := answers.get(key), _Failure) and found.cancelled:
+            raise NotReady(found.message, offer=(tr("Compute it"), again))
+        return self.fetch(topic, key, job, keep)
 
     def fetch(
         self,
@@ -85,12 +130,23 @@ class Answers(QObject):
         QTimer.singleShot(0, self, look_ahead)  # after this frame, which would otherwise share Python with the worker
         return found
 
+    def _slot(self, lane: str) -> str:
+        return f"{lane} {id(self)}"
+
     def _ask(
-        self, topic: str, lane: str, key: Hashable, compute: Callable[[], Any], keep: int, priority: Priority
-    ) -> None:
-        slot, answers = f"{lane} {id(self)}", self._answers[topic]
+        self,
+        topic: str,
+        lane: str,
+        key: Hashable,
+        compute: Callable[[], Any],
+        keep: int,
+        priority: Priority,
+        progressed: Callable[[Any], object] | None = None,
+    ) -> bool:
+        """False if it is under way already."""
+        slot, answers = self._slot(lane), self._answers[topic]
         if self._asked.get(slot) == key and self.worker.is_busy(slot):
-            return
+            return False
 
         def store(value: Any) -> None:
             answers[key] = value
@@ -105,4 +161,5 @@ class Answers(QObject):
                 self.failed.emit(error)
 
         self._asked[slot] = key
-        self.worker.submit(slot, compute, store, fail, priority=priority)
+        self.worker.submit(slot, compute, store, fail, progressed, priority)
+        return True

@@ -2,22 +2,27 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
 
 from ...model.analysis.compare import compare_runs
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
+from ...model.analysis.why.patching import Patching, patching
 from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.decoding.decoder import Decoder
 from ...model.decoding.run import Run, Search
+from ...model.support.language import tr
 from ..state.comparison import Compared, Differences
-from ..state.readiness import whole_output
+from ..state.intents import GoTo
+from ..state.readiness import NotReady, whole_output
 from ..state.request import CHECKPOINT_OPTIONS, Request
 from ..state.scene import Scene
 from .downloads import Downloads
 from .growth import decoded
 from .session import Session
+from .worker import Priority
 
 
 class Comparer(QObject):
@@ -65,6 +70,22 @@ class Comparer(QObject):
         return self.session.feed.answers.fetch(
             "compare", (hypothesis.tip, self.changes(scene)), lambda: self._compare(hypothesis, request), slow=True
         )
+
+    def patched(self, scene: Scene) -> Patching:
+        compared = self.compared(scene)
+        job = partial(patching, scene.run, scene.choice, compared.hypotheses[1].run)
+        key = scene.choice, self.changes(scene)
+        found = self.session.feed.answers.fetch_long("patching", key, job, 16, Priority.DECODING)
+        if not found.restored:
+            text, divergence = (
+                tr("At this step A and B predict alike, so there is nothing to carry."),
+                compared.comparison.divergence,
+            )
+            if divergence is None or not divergence.max() > 0.01 or (index := int(divergence.argmax())) == scene.index:
+                raise NotReady(text)
+            offer = tr("Go to step {n}").format(n=index + 1), partial(self.session.feed.asked.emit, GoTo(index))
+            raise NotReady(text + " " + tr("They differ most at step {n}.").format(n=index + 1), offer=offer)
+        return found
 
     def _compare(self, hypothesis: Hypothesis, request: Request) -> Generator[object, None, Compared]:
         checkpoints, run = self.session.checkpoints, hypothesis.run

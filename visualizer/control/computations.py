@@ -1,11 +1,13 @@
 """What views need beyond the recorded rows. Each gives its value, or raises NotReady while the worker is at it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from ...model.analysis.hypothesis.effect import Effect, effect_of
 from ...model.analysis.hypothesis.heatmaps import Heatmap, heatmap
-from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.hypothesis.maps import Head, reach
 from ...model.analysis.inside.arithmetic import Arithmetic, arithmetic
 from ...model.analysis.inside.forcing import Forcing, force
 from ...model.analysis.inside.inputs import Inputs, inputs_of
@@ -14,13 +16,20 @@ from ...model.analysis.inside.padded_batch import PaddedBatch, padded_batch
 from ...model.analysis.inside.trace import Key, trace
 from ...model.analysis.inside.whole_model import Link, encoder_links
 from ...model.analysis.inside.work import Work, cached_matrices, measure_work
+from ...model.analysis.why.evidence import Evidence, evidence_for
+from ...model.analysis.why.parts import Parts, parts_of
+from ...model.analysis.why.shown import evidence_map, shares_over, steps_only
 from ...model.decoding.passes import whole_maps
 from ...model.decoding.run import Floats, Run, Step
+from ...model.support.language import tr
 from ...model.transformer.tap import Kind
-from ..state.readiness import require_kind, require_revealed, whole_output
+from ..state.readiness import NotReady, require_kind, require_revealed, whole_output
 from ..state.scene import Scene
-from ..state.selection import attention_shown, second_source, walked_position, walks_encoder
+from ..state.selection import attention_shown, evidence_head, second_source, versus_of, walked_position, walks_encoder
 from .answers import Answers
+from .worker import Priority
+
+SHORT = 100  # tokens, of a source and its output together
 
 
 class Computations:
@@ -87,6 +96,47 @@ class Computations:
         whole_output(scene)
         tip = scene.hypothesis.tip
         return self._answers.fetch("effect", tip, partial(effect_of, scene.run, tip), slow=True)
+
+    def evidence(self, scene: Scene) -> Evidence:
+        """For the selected step. A short sentence's others follow unasked, so that a key press finds them ready."""
+        require_revealed(scene)
+        hypothesis, method, versus = scene.hypothesis, scene.display.method, versus_of(scene)
+        if versus is None and (steps := self._answers.peek("all evidence", (hypothesis.tip, method))):
+            return steps[scene.index]
+        job = partial(evidence_for, scene.run, [scene.choice], method, versus)
+        (found,) = self._answers.fetch_long("evidence", (scene.choice, method, versus), job, 8, Priority.DECODING)
+        if len(scene.run.source.ids) + len(hypothesis) <= SHORT:
+            with suppress(NotReady):
+                self.all_evidence(scene)
+        return found
+
+    def all_evidence(self, scene: Scene) -> list[Evidence]:
+        hypothesis, method = scene.hypothesis, scene.display.method
+        if hypothesis.growing:
+            raise NotReady(tr("Decoding…"))
+        job = partial(evidence_for, scene.run, hypothesis.path, method)
+        return self._answers.fetch_long("all evidence", (hypothesis.tip, method), job, 4, Priority.GROWING)
+
+    def evidence_maps(self, scene: Scene) -> tuple[Heatmap, float, Heatmap]:
+        """The steps' shares so far, the largest of them, and the attention on the same tokens."""
+        require_revealed(scene)
+        head, steps = evidence_head(scene), self.all_evidence(scene)[: scene.index + 1]
+        if versus_of(scene) is not None:
+            steps[-1] = self.evidence(scene)
+        shown = evidence_map(scene.hypothesis, scene.index, head, shares_over(scene.hypothesis, steps, head))
+        plain = replace(scene, display=replace(scene.display, merge_words=False, hide_special=False))
+        return shown, reach(shown.values) or 1.0, steps_only(self.heatmap(plain, head))
+
+    def parts(self, scene: Scene) -> Parts:
+        require_revealed(scene)
+        run, path, versus = scene.run, scene.hypothesis.path, versus_of(scene)
+        if versus is not None:
+            return self._answers.fetch(
+                "contrast", (scene.choice, versus), partial(parts_of, run, [scene.choice], versus)
+            )[0]
+        return self._answers.fetch_for_step(
+            scene, "parts", path[-1], lambda run, step: parts_of(run, [path[step.number - 1]])[0]
+        )
 
     def _passed(self, scene: Scene, kind: Kind) -> tuple[Floats, list[Floats]] | None:
         """The attention (L, H, queries, keys) and its rows, where recorded rows can't give it."""

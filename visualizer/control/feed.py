@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 from PySide6.QtCore import QObject, Signal
 
 from ..state import navigation
-from ..state.intents import GoInto, GoTo, PointAt, Select, SetDisplay, ShowHead, ShowView
+from ..state.intents import AskWhy, GoInto, GoTo, PointAt, Select, SetDisplay, ShowHead, ShowView
 from ..state.scene import Display, Hover, Scene
 from .answers import Answers
 from .computations import Computations
@@ -81,5 +81,8 @@ class SceneFeed(QObject):
                 view, scene = navigation.go_into(self.scene, thing, part, layer)
                 self.show(scene)
                 self.asked.emit(ShowView(view))
+            case AskWhy(index, versus) if self.scene:
+                self.show(navigation.with_versus(navigation.reveal(navigation.go(self.scene, index)), versus))
+                self.asked.emit(ShowView("why"))
             case PointAt(hover):
                 self.point_at(hover)

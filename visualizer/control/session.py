@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.typed_token import token_for
 from ...model.decoding.run import Choice, Run
 from ...model.transformer.tap import Kind
 from ..state.history import History, Place
@@ -19,7 +20,6 @@ from ..state.scene import Scene, moment_of
 from .feed import SceneFeed
 from .open_checkpoints import OpenCheckpoints
 from .run_controller import RunController
-from .typed_token import token_for
 from .worker import Guest, Worker
 
 Leave = Callable[[Place | None], object]  # is given the place that is left, as a new run arrives

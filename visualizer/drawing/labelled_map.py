@@ -71,11 +71,14 @@ class Placed:
         values = self.map.values[part]
         return self.rect(self.rows.start, self.columns.start, *values.shape), values, self.map.masked[part]
 
+    def cell_at(self, point: QPointF) -> tuple[int, int]:
+        """Its row and column, which lie outside the map if the point does."""
+        (width, height), within = self.cell, point - self.frame.topLeft()
+        return self.rows.start + math.floor(within.y() / height), self.columns.start + math.floor(within.x() / width)
+
     def pointed_at(self, point: QPointF) -> Hover | None:
         """A cell, or the label of a row or of a column."""
-        shown, (width, height) = self.map, self.cell
-        row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
-        column = self.columns.start + math.floor((point.x() - self.frame.left()) / width)
+        shown, (row, column) = self.map, self.cell_at(point)
         if row >= min(self.rows.stop, len(shown.values)) or column >= min(self.columns.stop, len(shown.columns.labels)):
             return None
         query = shown.rows.stops[row] - 1 if row in self.rows else None
@@ -84,9 +87,7 @@ class Placed:
         return None if hover == Hover() else hover
 
     def spot_at(self, point: QPointF, scene: Scene | None, go_to: Callable[[int], object]) -> Spot | None:
-        shown, (width, height) = self.map, self.cell
-        row = self.rows.start + math.floor((point.y() - self.frame.top()) / height)
-        column = self.columns.start + math.floor((point.x() - self.frame.left()) / width)
+        shown, (row, column) = self.map, self.cell_at(point)
         if row not in self.rows or column not in self.columns or row >= len(shown.values):
             return None
         known = column < len(shown.columns.labels)
@@ -118,9 +119,10 @@ def draw_map(
     signed: bool = False,
     hollow: bool = False,
     margin: float | None = None,
+    follows: bool = True,
 ) -> Placed:
-    """Labels and cells. `top` is the weight that gets the full colour."""
-    placed, size, angle = _place(canvas, area, shown, viewport or Viewport(), margin)
+    """Labels and cells. `top` is the weight that gets the full colour. Of maps that share a viewport, one `follows`."""
+    placed, size, angle = _place(canvas, area, shown, viewport or Viewport(), margin, follows)
     canvas.maps.append(placed := replace(placed, signed=signed, hollow=hollow))
     _draw_cells(canvas, placed, top)
     lit_column = shown.columns.index(hover.source if shown.columns.over_source else hover.key)
@@ -163,7 +165,7 @@ def draw_map(
 
 
 def _place(
-    canvas: Canvas, area: QRectF, shown: Heatmap, viewport: Viewport, margin: float | None
+    canvas: Canvas, area: QRectF, shown: Heatmap, viewport: Viewport, margin: float | None, follows: bool
 ) -> tuple[Placed, int, float]:
     """Lay the map out from the room that it will need, not from the rows so far, so that nothing moves."""
     legible, rows, columns = viewport.legible or canvas.look.presenting, shown.rows.room, shown.columns.room
@@ -205,9 +207,17 @@ def _place(
             for count, room in [(across, width), (down, height)]
         )
     newest = len(shown.values) - 1
-    if shown.reads and (viewport.followed != (newest, viewport.legible and (down, across)) or canvas.look.presenting):
+    if (
+        follows
+        and shown.reads
+        and (viewport.followed != (newest, viewport.legible and (down, across)) or canvas.look.presenting)
+    ):
         viewport.followed = newest, viewport.legible and (down, across)
-        peak = int(np.argmax(shown.values[newest, : max(1, columns - 1)])) if shown.columns.over_source else newest
+        peak = (
+            int(np.argmax(shown.values[newest, : max(1, columns - 1)]))
+            if shown.columns.over_source
+            else shown.rows.stops[newest] - 1
+        )
         if canvas.look.presenting:  # the caption speaks of this one
             peak = int(np.argmax(shown.values[newest]))
         viewport.row = min(max(viewport.row, newest - down + 1), newest)

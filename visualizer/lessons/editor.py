@@ -14,7 +14,7 @@ from ..control.workspace import Workspace
 from ..style.resources import resource
 from ..style.translation import current_language
 from .draft import Draft, new_draft
-from .lesson import MAX_BYTES, Lesson, in_language, lesson_text, parse_lesson, with_literals
+from .lesson import MAX_BYTES, PAGES, Lesson, in_language, lesson_text, parse_lesson, with_literals
 from .library import file_name, free_path, is_in_library
 from .player import LessonPlayer
 from .writing import CLICK_KEYS, keys_of
@@ -153,10 +153,10 @@ class LessonEditor(QObject):
             self._show(ahead.pop())
 
     def _click_keys(self, view: str) -> dict[str, Any]:
-        if not self._player.on_its_run or view in ("compare", "train"):
+        if not self._player.on_its_run or view in PAGES:
             raise AttnscopeError(tr("A click keeps its card's model, sentence and settings. Add a card instead."))
         keys = keys_of(self._work, view)
-        return {key: keys[key] for key in CLICK_KEYS}
+        return {key: keys[key] for key in CLICK_KEYS} | ({"versus": keys["versus"] or ""} if keys["method"] else {})
 
     def _change(self, draft: Draft, index: int | None = None, click: int = 0, gesture: object = None) -> None:
         """With no `index`, only words have changed, and the app stays as it is."""

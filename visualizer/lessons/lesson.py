@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.why.methods import DEFAULT_METHOD, Method
 from ...model.checkpoint.checkpoint import Index
 from ...model.checkpoint.settings import Settings, StrategyName
 from ...model.formats.trust import is_code
@@ -26,7 +27,7 @@ from ..views.registry import VIEWS, view_class
 from .placeholders import PLACEHOLDERS, value_of
 
 VERSION = 2  # version 1 lacks some optional keys, and is read as it is
-PAGES = ("compare", "train")  # that a card can show, as it shows a view
+PAGES = ("compare", "patching", "train")  # that a card can show, as it shows a view
 MAX_BYTES = 2**20
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 LITERAL = re.compile(r"\{\{([a-z_]+)\}\}")  # braces that are to be shown, round a word that is no placeholder
@@ -54,6 +55,8 @@ class Click(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     stage: Stage | None = None
     heads: Heads | None = None
     operation: str | None = None
+    method: Method | None = None
+    versus: str | None = None
 
 
 class Demonstration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -113,6 +116,8 @@ class LessonCard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     heads: Heads = {}
     operation: str = "input:0:token"  # of the walk, as PART:LAYER:NAME
     attention: Kind = "cross"
+    method: Method = DEFAULT_METHOD
+    versus: str = ""  # a token: why the step's own, and not this?
     options: dict[str, Any] = {}
     tokens: tuple[Index, ...] = ()  # the hypothesis, if it isn't the winner
     branches: tuple[tuple[Index, ...], ...] = ()  # as `Run.branches` gives them

@@ -1,5 +1,6 @@
 """Playing a lesson in the live app."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from ...model.checkpoint.typed_token import token_for
 from ...model.formats.trust import is_code, needs_download, opens_unasked
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
@@ -205,6 +207,7 @@ class LessonPlayer(QObject):
             "stage": card.stage,
             "source_token": card.source_token,
             "whole_tree": False,
+            "method": card.method,
         }
         changes = card.display.changes() | ({"glosses": True} if card.glosses else {})
         if self.editing:
@@ -214,6 +217,7 @@ class LessonPlayer(QObject):
         scene = replace(scene, display=replace(own, **shown | changes))
         scene = navigation.to_operation(navigation.to_step(scene, card.step), card.operation)
         scene = replace(scene, heads=opening_heads(scene.run, card.moment().heads), spotlight=card.spotlight)
+        scene = navigation.with_versus(scene, _versus(card, scene))
         self.view_wanted.emit(card.view)
         feed.show(scene)
         self.scene = scene
@@ -241,7 +245,18 @@ def _may_open(card: LessonCard, may_download: bool) -> bool:
 
 def _place(scene: Scene, editing: bool) -> tuple[object, ...]:
     display = scene.display
-    return scene.choice, scene.heads, display if editing else (display.operation, display.walked, display.stage)
+    return (
+        scene.choice,
+        scene.heads,
+        display if editing else (display.operation, display.walked, display.stage, display.method, display.versus),
+    )
+
+
+def _versus(card: LessonCard, scene: Scene) -> int | None:
+    """None for a token that the model doesn't have."""
+    with suppress(AttnscopeError):
+        return token_for(scene.run.checkpoint, card.versus) if card.versus else None
+    return None
 
 
 def _pointed(card: LessonCard, scene: Scene) -> Hover:

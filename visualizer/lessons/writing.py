@@ -11,11 +11,11 @@ from ...model.support.language import tr
 from ...model.training.tasks import TASKS
 from ..control.workspace import Workspace
 from ..state.scene import Display, Hover, Scene
-from ..state.selection import operation_shown, walks_encoder
+from ..state.selection import operation_shown, versus_label, walks_encoder
 from ..views.registry import VIEWS
 from .lesson import MOST_TRAINING, PAGES, CardDisplay
 
-CLICK_KEYS = ("step", "view", "heads", "stage", "operation")
+CLICK_KEYS = ("step", "view", "heads", "stage", "operation", "method", "versus")
 
 
 def keys_of(work: Workspace, view: str) -> dict[str, Any]:
@@ -36,12 +36,14 @@ def keys_of(work: Workspace, view: str) -> dict[str, Any]:
         "attention": display.attention if view in ("arithmetic", "matrices") else None,
         "source_token": display.source_token if in_encoder else None,
         "stage": display.stage or None if view == "arithmetic" else None,
+        "method": display.method if view.startswith("why") else None,
+        "versus": versus_label(scene) if view.startswith("why") else None,
         "glosses": display.glosses or None,
         "display": _display(display) or None,
         "options": {name: each for name, each in request.options.items() if each not in (None, ())} or None,
         "tokens": moment.tokens or None,
         "branches": moment.branches or None,
-        "compare": _second_run(work, scene) if view == "compare" else None,
+        "compare": _second_run(work, scene) if view in ("compare", "patching") else None,
         "train": _demonstration(work) if view == "train" else None,
     }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu
 
 from ...model.checkpoint.catalog import split_snapshot
@@ -12,7 +13,8 @@ from ..state.scene import Scene
 from ..state.selection import compared_head
 from ..style.models import checkpoint_name
 from ..views.compare import DistributionsView, MapsView, OutputsView
-from ..widgets.controls import Picker, field, label
+from ..views.why.patching import PatchingView
+from ..widgets.controls import Picker, Segments, field, label
 from ..widgets.layouts import column, row
 from .card import Card
 from .checkpoint_menu import Choose
@@ -22,6 +24,8 @@ from .services import Services
 
 
 class ComparePage(Page):
+    choices = "enlarged", "topic"
+
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         session = self.session
@@ -33,9 +37,32 @@ class ComparePage(Page):
         outputs = self.add("outputs", Card(OutputsView(*source)))
         maps = self.add("maps", Card(MapsView(*source), AttentionPicker(session, compared_head, "compared")))
         distributions = self.add("distributions", Card(DistributionsView(*source)))
-        self.setLayout(
-            column(row((self.controls, 3), (TargetField(session), 1)), outputs, (row((maps, 3), (distributions, 1)), 1))
+        patching = self.add("patching", Card(PatchingView(session.feed, comparer.patched)))
+        self.topic, self.topics = (
+            "maps",
+            Segments({"maps": tr("Both heatmaps"), "patching": tr("What carries it?")}, "small"),
         )
+        self.topics.chosen.connect(self.bring)
+        lower = row((maps, 3), (patching, 3), (distributions, 1))
+        self.setLayout(
+            column(row((self.controls, 3), (TargetField(session), 1)), outputs, row(self.topics, None), (lower, 1))
+        )
+        self.arrange()
+
+    def usual_cards(self) -> list[str]:
+        return ["outputs", self.topic, "distributions"]
+
+    def bring(self, name: str) -> None:
+        self.topic = "patching" if name == "patching" else "maps"
+        self.enlarge(None)
+
+    def arrange(self) -> None:
+        self.topics.choose(self.topic)
+        self.topics.setVisible(not self.enlarged)
+        super().arrange()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.feed.answers.leave_off()
 
 
 class SecondRunControls(Follower):
@@ -58,12 +85,15 @@ class SecondRunControls(Follower):
                 label(tr("Compare with B:"), "title"), self.checkpoint, self.snapshot, self.strategy, (self.sentence, 1)
             )
         )
-        self.sentence.setText((comparer.chosen and comparer.chosen.text) or "")
+        self._text_shown = ""
         comparer.session.feed.touched.connect(self._follow)
 
     def refresh(self, scene: Scene) -> None:
         request, held = self._comparer.request(scene), self._comparer.checkpoint
         self.checkpoint.say(checkpoint_name(split_snapshot(request.checkpoint)[0], request.weights), 36)
+        if (text := self._comparer.changes(scene).text or "") != self._text_shown:
+            self._text_shown = text
+            self.sentence.setText(text)
         self.strategy.choose(request.options.get("strategy", "greedy"))
         step = split_snapshot(request.checkpoint)[1]
         self.snapshot.setVisible(bool(held and held.timeline.snapshots))

@@ -11,6 +11,7 @@ from ..views.decode.ribbon import RibbonView
 from ..views.registry import VIEWS, make_view
 from ..views.training import LossView, SamplesView, TrainingMapView
 from ..views.view import View
+from ..views.why.patching import PatchingView
 
 # The screens that are more than the view of their name.
 TOGETHER = {
@@ -28,7 +29,7 @@ OF_INSPECTION = {
     "glance": ("health", "GlanceView"),
     "worst": ("health", "WorstView"),
 }
-SCREENS = (*dict.fromkeys([*VIEWS, "endings", *TOGETHER, "distributions", *OF_INSPECTION]),)
+SCREENS = (*dict.fromkeys([*VIEWS, "endings", *TOGETHER, "distributions", "patching", *OF_INSPECTION]),)
 KEYS = dict(
     zip(
         "O1234567890",
@@ -52,6 +53,7 @@ def make_presented(name: str, work: Workspace) -> View:
         "outputs": lambda: OutputsView(feed, compared),
         "maps": lambda: MapsView(feed, compared),
         "distributions": lambda: DistributionsView(feed, compared),
+        "patching": lambda: PatchingView(feed, work.comparer.patched),
         "loss": lambda: LossView(live.feed, live),
         "samples": lambda: SamplesView(live.feed, live),
         "training self": lambda: TrainingMapView(live.feed, "self"),

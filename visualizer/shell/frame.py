@@ -142,9 +142,9 @@ class Frame(QFrame):
 
     def show_view(self, name: str) -> None:
         """A view by name, or a page."""
-        self.show_page(VIEWS[name].page if name in VIEWS else name)
+        self.show_page(VIEWS[name].page if name in VIEWS else "compare" if name == "patching" else name)
         self._view_name = name if name in VIEWS else "cross"
-        self.page.bring(name) if name in VIEWS else self.page.enlarge(None)
+        self.page.bring(name) if name in VIEWS or self.page_name == "compare" else self.page.enlarge(None)
 
     def views_in_sight(self) -> list[View]:
         return [view for view in self.page.views() if view.isVisible()]
@@ -158,7 +158,7 @@ class Frame(QFrame):
     def screen_in_view(self) -> str:
         """What the user is looking at. Of the whole Decode page, that is the sentence and the next token."""
         if self.page_name in ("compare", "train", "heads"):
-            return self.page_name
+            return "patching" if self.page.topic == "patching" else self.page_name
         card = self.player.card
         if (
             self.page_name == "decode"

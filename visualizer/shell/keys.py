@@ -11,6 +11,7 @@ from ...model.support.language import mark, tr
 from ..control.feed import SceneFeed
 from ..lessons.player import LessonPlayer
 from ..state import navigation
+from ..state.intents import ShowView
 from ..state.scene import Scene
 from ..state.selection import head_in, walk_of
 from ..style.theme import Look
@@ -26,6 +27,7 @@ COMMON_KEYS = [
     ("}  {", mark("next and previous self head")),
     ("G", mark("guess the next token")),
     ("W", mark("word-by-word glosses on or off")),
+    ("Y", mark("why this token?")),
     ("T", mark("type a sentence")),
     ("C", mark("back to the lesson's card")),
 ]
@@ -33,7 +35,7 @@ WINDOW_KEYS = [
     ("Page Down, Up", mark("the next or previous card, operation or token")),
     (mark("Space"), mark("play or pause")),
     *COMMON_KEYS,
-    ("1 … 7", mark("pages")),
+    ("1 … 8", mark("pages")),
     ("Esc", mark("dismiss a message, or show all cards again")),
     ("Tab", mark("go to a control or view; in a view, arrows and Enter pick")),
     ("+  −  Shift+← →", mark("zoom and pan the heatmap or chart that has the focus")),
@@ -69,6 +71,8 @@ def move_by_key(event: QKeyEvent, feed: SceneFeed, player: LessonPlayer, view: s
         feed.move(move)
     elif switch := {"g": "guess", "w": "glosses"}.get(event.text().lower()):
         feed.set_display(**{switch: not getattr(feed.display, switch)})
+    elif event.text().lower() == "y":
+        feed.asked.emit(ShowView("why"))
     elif event.text().lower() == "c":
         player.come_back()
 

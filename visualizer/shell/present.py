@@ -81,7 +81,7 @@ class Presentation(QFrame):
         titles = [
             (name, tr(TOGETHER[name][0]) if name in TOGETHER else self.views.view(name).title()) for name in SCREENS
         ]
-        usual = {*KEYS.values(), "arithmetic", "compare", "train"}
+        usual = {*KEYS.values(), "arithmetic", "why", "why-map", "why-parts", "compare", "patching", "train"}
         add_choices(menu, [each for each in titles if each[0] in usual], self.shown, self._choose_screen)
         add_choices(
             menu.addMenu(tr("more")), [each for each in titles if each[0] not in usual], self.shown, self._choose_screen

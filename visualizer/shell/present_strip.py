@@ -15,6 +15,7 @@ from ..pages.scene_controls import Follower, HeadPicker, fill_snapshots, strateg
 from ..pages.services import Services
 from ..pages.train import TrainingChoices
 from ..pages.what_if_controls import fill_what_ifs
+from ..pages.why import Question
 from ..state.scene import Scene
 from ..state.selection import head_in
 from ..style import wording
@@ -47,13 +48,19 @@ class PresentStrip(Follower):
         )
         self.second_run = SecondRunControls(services.work.comparer, services.checkpoints.fill_known)
         self.training = TrainingChoices(services.work.training)
+        self.question = Question(session.feed)
         close = button("✕", self.hide, "quiet", tr("Hide the controls (Esc)"))
         rows = (
             row(self.model, self.snapshot, (self.sentence, 1), self.examples, self.lessons, close, spacing=5),
             row(self.screens, self.heads, self.what_if, None, self.strategy, self._sampling, spacing=5),
         )
         self.setLayout(
-            row(panel(column(*rows, self.second_run, self.training, spacing=5, margins=(8, 6, 8, 6)), "header"))
+            row(
+                panel(
+                    column(*rows, self.second_run, self.training, self.question, spacing=5, margins=(8, 6, 8, 6)),
+                    "header",
+                )
+            )
         )
         session.runs.settled.connect(self._follow)
         self.hide()
@@ -67,7 +74,8 @@ class PresentStrip(Follower):
         self._sampling.setVisible(settings.strategy == "sample")
         self.temperature.show_value(settings.temperature)
         self.heads.refresh(scene)
-        self.second_run.setVisible(self._screen() in ("compare", "distributions"))
+        self.second_run.setVisible(self._screen() in ("compare", "distributions", "patching"))
+        self.question.setVisible(self._screen().startswith("why"))
         self.training.setVisible(self._screen().startswith("train"))
 
     def _draw_again(self) -> None:

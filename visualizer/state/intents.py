@@ -103,6 +103,12 @@ class GoInto:
 
 
 @dataclass(frozen=True)
+class AskWhy:
+    index: int  # of the step
+    versus: int | None = None
+
+
+@dataclass(frozen=True)
 class PlayLesson:
     lesson: Any
     index: int

@@ -94,6 +94,10 @@ def switch_head(scene: Scene, kind: Kind, by: int) -> Scene:
     return with_head(scene, replace(head, layer=place // heads % layers, head=place % heads))
 
 
+def with_versus(scene: Scene, token: int | None) -> Scene:
+    return _displayed(scene, versus=None if token is None else (scene.step.number, token, scene.run.label(token)))
+
+
 def to_operation(scene: Scene, key: str) -> Scene:
     """Of the walk; the first, if the model has no such. The encoder's keys begin with "encoder:"."""
     scene = _displayed(scene, walked="encoder" if key.startswith("encoder:") else "decoder")

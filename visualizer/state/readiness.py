@@ -1,5 +1,6 @@
 """Why a view may have nothing to draw. It then shows the reason instead."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...model.support.errors import AttnscopeError
@@ -9,11 +10,11 @@ from .scene import Scene
 
 
 class NotReady(AttnscopeError):
-    """The message goes in all of the view, or in just the rectangle `area`."""
+    """The message goes in all of the view, or in just the rectangle `area`. An `offer` is a button under it."""
 
-    def __init__(self, message: str, area: Any = None) -> None:
+    def __init__(self, message: str, area: Any = None, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         super().__init__(message)
-        self.area = area
+        self.area, self.offer = area, offer
 
 
 def require_kind(scene: Scene, kind: Kind) -> None:

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.why.methods import DEFAULT_METHOD, Method
 from ...model.decoding.run import Choice, Run, Search, Step
 from ...model.transformer.tap import Kind, Stack
 from .request import Moment, Request
@@ -39,6 +40,9 @@ class Display:
     pinned: tuple[Head, ...] = ()
     measure: Literal["sharpness", "previous", "itself", "sink", "alignment", "importance"] = "sharpness"  # of heads
     score: tuple[int, Head, int, int] | None = None  # whose terms are spelled out: at a step, a head's query and key
+    method: Method = DEFAULT_METHOD  # of telling which words mattered
+    versus: tuple[int, int, str] | None = None  # "and not that?": at a step, a token's id and its label
+    all_parts: bool = False  # in the waterfall, and not only the largest
 
 
 @dataclass(frozen=True)

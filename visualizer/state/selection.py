@@ -34,6 +34,22 @@ def compared_head(scene: Scene) -> Head:
     return scene.heads.get(scene.display.compared) or scene.heads["self"]
 
 
+def evidence_head(scene: Scene) -> Head:
+    """The one that stands beside the evidence."""
+    return followed_head(scene) if scene.display.compared == "encoder" else compared_head(scene)
+
+
+def versus_of(scene: Scene) -> int | None:
+    """The token that the step's own is set against. It lapses at other steps, and in another vocabulary."""
+    step, token, label = scene.display.versus or (0, 0, "")
+    here = step == scene.step.number and token != scene.choice.token and 0 <= token < scene.run.checkpoint.output_size
+    return token if here and scene.run.label(token) == label else None
+
+
+def versus_label(scene: Scene) -> str | None:
+    return None if (token := versus_of(scene)) is None else scene.run.label(token)
+
+
 def second_source(scene: Scene) -> str:
     others = [text for text in scene.run.checkpoint.about.examples if text != scene.run.typed]
     return scene.display.second_pair[0] or min(
@@ -112,5 +128,6 @@ def head_in(view: str, scene: Scene) -> Head | None:
     if view == "inside":
         return scene.heads[walked_kind(scene, now.part)] if (now := operation_shown(scene)) else None
     chosen = {"arithmetic": attention_shown, "matrices": attention_shown, "grid": grid_head, "compare": compared_head}
+    chosen |= dict.fromkeys(["why", "why-map", "why-parts"], evidence_head)
     kind: Any = view.removeprefix("all-")
     return scene.heads.get(kind) or chosen.get(view, followed_head)(scene)

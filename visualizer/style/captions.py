@@ -10,6 +10,7 @@ from ..state.scene import Scene
 from ..state.selection import steps_shown, walks_encoder
 from . import wording
 from .help import HELP
+from .reasons import LIMITS
 
 STAGES = {
     "vectors": mark(
@@ -79,6 +80,8 @@ _CAPTIONS: dict[str, Callable[[Scene], str]] = {
     **dict.fromkeys(["next", "cross", "both", "steps"], wording.account),
     "self": lambda scene: wording.account(scene, scene.heads["self"]),
     "model": whole,
+    "why": lambda scene: tr(LIMITS[scene.display.method]),
+    "why-parts": lambda scene: tr(LIMITS["parts"]),
     "cache": _cache,
     "tree": _tree,
     "inside": _walk,

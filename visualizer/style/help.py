@@ -138,6 +138,22 @@ HELP = {
     "showcase": mark(
         "These are the moments at which the chosen head shows its habit most clearly. Click one to open it."
     ),
+    "why": mark(
+        "Each token that the model had read is tinted by how much it speaks for the green one, or against it. The "
+        "maps show this for every step beside an attention head, which often looks elsewhere."
+    ),
+    "why-map": mark(
+        "On the left, each row shows which tokens spoke for that step's token, and which against. On the right is "
+        "where one head looked, which need not be the same."
+    ),
+    "why-parts": mark(
+        "A token's score, its logit, is the sum of what every head and feed-forward adds. Each bar starts where the "
+        "one above ends, and together they reach the green one."
+    ),
+    "patching": mark(
+        "B runs again with one head's or layer's output taken from A. The darker a cell, the more of the way that "
+        "alone takes B's prediction to A's."
+    ),
     "table": mark("Each row is one head, with all its measures. Click a heading to sort by it."),
     "findings": mark(
         "These are faults that the checks found in this checkpoint, the gravest first. Each says what was seen, and"

@@ -187,7 +187,11 @@ class View(QWidget):
             self.pending, area = str(reason), getattr(reason, "area", None) or area
             canvas.fill(area, look.palette.card)
             inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
-            canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)
+            height = canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)
+            if self.interactive and (offer := getattr(reason, "offer", None)):
+                rect = QRectF(area.center().x() - 55, area.center().y() + height / 2 + 8, 110, 26)
+                canvas.chip(rect, offer[0], look.palette.card, look.palette.hatch, 13)
+                canvas.spot(rect, click=offer[1])
         self._spots, self._lazy_spots, self.texts = canvas.spots, canvas.lazy_spots, canvas.texts
         self.drawn_maps, self.part_rects = canvas.maps, canvas.parts
         return canvas

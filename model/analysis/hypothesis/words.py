@@ -32,7 +32,7 @@ def words_of(labels: Sequence[str], in_letters: bool) -> list[Word]:
     """
     from icu4py.breakers import WordBreaker
 
-    texts = _texts(labels, in_letters)
+    texts = texts_of(labels, in_letters)
     boundaries = set(accumulate(map(len, WordBreaker("".join(texts), "en")), initial=0))
     starts = []
     for position, offset in enumerate(accumulate(map(len, texts[:-1]), initial=0)):
@@ -48,7 +48,7 @@ def words_of(labels: Sequence[str], in_letters: bool) -> list[Word]:
     return words
 
 
-def _texts(labels: Sequence[str], in_letters: bool) -> list[str]:
+def texts_of(labels: Sequence[str], in_letters: bool) -> list[str]:
     """The text of each token, with any space before it. A marker is a NUL, which no word runs through."""
     texts, joins = [], False
     ends_marked = any(label.endswith("</w>") for label in labels)

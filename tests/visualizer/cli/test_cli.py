@@ -95,6 +95,8 @@ def test_what_might_mislead_is_said(capsys, tmp_path):
 
 
 def test_what_would_be_false_is_not_said(capsys):
+    load("distilbert/distilgpt2", "cpu")  # or a first download's progress would be among what is said
+    capsys.readouterr()
     assert main(["decode", "The capital of France is", "-c", "distilbert/distilgpt2", "--target", "Paris"]) == 0
     assert capsys.readouterr() == (" Paris\n", "")
     for mistake, cached in [("no-mask", False), ("cross-to-decoder", False), ("no-scale", True)]:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAccessible, QWheelEvent
 from PySide6.QtTest import QTest
 
 from attnscope.visualizer.control.feed import SceneFeed
-from attnscope.visualizer.state.intents import Take
+from attnscope.visualizer.state.intents import Pressed, Take
 from attnscope.visualizer.views.registry import make_view
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -98,5 +98,5 @@ def test_a_view_only_asks(user, qtbot):
     view.resize(400, 300)
     view.show()
     user.settle().click(view, view.spots[2].rect)
-    assert asked == [Take(int(user.scene.step.record.top_ids[2]), user.scene.step)]
+    assert asked == [Pressed(view), Take(int(user.scene.step.record.top_ids[2]), user.scene.step)]
     assert len(user.scene.run.searches) == 1

@@ -180,7 +180,7 @@ def test_before_and_after(user, look_at, truth):
         y = next(each.y for each in picture.texts if each.text.startswith(name))
         chips = picture.within(left=100, top=y - 20).across(list(map(truth.label, output)))
         expected = truth.oracle.run(truth.ids, output, switched_off)["chosen"]
-        written = picture.within(left=100).line(chips[0].y + 24)
+        written = picture.within(left=100).line(chips[0].y + 9 + chips[0].size)
         assert list(map(centre, written)) == pytest.approx(list(map(centre, chips)), abs=1)
         assert [number(each.text) for each in written] == pytest.approx(expected, abs=0.011)
         tints = [picture.level("predict", centre(each), each.y - 11) / 0.3 for each in chips]

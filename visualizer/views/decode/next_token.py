@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from ....model.analysis.hypothesis.candidates import Candidate, candidates
 from ....model.export.tables import Table
 from ....model.support.language import tr
-from ...drawing.canvas import Canvas
+from ...drawing.canvas import Canvas, Spot
 from ...drawing.glosses import glosser
 from ...drawing.text import first_that_fits, text_width
-from ...state.intents import Take
+from ...state.intents import AskWhy, Take
 from ...state.readiness import require_revealed
 from ...state.scene import Scene
 from ...style import wording
@@ -82,6 +82,8 @@ class NextTokenView(View):
                 token=candidate.label, id=token, p=f"{candidate.probability:.4g}"
             )
             canvas.spot(row, tip, click=self.asks(Take(token, scene.step)))
+        if self.in_card:
+            row = self._offer_why(canvas, row, scene, candidate)
         values: list[float | None] = [candidate.probability]
         if scene.step.draw_probabilities is not None:
             values.append(candidate.draw_probability)
@@ -105,6 +107,18 @@ class NextTokenView(View):
                     bold=chosen,
                     align="right",
                 )
+
+    def _offer_why(self, canvas: Canvas, row: QRectF, scene: Scene, candidate: Candidate) -> QRectF:
+        """A link at the row's end. Returns the rest of the row."""
+        width = text_width(text := tr("why?"), 11) + 6
+        if (token := candidate.token) is not None:
+            chosen = token == scene.choice.token
+            canvas.text(row.right(), row.center().y(), text, canvas.colors.predict, 11, align="right")
+            tip = tr("Why “{token}”?") if chosen else tr("Why “{token}”, and not “{other}”?")
+            link = QRectF(row.right() - width, row.top(), width, row.height())
+            ask = self.asks(AskWhy(scene.index, None if chosen else token))
+            canvas.lazy_spots.append([Spot(link, tip.format(token=scene.predicted, other=candidate.label), click=ask)])
+        return row.adjusted(0, 0, -width, 0)
 
     def table(self, scene: Scene) -> Table:
         listed = candidates(scene.run, scene.choice, scene.display.top_k)

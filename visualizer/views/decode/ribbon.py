@@ -1,7 +1,5 @@
 """The source above the output, joined by the selected head's attention, and the step in plain words."""
 
-from bisect import bisect_left
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,72 +12,25 @@ from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas
-from ...drawing.glosses import GLOSS_LINE, Glosses, draw_under, glosser, widened
+from ...drawing.chip_lines import CHIP_HEIGHT, GAP, MOST_LINES, ChipLines, Wrapped, mark_the_rest, wrap_chips
+from ...drawing.glosses import GLOSS_LINE, draw_under, glosser
 from ...drawing.text import text_width, widest, wrap
-from ...state.intents import GoTo, ToggleHidden
+from ...state.intents import AskWhy, GoTo, ToggleHidden
 from ...state.scene import Hover, Scene
 from ...style import wording
 from ...style.theme import mix
 from ..view import View
 
-CHIP_HEIGHT, GAP, ARROW, MAX_CHIP = 31, 6, 26, 190
-LEADING, MOST_LINES = 11, 2
+ARROW, LEADING = 26, 11
 LEAST_LINK, MOST_LINKS = 0.03, 8
-
-
-class _Wrapped(NamedTuple):
-    """Chips, broken into lines."""
-
-    places: list[tuple[int, float, float]]  # of each: its line, where it begins, and its width
-    glosses: Glosses
-
-    @property
-    def lines(self) -> int:
-        return self.places[-1][0] + 1
-
-
-@lru_cache(32)
-def _wrapped(labels: tuple[str, ...], glosses: Glosses, size: int, room: float) -> _Wrapped:
-    widths = widened([min(MAX_CHIP, text_width(label, size, True) + size) for label in labels], glosses, GAP)
-    words = {start: sum(widths[start:stop]) + GAP * (stop - start - 1) for start, stop, _ in glosses}
-    places, line, x = [], 0, 0.0
-    for index, width in enumerate(widths):
-        if x and x + words.get(index, width) > room:
-            line, x = line + 1, 0.0
-        places.append((line, x, width))
-        x += width + GAP
-    return _Wrapped(places, glosses)
-
-
-class _ChipLines:
-    """Up to two lines of a sentence. A longer one scrolls by whole lines."""
-
-    def __init__(self) -> None:
-        self.first = 0.0
-        self._followed: object = None
-
-    def place(
-        self, corner: QPointF, pitch: float, wrapped: _Wrapped, count: int, follow: int, of: object
-    ) -> dict[int, QRectF]:
-        """Those of the first `count` chips that are in sight."""
-        if of != self._followed:
-            self._followed, line = of, wrapped.places[follow][0]
-            self.first = min(max(self.first, line - MOST_LINES + 1), line)
-        self.first = max(0, min(self.first, wrapped.places[count - 1][0] - MOST_LINES + 1))
-        first = int(self.first)
-        start, stop = (bisect_left(wrapped.places, (line,)) for line in (first, first + MOST_LINES))
-        return {
-            index: QRectF(corner.x() + x, corner.y() + (line - first) * pitch, width, CHIP_HEIGHT)
-            for index, (line, x, width) in enumerate(wrapped.places[start : min(stop, count)], start)
-        }
 
 
 class _Layout(NamedTuple):
     size: int
     margin: float
     aside: float
-    source: _Wrapped
-    output: _Wrapped
+    source: Wrapped
+    output: Wrapped
     pitches: tuple[float, float]  # of the source's lines and the output's
 
     @property
@@ -95,7 +46,7 @@ class RibbonView(View):
 
     def __init__(self, feed: SceneFeed) -> None:
         super().__init__(feed)
-        self._rows = _ChipLines(), _ChipLines()
+        self._rows = ChipLines(), ChipLines()
 
     def title(self) -> str:
         return tr("Source and output")
@@ -127,7 +78,7 @@ class RibbonView(View):
         ]
         wrapped, size = [], 0
         for size in (17, 16, 15):
-            wrapped = [_wrapped(*row, size, room - spare) for row, spare in zip(rows, (0, ARROW))]
+            wrapped = [wrap_chips(*row, size, room - spare) for row, spare in zip(rows, (0, ARROW))]
             if wrapped[0].lines == wrapped[1].lines == 1:
                 break
         upper, lower = (CHIP_HEIGHT + LEADING + (GLOSS_LINE if each else 0) for each in glossers)
@@ -185,11 +136,8 @@ class RibbonView(View):
         if self.motion == 1:
             moved = {index: rect.translated(ARROW, 0) for index, rect in below.items() if index == len(output) - 1}
             draw_under(canvas, layout.output.glosses, below | moved)
-        for placed, count in [(above, len(source)), (below, len(output))]:
-            if min(placed) > 0:
-                canvas.text(placed[min(placed)].left() - 13, placed[min(placed)].center().y(), "…", colors.muted, 12)
-            if max(placed) < count - 1:
-                canvas.text(placed[max(placed)].right() + 3, placed[max(placed)].center().y(), "…", colors.muted, 12)
+        mark_the_rest(canvas, above, len(source))
+        mark_the_rest(canvas, below, len(output))
 
     def _draw_source(
         self, canvas: Canvas, scene: Scene, chips: dict[int, QRectF], weights: Floats, size: int, prompted: bool
@@ -236,6 +184,10 @@ class RibbonView(View):
                         rect.left() + ARROW / 2 - GAP / 2, rect.center().y(), "→", colors.predict, 15, align="center"
                     )
                     canvas.chip(rect.translated(ARROW, 0), label, colors.predict, None, size, bold=True)
+                    if self.interactive and not scene.concealed:
+                        canvas.spot(
+                            rect.translated(ARROW, 0), tr("Why this token?"), click=self.asks(AskWhy(scene.index))
+                        )
                 continue
             share, read = float(own[position]), position == scene.position
             fill = canvas.tint(colors.self_, share)
@@ -246,7 +198,9 @@ class RibbonView(View):
             tip = tr("“{token}”, position {position}: weight {weight}").format(
                 token=label, position=position, weight=f"{share:.4g}"
             )
-            canvas.spot(rect, tip, hover=Hover(key=position), click=self.asks(GoTo(position - scene.hypothesis.prompt)))
+            index = position - scene.hypothesis.prompt  # of the step that reads it, which follows the one that wrote it
+            entries = [(tr("Why this token?"), self.asks(AskWhy(index - 1)))] if index > 0 else []
+            canvas.spot(rect, tip, hover=Hover(key=position), click=self.asks(GoTo(index)), menu=entries.copy)
 
     def _draw_account(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         labels = (

@@ -1,9 +1,9 @@
 """Finding the token that the user typed."""
 
-from ...model.checkpoint.checkpoint import Checkpoint
-from ...model.checkpoint.tokens import CONTINUES, SPACE
-from ...model.support.errors import AttnscopeError
-from ...model.support.language import tr
+from ..support.errors import AttnscopeError
+from ..support.language import tr
+from .checkpoint import Checkpoint
+from .tokens import CONTINUES, SPACE
 
 
 def token_for(checkpoint: Checkpoint, text: str) -> int:

@@ -1,0 +1,1 @@
+"""Why a step gave its token: which words, which parts of the model, and what carries a change."""

@@ -1,0 +1,1 @@
+"""Why a step gave its token."""
