@@ -1,6 +1,6 @@
 """Explaining a whole sentence on t5-small against Inseq, and one step of each bundled model.
 
-    python tests/benchmarks/explaining.py [inseq] [steps] [long]
+    python tests/benchmarks/explaining.py [inseq] [steps] [window] [long]
 
 `inseq` needs that package. Both sides are given the same output, and explain its log-probabilities.
 """
@@ -51,6 +51,33 @@ def steps():
         run = decode(checkpoint, max(checkpoint.about.examples, key=len))
         times = (f"{each} {1000 * seconds(partial(explain, run, each, len(run.path))):.0f} ms" for each in METHODS)
         print(f"{name}, the last step of {len(run.source.ids)} by {len(run.path)} tokens: {', '.join(times)}")
+
+
+def window():
+    """From the click on "why?" until both cards have painted that step's numbers."""
+    from frames import SENTENCE, MainWindow, Preferences, Session, app, ask, settle
+
+    from attnscope.visualizer.state.intents import AskWhy
+
+    (shown := MainWindow(Session("cpu"), Preferences(theme="light"))).resize(1920, 1080)
+    shown.show()
+    for method in METHODS[:3]:
+        ask(shown, "en-de", SENTENCE)
+        shown.session.feed.set_display(method=method)
+        times = []
+        for index, choice in enumerate(shown.session.scene.hypothesis.path):
+            shown.show_view("why")
+            words, parts = (shown.page.cards[name].view for name in ("why", "why-parts"))
+            shown.show_page("decode")
+            settle(shown)
+            words.texts, parts.texts, began = [], [], time.perf_counter()
+            shown.session.feed.asked.emit(AskWhy(index, int(choice.step.record.top_ids[1])))
+            while min(len(words.texts), len(parts.texts)) < 10:
+                app.processEvents()
+                time.sleep(0.001)
+            times.append(1000 * (time.perf_counter() - began))
+        print(f"{method}, {len(times)} steps: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+    shown.session.close()
 
 
 def long():

@@ -99,7 +99,7 @@ def main(parts):
     gc.freeze()  # as the launcher does
     if "pages" in parts:
         views = "decode grid cache model tokens positions inside arithmetic steps lens forcing work what-if tree heads"
-        for view in [*views.split(), "compare", "train", "lessons"]:
+        for view in [*views.split(), "why", "why-map", "why-parts", "compare", "train", "lessons"]:
             window.show_view(view)
             settle(window)
             report(view, window, bare)

@@ -22,10 +22,13 @@ class Oracle:
         self.config = self.stored["architecture"]
         self.weights = {key: each.astype(np.float64) for key, each in load_file(CHECKPOINTS / name / file).items()}
 
-    def run(self, source, output, off=None):
-        """Every value of one pass, by (part, layer, name). `off` is a (part, layer, head) to switch off."""
+    def run(self, source, output, off=None, blank=None, given=None):
+        """Every value of one pass, by (part, layer, name).
+
+        `off` is a (part, layer, head) to switch off, or to set to `given`. `blank` is a (stack, position) to read as 0.
+        """
         assert self.config["norm_first"] and self.config["positions"] == "sinusoidal"
-        self.seen, self.off = {}, off
+        self.seen, self.off, self.blank, self.given = {}, off, blank, 0 if given is None else given
         memory = self._stack("encoder", source, None)
         self.seen["encoder"] = self.seen | {"memory": memory}  # the decoder writes over some of its keys
         self.seen["probabilities"] = softmax(self._stack("decoder", [START, *output[:-1]], memory) @ self._embedding.T)
@@ -56,6 +59,7 @@ class Oracle:
         width = self.config["width"]
         angles = np.arange(len(ids))[:, None] / 10_000 ** (np.arange(width) // 2 * 2 / width)
         x = self._embedding[list(ids)] * math.sqrt(width)
+        x[[position for position in range(len(x)) if (stack, position) == self.blank]] = 0
         positions = np.where(np.arange(width) % 2, np.cos(angles), np.sin(angles))
         self.seen |= {("input", 0, "x"): x, ("input", 0, "positions"): positions, ("input", 0, "sum"): x + positions}
         x = x + positions
@@ -86,6 +90,6 @@ class Oracle:
         w = softmax(np.where(np.tri(len(x), dtype=bool), scaled, -np.inf) if part == "self" else scaled)
         h = w @ v
         if self.off and self.off[:2] == (part, layer):
-            h[self.off[2]] = 0
+            h[self.off[2]] = self.given
         y = self._linear(f"{at}.output", h.swapaxes(0, 1).reshape(len(x), -1))
         return {"q": q, "k": k, "v": v, "scores": scores, "scaled": scaled, "w": w, "h": h, "y": y}

@@ -37,10 +37,12 @@ class WhyPage(Page):
             (self.add("why-parts", Card(PartsView(feed))), 36),
         )
         self.setLayout(column(self.question, (row(*cards), 1)))
+        session.runs.settled.connect(self.arrange)
         self.arrange()
 
     def usual_cards(self) -> list[str]:
-        return ["why", "why-parts"]
+        scene = self.session.scene
+        return ["why", "why-parts"] if not scene or scene.run.checkpoint.traits.engine else ["why"]
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.session.feed.answers.leave_off()
@@ -62,6 +64,7 @@ class Question(Follower):
         versus = None if scene.concealed else versus_label(scene)
         self.versus.say(tr("and not…") if versus is None else tr("and not “{token}”?").format(token=versus), 34)
         self.methods.choose(scene.display.method)
+        self.methods.buttons["flow"].setEnabled(scene.run.checkpoint.traits.engine)
 
     def _fill(self, menu: QMenu) -> None:
         if (scene := self.feed.scene) and not scene.concealed:

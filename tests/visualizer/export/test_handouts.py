@@ -252,7 +252,7 @@ def test_a_run_travels_without_its_authors_paths(figure, read, tmp_path, monkeyp
     [
         ("figure -o a.png", "one of TEXT"),
         ("figure Go --lesson 1 -o a.pdf", "one of TEXT"),
-        ("figure --lesson 11 -o a.pdf", "no lesson 11"),
+        ("figure --lesson 12 -o a.pdf", "no lesson 12"),
         ("figure --lesson 1 -o a.png", ".html or .pdf"),
         ("figure --lesson 1 --layer 0 -o a.pdf", "--layer can't be used"),
         ("figure --run go.attnrun --beams 2 -o a.png", "--beams can't be used"),

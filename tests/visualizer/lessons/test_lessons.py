@@ -8,7 +8,7 @@ import pytest
 from picture import Picture
 from PySide6.QtCore import Qt
 
-from attnscope.model import decode
+from attnscope.model import decode, explain
 from attnscope.model.analysis.inside.lens import lens
 from attnscope.model.analysis.inside.operations import operations
 from attnscope.model.checkpoint.catalog import split_snapshot
@@ -22,6 +22,7 @@ from attnscope.visualizer.lessons.placeholders import PLACEHOLDERS
 from attnscope.visualizer.shell.application import application
 from attnscope.visualizer.shell.window import MainWindow
 from attnscope.visualizer.state.preferences import Preferences
+from attnscope.visualizer.state.selection import versus_label
 from attnscope.visualizer.style.resources import resource
 from attnscope.visualizer.style.translation import LANGUAGES, current_language, use_language
 from attnscope.visualizer.views.registry import VIEWS
@@ -109,7 +110,9 @@ def assert_showing(window, card):
         assert (scene.heads[kind].layer, scene.heads[kind].head) == place
     if card.view == "inside":
         assert operations(scene.run.checkpoint.model.config)[scene.display.operation].key == card.operation
-    assert window.page_name == (VIEWS[card.view].page if card.view in VIEWS else card.view)
+    assert window.page_name == (
+        VIEWS[card.view].page if card.view in VIEWS else card.view.replace("patching", "compare")
+    )
     in_sight = [name.removesuffix(" beside") for name, each in window.page.cards.items() if each.isVisible()]
     assert card.view in in_sight or card.view not in VIEWS
 
@@ -126,7 +129,7 @@ def focus(scene, kind):
 @pytest.mark.parametrize(("language", "translator"), [("en", "en-de"), ("zh_CN", "zh-en")])
 def test_a_course_is_whole_and_explains_each_word_before_it_uses_it(language, translator):
     course = bundled_lessons(language)
-    assert [len(lesson.cards) for lesson in course] == [len(lesson.cards) for lesson in LESSONS] and len(course) == 10
+    assert [len(lesson.cards) for lesson in course] == [len(lesson.cards) for lesson in LESSONS] and len(course) == 11
     clicks = [[click for card in lesson.cards for click in card.clicks(1, 1)] for lesson in course]
     assert {split_snapshot(each.checkpoint)[0] for lesson in clicks for each in lesson} == {
         translator,
@@ -241,6 +244,30 @@ def test_beam_wins(card, language, wrong, right):
     fork = card(language, 7, 3)
     assert fork.choice.token == fork.step.record.top_ids[1] != greedy.path[fork.index].token
     assert beam.path[fork.index + 1].total > greedy.path[fork.index + 1].total
+
+
+@pytest.mark.parametrize(
+    ("language", "looked_at", "clues", "parts"),
+    [
+        ("en", "it", ["it", "door", "die"], ["feed-forward:3", "feed-forward:2"]),
+        ("zh_CN", "牙", ["她"], ["cross:2:2", "cross:3:3"]),
+    ],
+)
+def test_the_pronouns_evidence_is_as_the_cards_say(card, language, looked_at, clues, parts):
+    scene, versus = card(language, 11, 2), {"en": "er", "zh_CN": "his"}[language]
+    assert (focus(scene, "cross"), versus_label(scene)) == (looked_at, versus)
+    blanked, sloped, added = (
+        explain(scene.run, method, scene.step.number, versus).steps[0] for method in ("occlusion", "gradient", "parts")
+    )
+    labels, scores = [*scene.run.source.labels, *scene.hypothesis.labels], blanked.source + blanked.output
+    assert [labels[each] for each in np.argsort(scores)[::-1][: len(clues)]] == clues
+    assert np.argmax(sloped.source + sloped.output) != np.argmax(scores)
+    assert scene.hypothesis.row(scene.index, scene.heads["cross"])[labels.index(clues[language == "en"])] < 0.05
+    assert [each.name for each in sorted(added.parts, key=lambda each: -each.value)[:2]] == parts
+    last = card(language, 11, 6)
+    assert last.predicted == versus
+    if language == "zh_CN":
+        assert max(np.abs(explain(last.run, "occlusion", 4, "her").steps[0].source[1:3])) < 0.3
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

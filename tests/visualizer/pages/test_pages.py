@@ -106,7 +106,7 @@ def test_an_adapter_greys_out_what_it_cannot_give(user, pytestconfig):
     user.session.set_options(max_steps=5)
     user.settle()
     unavailable = {name for name in VIEWS if "adapter" in user.view(name).pending}
-    assert unavailable == {"inside", "lens", "masks", "work", "positions"}
+    assert unavailable == {"inside", "lens", "masks", "work", "positions", "why-parts"}
     assert "would hold" in user.view("cache").subtitle(user.scene)
     assert not user.errors
 

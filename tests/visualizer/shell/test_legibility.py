@@ -60,7 +60,8 @@ def test_every_page_and_view(user, check, size):
         user.press(key)
         check(f"projector {key}")
     user.press("s")
-    for name in ("tokens", "positions", "arithmetic", "compare", "train", "train maps", "endings", "what-if"):
+    screens = "tokens positions arithmetic why why-map why-parts compare patching train endings what-if"
+    for name in (*screens.split(), "train maps"):
         user.surface.show_screen(name)
         check(f"projector {name}, with the strip")
     user.surface.close()
@@ -77,7 +78,7 @@ def test_with_glosses_and_notes(user, check, size):
     cases = [("en-de", f"{LONG.upper()} Priya Quokka Zorblat"), ("zh-en", "你明天想和我一起去公園嗎？")]
     for checkpoint, text in cases:
         user.open(checkpoint, text, step=-2, strategy="beam", ablate=("self:0:0",))
-        for name in ("decode", "encoder", "tree", "what-if", "forcing", "compare"):
+        for name in ("decode", "encoder", "tree", "what-if", "forcing", "why", "compare"):
             user.window.show_view(name)
             check(f"{checkpoint} {name}")
     present(user, size)

@@ -127,7 +127,11 @@ def test_every_screen_draws_and_names_the_model_and_the_what_if(teacher):
         teacher.surface.show_screen(name)
         said = teacher.settle().texts(teacher.surface.caption)
         if not name.startswith("train"):
-            assert not [view.pending for view in teacher.surface.views_in_sight() if view.pending and name != "worst"]
+            assert not [
+                view.pending
+                for view in teacher.surface.views_in_sight()
+                if view.pending and name not in ("worst", "patching")
+            ]
             assert "en-de · Beam" in said and "What if: “have” hidden" in said, name
         captions[name] = " ".join(said)
     assert "cross head" in captions["cross"] and "self head" in captions["self"]

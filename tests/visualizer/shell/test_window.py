@@ -64,7 +64,7 @@ def test_each_key_press_draws_the_runs_numbers(user, en_de):
             np.testing.assert_allclose(weights_on_screen(view)[seen], expected[seen], atol=0.015)
             assert np.array_equal(view.placed.map.masked, ~seen)
             frames.add((kind, view.placed.rect(0, 0).getRect()))
-        listed = user.texts(cards["next"].view)
+        listed = [text for text in user.texts(cards["next"].view) if text != "why?"]
         assert listed[:2] == [run.output_tokens[step - 1], wording.probability(choice.probability)]
         assert f"{8 * step} KiB" in user.texts(cards["cache"].view)[0]
         assert user.window.transport.count.words == f"Step {step} of {len(run.path)}"

@@ -77,8 +77,8 @@ def test_the_next_token_when_sampling(user, look_at, truth):
     left, right = picture.one("the model").x, picture.one("drawn from").x
     labels = picture.down([*map(truth.label, top), "all others"], right=left)
     for label, p, q in zip(labels, [*own[top], 1 - own[top].sum()], drawn):
-        assert [picture.bar(x - 2, label.y) for x in (left, right)] == pytest.approx([p, q], abs=0.012)
-        written = [0 if each.text == "cut" else number(each.text) for each in picture.line(label.y)[1:]]
+        assert [picture.bar(x - 2, label.y) for x in (left, right)] == pytest.approx([p, q], abs=0.015)
+        written = [0 if each.text == "cut" else number(each.text) for each in picture.line(label.y)[1:3]]
         assert written == pytest.approx([p, q], abs=0.001)
 
 

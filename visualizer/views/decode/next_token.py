@@ -110,7 +110,8 @@ class NextTokenView(View):
 
     def _offer_why(self, canvas: Canvas, row: QRectF, scene: Scene, candidate: Candidate) -> QRectF:
         """A link at the row's end. Returns the rest of the row."""
-        width = text_width(text := tr("why?"), 11) + 6
+        roomy = scene.step.draw_probabilities is None or row.width() > 320
+        width = text_width(text := tr("why?") if roomy else "?", 11) + 6
         if (token := candidate.token) is not None:
             chosen = token == scene.choice.token
             canvas.text(row.right(), row.center().y(), text, canvas.colors.predict, 11, align="right")

@@ -11,7 +11,7 @@ from ....model.support.language import tr
 from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.labelled_map import Viewport, draw_map
-from ...drawing.map_legend import LEGEND_HEIGHT, draw_scale
+from ...drawing.map_legend import LEGEND_HEIGHT, SCALE_WIDTH, draw_scale
 from ...drawing.text import first_that_fits, text_width
 from ...drawing.values import draw_sign_key
 from ...state.scene import Scene
@@ -54,6 +54,10 @@ class EvidenceMaps:
                 follows=not index,
             )
             left, y = min(placed.frame.left(), cell.right() - 150), placed.frame.bottom() + 15
+            if index and placed.cropped:
+                left = cell.left() + 2
+                hint = first_that_fits([tr("part of the map"), ""], 11, width - SCALE_WIDTH)
+                canvas.text(cell.right(), y, hint, colors.muted, 11, align="right")
             if index or method == "flow":
                 draw_scale(canvas, left, y, kind if index else "positive", 1 if index else top)
             else:

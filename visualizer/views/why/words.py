@@ -22,7 +22,7 @@ from ...style import reasons, wording
 from ..view import View
 from .maps import EvidenceMaps, maps_rows
 
-MARGIN, KEY, LEAST_MAPS = 78, 22, 190
+MARGIN, KEY, LEAST_MAPS = 78, 22, 170
 ARROW = "→"
 
 
@@ -67,8 +67,9 @@ class WhyView(View):
 
         limit = () if presenting else wrap(tr(reasons.LIMITS[method]), 12, int(top.width()))  # there the caption has it
         room = area.bottom() - top.bottom() - 8 - KEY - 16 * len(limit)
-        with_maps = not presenting and room >= LEAST_MAPS + 130
-        lines = self._lay_out(scene, evidence, area.width(), room - (LEAST_MAPS if with_maps else 0), with_maps)
+        lines = self._lay_out(scene, evidence, area.width(), room, True)
+        if not (with_maps := not presenting and room - sum(lines.heights) >= LEAST_MAPS):
+            lines = self._lay_out(scene, evidence, area.width(), room, False)
         y = top.bottom() + 8 + (0 if with_maps else max(0, room - sum(lines.heights)) / 3)
         for side, height in enumerate(lines.heights):
             self._divide = y
