@@ -5,12 +5,13 @@
 `inseq` needs that package. Both sides are given the same output, and explain its log-probabilities.
 """
 
+import gc
 import resource
 import statistics
 import sys
 import time
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 from attnscope.model import decode, explain, load
 from attnscope.model.analysis.why.evidence import evidence_for
@@ -54,29 +55,33 @@ def steps():
 
 
 def window():
-    """From the click on "why?" until both cards have painted that step's numbers."""
+    """From the click on "why?" until both cards are painted: straight after the decode, and after a pause."""
     from frames import SENTENCE, MainWindow, Preferences, Session, app, ask, settle
 
     from attnscope.visualizer.state.intents import AskWhy
 
     (shown := MainWindow(Session("cpu"), Preferences(theme="light"))).resize(1920, 1080)
     shown.show()
-    for method in METHODS[:3]:
+    for method, rested in product(METHODS[:3], (False, True)):
         ask(shown, "en-de", SENTENCE)
         shown.session.feed.set_display(method=method)
+        gc.freeze()  # as the launcher does
         times = []
         for index, choice in enumerate(shown.session.scene.hypothesis.path):
             shown.show_view("why")
             words, parts = (shown.page.cards[name].view for name in ("why", "why-parts"))
             shown.show_page("decode")
-            settle(shown)
+            shown.session.feed.answers.forget()
+            for _ in range(10 if rested else 1):
+                settle(shown)
             words.texts, parts.texts, began = [], [], time.perf_counter()
             shown.session.feed.asked.emit(AskWhy(index, int(choice.step.record.top_ids[1])))
             while min(len(words.texts), len(parts.texts)) < 10:
                 app.processEvents()
                 time.sleep(0.001)
             times.append(1000 * (time.perf_counter() - began))
-        print(f"{method}, {len(times)} steps: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+        title = f"{method}, after a pause" if rested else method
+        print(f"{title}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
     shown.session.close()
 
 

@@ -21,6 +21,7 @@ from ...model.analysis.why.parts import Parts, parts_of
 from ...model.analysis.why.shown import evidence_map, shares_over, steps_only
 from ...model.decoding.passes import whole_maps
 from ...model.decoding.run import Floats, Run, Step
+from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
 from ...model.transformer.tap import Kind
 from ..state.readiness import NotReady, require_kind, require_revealed, whole_output
@@ -29,7 +30,7 @@ from ..state.selection import attention_shown, evidence_head, second_source, ver
 from .answers import Answers
 from .worker import Priority
 
-SHORT = 100  # tokens, of a source and its output together
+SHORT = 70  # tokens, of a source and its output together
 
 
 class Computations:
@@ -101,14 +102,20 @@ class Computations:
         """For the selected step. A short sentence's others follow unasked, so that a key press finds them ready."""
         require_revealed(scene)
         hypothesis, method, versus = scene.hypothesis, scene.display.method, versus_of(scene)
-        if versus is None and (steps := self._answers.peek("all evidence", (hypothesis.tip, method))):
-            return steps[scene.index]
+        if steps := self._answers.peek("all evidence", (hypothesis.tip, method)):
+            if versus is None:
+                return steps[scene.index]
+            if versus in steps[scene.index].rivals:
+                return steps[scene.index].against(versus)
         job = partial(evidence_for, scene.run, [scene.choice], method, versus)
         (found,) = self._answers.fetch_long("evidence", (scene.choice, method, versus), job, 8, Priority.DECODING)
-        if len(scene.run.source.ids) + len(hypothesis) <= SHORT:
-            with suppress(NotReady):
-                self.all_evidence(scene)
+        self.prepare_evidence(scene)
         return found
+
+    def prepare_evidence(self, scene: Scene) -> None:
+        if len(scene.run.source.ids) + len(scene.hypothesis) <= SHORT:
+            with suppress(AttnscopeError):
+                self.all_evidence(scene)
 
     def all_evidence(self, scene: Scene) -> list[Evidence]:
         hypothesis, method = scene.hypothesis, scene.display.method

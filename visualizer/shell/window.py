@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 
 from ...model.checkpoint.catalog import split_snapshot
 from ...model.training.pairs.rows import is_corpus
+from ...model.transformer.transformer import Transformer
 from ..control.session import Session
 from ..pages.registry import PAGES
 from ..state import navigation
@@ -28,6 +29,8 @@ from .recovery import Recovery
 from .transitions import Transitions
 
 TITLE_BAR = 40  # pixels, roughly
+PAUSE = 700  # milliseconds without a change
+SMALL_MODEL = 12_000_000  # parameters
 
 
 class MainWindow(Frame):
@@ -38,6 +41,9 @@ class MainWindow(Frame):
         self.transitions = Transitions(session.feed, preferences, self._animated_views, self)
         self.documents, self.exports, self.closing = Documents(self), Exports(self), Closing(self)
         self.authoring = Authoring(self)
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE)
+        self._pause.timeout.connect(self._use_pause)
+        session.feed.changed.connect(self._pause.start)
         self.setWindowTitle("attnscope")
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -58,6 +64,13 @@ class MainWindow(Frame):
         super().build()
         self.menu.setMenu(build_menu(self, self.documents, self.exports, self.present, self.authoring.travel))
         self.authoring.rebuild()
+
+    def _use_pause(self) -> None:
+        """A small model's evidence takes a moment, so it is made before anybody asks why."""
+        model = (scene := self.session.scene) and scene.run.checkpoint.model
+        small = isinstance(model, Transformer) and model.config.matrix_parameters() <= SMALL_MODEL
+        if scene and small and not self.session.worker.is_busy():
+            self.session.feed.computed.prepare_evidence(scene)
 
     def report(self, error: BaseException) -> None:
         if self.presentation:

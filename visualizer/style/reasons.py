@@ -63,7 +63,7 @@ def question(scene: Scene) -> str:
 
 def summary(hypothesis: Hypothesis, evidence: Evidence, method: str, token: str, versus: str | None) -> str:
     shares = evidence.shares
-    if not np.isfinite(shares).all():
+    if math.isnan(evidence.value) or not np.isfinite(shares).all():
         return tr("The model gives NaN here, so there is no evidence to show.")
     if np.abs(evidence.scores).max() < 0.005:
         return tr("No single token makes a difference to {outcome}.").format(outcome=outcome(token, versus))

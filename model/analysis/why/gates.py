@@ -25,13 +25,12 @@ def gate(stack: Stack, gates: Tensor) -> Tap:
 
 
 def gated_probe(probe: Probe, reading: Reading) -> Callable[[Tensor], Tensor]:
-    """For a user's module: a function from the gates (inputs) to the steps' values (rows)."""
+    """For a user's module: a function from the gates (inputs) to the steps' logits (1, rows, V)."""
     source = reading.source or None
     lookups = find_embeddings(probe.runner, source, reading.read)
 
-    def values(gates: Tensor) -> Tensor:
+    def logits(gates: Tensor) -> Tensor:
         gated = replace(probe, runner=replace(probe.runner, gated=Gated(lookups, gates)))
-        logits = gated.decode(reading.ids(reading.read), source, None, reading.tap())
-        return reading.values(logits[:, reading.rows.start : reading.rows.stop])[0]
+        return gated.decode(reading.ids(reading.read), source, None, reading.tap())[:, reading.rows]
 
-    return values
+    return logits

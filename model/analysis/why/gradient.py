@@ -51,6 +51,8 @@ def _of_rows(
     read, last = reading.read[: rows.stop if reading.run.causal else None], Rows(rows)
     tap = reading.tap(gate("decoder", gates[None, len(reading.source) :][:, : len(read)]), last)
     values = reading.values(model.decode(reading.ids(read), encoded, None, tap), rows)[0]
+    if len(rows) == 1:
+        return values.detach(), torch.autograd.grad(values[0], gates, retain_graph=True)[0][None]
     # A value depends on its own row's last vector alone, so the way back through the vocabulary is taken just once.
     (slopes,) = torch.autograd.grad(values.sum(), last.stream)  # (1, rows, D)
     apart = torch.eye(len(rows), device=slopes.device)[:, None, :, None] * slopes  # (rows, 1, rows, D)
@@ -58,12 +60,12 @@ def _of_rows(
     def backwards(slope: Tensor) -> Tensor:
         return torch.autograd.grad(last.stream, gates, slope, retain_graph=True)[0]
 
-    return values.detach(), backwards(apart[0])[None] if len(rows) == 1 else torch.vmap(backwards)(apart)
+    return values.detach(), torch.vmap(backwards)(apart)
 
 
 def _of_probe(probe: Probe, reading: Reading, gates: Tensor) -> Job[tuple[Tensor, Tensor]]:
     with _differentiating():
-        values, scores = gated_probe(probe, reading)(gates), []
+        values, scores = reading.values(gated_probe(probe, reading)(gates))[0], []
     for row in range(len(values)):
         with _differentiating(), probe.runner.code.doing(tr("Taking the gradient of the adapter's forward")):
             found = values.requires_grad and torch.autograd.grad(

@@ -15,26 +15,27 @@ from .readings import Reading, Rows
 
 
 def occlusion(reading: Reading) -> Job[tuple[Tensor, Tensor]]:
-    """The values (rows), and each input's score (rows, inputs)."""
+    """For each step's token and its rivals: log-probabilities (rows, 1 + rivals), and their falls (…, inputs)."""
     network = reading.run.checkpoint.model
     job = _of_probe(network, reading) if isinstance(network, Probe) else _of_engine(engine_of(reading.run), reading)
     values, blanked = yield from job
-    return values, (values - blanked).T
+    return values, (values - blanked).movedim(0, -1)
 
 
 def _of_probe(probe: Probe, reading: Reading) -> Job[tuple[Tensor, Tensor]]:
-    values_at, blanked = gated_probe(probe, reading), []
+    logits_at, blanked = gated_probe(probe, reading), []
     for position in range(reading.inputs):
-        blanked.append(values_at(_shut(reading, range(position, position + 1), reading.inputs)[0]))
+        gates = _shut(reading, range(position, position + 1), reading.inputs)[0]
+        blanked.append(reading.log_probabilities(logits_at(gates)))
         yield position + 1, reading.inputs
-    return values_at(torch.ones(reading.inputs, device=probe.device)), torch.stack(blanked)
+    return reading.log_probabilities(logits_at(torch.ones(reading.inputs, device=probe.device)))[0], torch.cat(blanked)
 
 
 def _of_engine(model: Transformer, reading: Reading) -> Job[tuple[Tensor, Tensor]]:
     source, length = len(reading.source), len(reading.read)
     values, encoded, cache = _whole(model, reading)
     # Made at once: small results that lay between the batches' large blocks would keep the heap growing.
-    blanked, start = values.new_empty(reading.inputs, len(values)).copy_(values), 0
+    blanked, start = values.new_empty(reading.inputs, *values.shape).copy_(values), 0
     while start < source:
         positions = range(start, start := min(source, start + reading.batch(max(source, length))))
         blanked[positions.start : start] = _without_source(model, reading, positions)
@@ -54,13 +55,13 @@ def _whole(model: Transformer, reading: Reading) -> tuple[Tensor, CrossCache | N
     run, tap = reading.run, reading.tap(Rows(reading.rows))
     encoded = model.encode(reading.ids(reading.source), None, tap) if reading.source else None
     cache = model.empty_cache(1) if run.causal and run.settings.mistake != "cross-to-decoder" else None
-    return reading.values(model.decode(reading.ids(reading.read), encoded, cache, tap))[0], encoded, cache
+    return reading.log_probabilities(model.decode(reading.ids(reading.read), encoded, cache, tap))[0], encoded, cache
 
 
 @torch.inference_mode()
 def _without_source(model: Transformer, reading: Reading, positions: range) -> Tensor:
     tap = reading.tap(gate("encoder", _shut(reading, positions, len(reading.source))), Rows(reading.rows))
-    return reading.values(
+    return reading.log_probabilities(
         model(*(reading.ids(each, len(positions)) for each in (reading.source, reading.read)), None, tap)
     )
 
@@ -78,7 +79,7 @@ def _without_read(
         encoded = encoded.select(reading.ids([0] * copies)[0])
     rows = range(max(first, reading.rows.start), reading.rows.stop)
     tap = reading.tap(gate("decoder", _shut(reading, positions, len(reading.read))[:, first:]), Rows(rows, first))
-    return reading.values(model.decode(reading.ids(reading.read[first:], copies), encoded, cache, tap), rows)
+    return reading.log_probabilities(model.decode(reading.ids(reading.read[first:], copies), encoded, cache, tap), rows)
 
 
 def _shut(reading: Reading, positions: range, length: int) -> Tensor:

@@ -13,6 +13,8 @@ from ...decoding.what_if import what_if_tap
 from ...probe.network import Probe
 from ...transformer.tap import Site, Tap, chain
 
+RIVALS = 12
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -23,6 +25,7 @@ class Reading:
     rows: range  # the steps' positions
     tokens: list[int]  # that they took
     versus: int | None
+    rivals: Sequence[list[int]] = ()  # for each step, the tokens that its own may be set against
 
     @property
     def source(self) -> list[int]:
@@ -40,6 +43,12 @@ class Reading:
     def tap(self, *taps: Tap) -> Tap:
         """The run's what-ifs, and then these."""
         return chain(what_if_tap(self.run.checkpoint.model, self.run.settings), *taps)
+
+    def log_probabilities(self, logits: Tensor, rows: range | None = None) -> Tensor:
+        """Logits (B, rows, V) -> those of each step's token and then of its rivals: (B, rows, 1 + rivals)."""
+        steps = [row - self.rows.start for row in rows or self.rows]
+        tokens = torch.tensor([[self.tokens[step], *self.rivals[step]] for step in steps], device=logits.device)
+        return logits.log_softmax(-1).gather(-1, tokens.expand(len(logits), -1, -1))
 
     def values(self, logits: Tensor, rows: range | None = None) -> Tensor:
         """Logits (B, rows, V) -> each token's log-probability, less that of `versus`: (B, rows)."""
@@ -62,7 +71,8 @@ def readings(run: Run, choices: Sequence[Choice], versus: int | None) -> list[Re
         steps = list(group)
         rows = range(run.position(steps[0].step), run.position(steps[-1].step) + 1)
         read = run.read_in_pass(steps[-1].step)[: rows.stop if stays else None]
-        found.append(Reading(run, read, rows, [choice.token for choice in steps], versus))
+        rivals = [each.step.record.top_ids[:RIVALS].tolist() if versus is None else [versus] for each in steps]
+        found.append(Reading(run, read, rows, [choice.token for choice in steps], versus, rivals))
     return found
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from attnscope.model import decode, load
+from attnscope.model import decode, explain, load
 from attnscope.model.analysis.inside.arithmetic import arithmetic
 from attnscope.model.analysis.inside.lens import lens
 from attnscope.model.analysis.inside.padded_batch import padded_batch
@@ -30,6 +30,12 @@ TEXT = "I have read the book that you gave me."
 @pytest.fixture(scope="module")
 def on_gpu():
     return load("en-de")
+
+
+@pytest.mark.parametrize("method", ["occlusion", "gradient", "flow"])
+def test_evidence(on_gpu, en_de, method):
+    ours, theirs = (explain(decode(each, TEXT), method, versus="Hund").steps[4] for each in (on_gpu, en_de))
+    np.testing.assert_allclose(ours.source + ours.output, theirs.source + theirs.output, atol=1e-3)
 
 
 def assert_same(first, second):

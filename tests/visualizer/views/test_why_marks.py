@@ -12,6 +12,7 @@ from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.analysis.why import evidence, occlusion
 from attnscope.visualizer.cli.entry import main
 from attnscope.visualizer.control import answers
+from attnscope.visualizer.state import navigation
 from attnscope.visualizer.state.selection import versus_label
 from attnscope.visualizer.views.decode.ribbon import RibbonView
 
@@ -155,7 +156,8 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(user, truth, monkeypatch
             yield 1, 4
         return (yield from occlusion.occlusion(reading))
 
-    monkeypatch.setitem(evidence._METHODS, "occlusion", slow)
+    monkeypatch.setattr(evidence, "occlusion", slow)
+    user.session.feed.answers.forget()
     user.window.show_view("why")
     view = user.window.page.cards["why"].view
     user.until(lambda: view.pending == "Computing… 25%")
@@ -167,6 +169,14 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(user, truth, monkeypatch
     user.settle()  # which it never would, had the job gone on
     stuck = False
     assert not user.view("why").pending
+
+
+def test_a_pause_prepares_the_evidence_for_every_candidate(user, truth):
+    user.open(text=truth.text, step=truth.step)
+    user.until(lambda: user.session.feed.answers.peek("all evidence", (user.scene.hypothesis.tip, "occlusion")))
+    third = int(user.scene.step.record.top_ids[2])
+    found = user.session.feed.computed.evidence(navigation.with_versus(user.scene, third))
+    np.testing.assert_allclose(found.scores, blanking(truth, truth.step, third), atol=1e-3)
 
 
 def test_guessing_hides_it_and_a_typed_token_is_checked(user):

@@ -54,7 +54,7 @@ class WhyView(View):
         return f"{reasons.question(scene)} · {tr(reasons.METHODS[scene.display.method])}"
 
     def least_room(self, scene: Scene) -> tuple[float, float]:
-        return 1180, 660
+        return 1180, 660 + 60 * min(30, (len(scene.run.source.ids) + len(scene.hypothesis)) // 32)
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         evidence, colors, presenting = self.feed.computed.evidence(scene), canvas.colors, canvas.look.presenting
@@ -103,7 +103,7 @@ class WhyView(View):
             upper, lower = (size * 2 + 9 + _number_size(size) + (GLOSS_LINE if each else 0) for each in glossers)
             sides = zip((*labels, whole), (*glosses, glosses[1]))
             first, second, last = (wrap_chips(*each, size, width, size * 2 + 12) for each in sides)
-            most = 2 if with_maps else 99
+            most = 2 if with_maps and not self.exporting else 99
             return _Lines(
                 size,
                 (first, second),
@@ -133,7 +133,10 @@ class WhyView(View):
         canvas.part(self.parts[side], area.adjusted(0, 0, 0, -10))
 
         count, follow = len(wrapped.places), len(labels) + 1 if side else int(np.abs(scores).argmax())
-        corner, shown = area.topLeft() + QPointF(MARGIN, 0), (id(evidence), size, lines.counts, area.width())
+        corner, shown = (
+            area.topLeft() + QPointF(MARGIN, 0),
+            (id(scene.choice), scene.display.versus, method, size, lines.counts, area.width()),
+        )
         chips = self._lines[side].place(
             corner, lines.pitches[side], wrapped, count, follow, shown, lines.counts[side], size * 2
         )

@@ -131,6 +131,7 @@ def test_the_result_is_json_whatever_mode_torch_is_in(en_de):
         ({"step": 6}, "steps 1 to 5"),
         ({"step": "2"}, "steps 1 to 5"),
         ({"versus": "Donaudampfer"}, "not one token"),
+        ({"versus": ""}, "not one token"),
         ({"versus": -1}, "token ids 0 to"),
     ],
 )
