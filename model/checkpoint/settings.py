@@ -21,7 +21,10 @@ ENCODER_MISTAKES = ("early-encoder", "cross-to-decoder")
 MISTAKES = ("no-mask", "upside-down-mask", "zero-mask", "no-scale", "no-positions", *ENCODER_MISTAKES)
 # The mistakes that let a position see later ones, and what is still hidden under each.
 MASK_MISTAKES: dict[str | None, Hidden] = {"no-mask": "nothing", "zero-mask": "nothing", "upside-down-mask": "past"}
-WHAT_IFS: dict[str, Any] = {"ablate": (), "hide": (), "mistake": None}  # each with its value when off
+UNCACHED_MISTAKES = (*MASK_MISTAKES, "cross-to-decoder")  # they change earlier positions, or have other keys
+# Each with its value when off.
+CACHE_LIMITS: dict[str, Any] = {"cache_window": 0, "cache_sinks": 0, "evict": ()}
+WHAT_IFS: dict[str, Any] = {"ablate": (), "hide": (), "mistake": None, **CACHE_LIMITS}
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,10 @@ class Settings:
         1.0, 0.001, 1.0, mark("Top-p"), mark("sampling: draw from the likeliest tokens that add up to p; 1 is off"),
         strategy="sample", theirs="top_p", step=0.05, stops=tuple(i / 50 for i in range(1, 51)),
     )
+    min_p: float = _option(
+        0.0, 0.0, 1.0, mark("Min-p"), mark("sampling: drop tokens below this share of the likeliest one's chance; 0 is off"),
+        strategy="sample", theirs="min_p", step=0.05, stops=(0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1),
+    )
     seed: int = _option(
         0, 0, 2**32 - 1, mark("Seed"), mark("sampling: the same seed gives the same run"), strategy="sample",
     )
@@ -78,6 +85,11 @@ class Settings:
     no_repeat_ngram: int = _option(
         0, 0, 64, mark("No repeats of this many tokens"), mark("never repeat a sequence of this many tokens; 0 is off"),
         theirs="no_repeat_ngram_size",
+    )
+    repetition_penalty: float = _option(
+        1.0, 0.01, 100.0, mark("Repetition penalty"),
+        mark("above 1, tokens that the decoder has already read become less likely; 1 is off"),
+        theirs="repetition_penalty", step=0.1,
     )
     # fmt: on
 
@@ -97,6 +109,9 @@ class Settings:
     ablate: tuple[str, ...] = ()  # heads to switch off, such as "cross:1:3" or "self:0:all"
     hide: tuple[int, ...] = ()  # source positions to hide from cross-attention
     mistake: str | None = None  # one of MISTAKES
+    cache_window: int = 0  # a position sees only so many of the last ones, itself included; 0 is off
+    cache_sinks: int = 0  # and so many of the first
+    evict: tuple[int, ...] = ()  # decoder positions that no later one sees
 
     def __post_init__(self) -> None:
         # Any sequence is welcome, and so is one head by itself.
@@ -104,6 +119,13 @@ class Settings:
         object.__setattr__(self, "ablate", tuple(dict.fromkeys(ablate)))
         object.__setattr__(self, "hide", tuple(sorted({self.hide} if isinstance(self.hide, int) else set(self.hide))))
         object.__setattr__(self, "banned", tuple(tuple(tokens) for tokens in self.banned if tokens))
+        evict = {self.evict} if isinstance(self.evict, int) else set(self.evict)
+        for name, value in [("cache-window", self.cache_window), ("cache-sinks", self.cache_sinks), *(("evict", each) for each in evict)]:
+            if not isinstance(value, Integral) or not 0 <= int(value) <= 1_000_000:
+                raise _out_of_range(name, True, 0, 1_000_000, value)
+        object.__setattr__(self, "evict", tuple(sorted(evict)))
+        if self.limits_cache and self.mistake in UNCACHED_MISTAKES:
+            raise AttnscopeError(tr("With “{mistake}” no cache can be used, so there is none to limit.").format(mistake=self.mistake))
         if self.early_stopping not in (True, False, "never"):
             raise AttnscopeError(
                 tr("early-stopping must be true, false or “never”, not {early_stopping}.").format(
@@ -127,12 +149,7 @@ class Settings:
         for name, option in OPTIONS.items():
             value, whole, lowest, highest = getattr(self, name), option.whole, option.lowest, option.highest
             if not isinstance(value, Integral if whole else Real) or not lowest <= float(value) <= highest:
-                kind = tr("a whole number") if whole else tr("a number")
-                raise AttnscopeError(
-                    tr("{name} must be {kind} from {lowest} to {highest}, not {value}.").format(
-                        name=name.replace("_", "-"), kind=kind, lowest=lowest, highest=highest, value=value
-                    )
-                )
+                raise _out_of_range(name.replace("_", "-"), whole, lowest, highest, value)
         if self.min_steps > self.max_steps:
             raise AttnscopeError(
                 tr("min-steps ({min_steps}) can't be more than max-steps ({max_steps}).").format(
@@ -142,7 +159,11 @@ class Settings:
 
     @property
     def what_ifs(self) -> bool:
-        return any(getattr(self, name) != off for name, off in WHAT_IFS.items())
+        return bool(self.ablate or self.hide or self.mistake or self.limits_cache)
+
+    @property
+    def limits_cache(self) -> bool:
+        return bool(self.cache_window or self.evict)
 
     @property
     def named_tokens(self) -> set[int]:
@@ -156,6 +177,11 @@ class Settings:
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata[Option] for each in fields(Settings) if each.metadata}
+
+
+def _out_of_range(name: str, whole: bool, lowest: float, highest: float, value: object) -> AttnscopeError:
+    text, kind = tr("{name} must be {kind} from {lowest} to {highest}, not {value}."), tr("a whole number") if whole else tr("a number")
+    return AttnscopeError(text.format(name=name, kind=kind, lowest=lowest, highest=highest, value=value))
 
 
 def options_of(strategy: str | None) -> list[str]:

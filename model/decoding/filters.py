@@ -1,5 +1,7 @@
 """What sampling does to the model's scores before it draws. Each filter takes scores (V), and gives scores."""
 
+import math
+
 import torch
 from torch import Tensor
 
@@ -24,7 +26,13 @@ def top_p(scores: Tensor, settings: Settings) -> Tensor:
     return scores.index_fill(0, order[mass_before >= settings.top_p], -torch.inf)
 
 
-FILTERS = (temperature, top_k, top_p)  # in the order that transformers applies them
+def min_p(scores: Tensor, settings: Settings) -> Tensor:
+    if not settings.min_p:
+        return scores
+    return scores.masked_fill(scores < scores.max() + math.log(settings.min_p), -torch.inf)
+
+
+FILTERS = (temperature, top_k, top_p, min_p)  # in the order that transformers applies them
 
 
 def sampling_distribution(scores: Tensor, settings: Settings) -> Tensor:

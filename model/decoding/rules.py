@@ -1,5 +1,8 @@
 """What every strategy obeys: which tokens are allowed at a step, and when a hypothesis ends."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -30,6 +33,24 @@ class Rules:
             return self.settings.forced_last
         return self.settings.forced_first if step.number == len(self._lead) == 1 else None
 
+    def penalised(self, steps: list[Step], log_probabilities: Tensor, offsets: Sequence[float]) -> Tensor:
+        """With the tokens that each step has read held back. `offsets` turn log-probabilities back into logits.
+
+        As in transformers, a score is multiplied by the penalty if it is negative and divided otherwise, and
+        that score is the logit, but for beam search the log-probability.
+        """
+        if (penalty := self.settings.repetition_penalty) == 1:
+            return log_probabilities
+        numbers = log_probabilities.numpy().copy()
+        for row, step, offset in zip(numbers, steps, offsets):
+            read, offset = self._read_by(step), 0 if self.settings.strategy == "beam" else offset
+            scores = row[read] + offset
+            row[read] = np.where(scores < 0, scores * penalty, scores / penalty) - offset
+        return torch.from_numpy(numbers)
+
+    def _read_by(self, step: Step) -> list[int]:
+        return [*self._lead, *(choice.token for choice in (step.parent.path() if step.parent else []))]
+
     def allowed(self, steps: list[Step], log_probabilities: Tensor) -> Tensor:
         """`log_probabilities` (len(steps), V), with −∞ for the tokens that are banned, and 0 for a forced one."""
         if (forced := self.forced(steps[0])) is not None:
@@ -58,7 +79,7 @@ class Rules:
         if step.number <= self.settings.min_steps:
             banned += self.end_ids
         if size or self._phrases:
-            read = [*self._lead, *(choice.token for choice in (step.parent.path() if step.parent else []))]
+            read = self._read_by(step)
             banned += [phrase[-1] for phrase in self._phrases if read[1 - len(phrase) :] == phrase[:-1]]
             banned += _would_repeat(read, size) if size else []
         return banned

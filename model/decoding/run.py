@@ -17,6 +17,7 @@ from torch import Tensor
 from ..checkpoint.checkpoint import Checkpoint
 from ..checkpoint.settings import MASK_MISTAKES, Hidden, Settings
 from ..checkpoint.tokens import Sentence
+from .eviction import kept_at
 
 Floats = NDArray[np.float32]
 TOP_TOKENS = 100
@@ -41,6 +42,7 @@ class Record:
     top_log_probabilities: Floats
     cache_bytes: int  # the size of keys_values
     keys_values: Tensor | None  # what this step added to the cache: (layers, 2, heads, d_k); saved runs leave it out
+    offset: float = 0.0  # of the logits from the log-probabilities; noted only for a repetition penalty
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,7 +74,7 @@ class Choice:
     forced: bool = False  # by a given target, or by the model's own generation settings
     draw_probability: float | None = None
     child: Step | None = None
-    counted: float | None = None  # replaces log_probability in `total`: 0 if the settings force it, or renormalised
+    counted: float | None = None  # replaces log_probability in `total`: 0 if forced; renormalised; or penalised
     total: float = field(init=False)  # the sum of log-probabilities from the first step to here
 
     def __post_init__(self) -> None:
@@ -197,7 +199,7 @@ class Run:
 
     def self_cache_bytes(self, step: Step) -> int:
         """The size of one hypothesis's keys and values after `step`."""
-        return step.record.cache_bytes * (self.position(step) + 1)
+        return step.record.cache_bytes * len(kept_at(self.settings, self.position(step)))
 
     def text_of(self, path: list[Choice]) -> str:
         return self.checkpoint.vocabulary.text([each.token for each in path if each.fate is not Fate.NOT_FINITE])

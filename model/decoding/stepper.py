@@ -1,6 +1,8 @@
 """Steppers: one recorded forward pass for a batch of hypotheses. They never choose a token."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +10,11 @@ import torch
 from torch import Tensor
 
 from ..checkpoint.checkpoint import Checkpoint
-from ..checkpoint.settings import MASK_MISTAKES, Settings
+from ..checkpoint.settings import CACHE_LIMITS, UNCACHED_MISTAKES, Settings
 from ..checkpoint.tokens import Sentence
 from ..transformer.cache import SelfCache
-from ..transformer.tap import chain
+from ..transformer.tap import Site, chain
+from .eviction import kept_at
 from .ranking import largest
 from .recording import AttentionRecorder, PassRecorder, to_host
 from .run import TOP_TOKENS, Choice, Prefill, Record, Step
@@ -36,8 +39,7 @@ def make_stepper(checkpoint: Checkpoint, sources: Sequence[Sentence], settings: 
 
 def uses_cache(checkpoint: Checkpoint, settings: Settings) -> bool:
     """A cache assumes that earlier positions never change, which a leaking mask makes false."""
-    miswired = settings.mistake in (*MASK_MISTAKES, "cross-to-decoder")
-    return checkpoint.traits.engine and not settings.no_cache and not miswired
+    return checkpoint.traits.engine and not settings.no_cache and settings.mistake not in UNCACHED_MISTAKES
 
 
 class Stepper:
@@ -45,7 +47,7 @@ class Stepper:
 
     @torch.inference_mode()
     def __init__(self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> None:
-        self._model = checkpoint.model
+        self._model, self._settings = checkpoint.model, settings
         self._tap = what_if_tap(self._model, settings)
         self._lead = checkpoint.lead(sources[0])
         self._first = self._lead[-1]  # the token that step 1 reads
@@ -116,11 +118,14 @@ class Stepper:
         own, cross, everything = own.numpy(), cross.numpy(), log_probabilities.numpy()
         top = largest(everything, TOP_TOKENS)
         values, records = everything[np.arange(len(top))[:, None], top], []
+        offsets = [0.0] * len(top)
+        if self._settings.repetition_penalty != 1:
+            offsets = (outputs.logits.amax(-1).cpu().numpy() - values[:, 0]).tolist()
         for row, added in enumerate(outputs.keys_values.unbind()):
             seen = own.shape[-1] - (len(own) - 1 - row if growing else 0)
             length = self._lengths[row // rows_a_source] if len(self._lengths) > 1 else None  # without the padding
             attention = own[row, :, :, :seen], cross[row, :, :, :length]
-            records.append(Record(*attention, top[row], values[row], added.nbytes, added))
+            records.append(Record(*attention, top[row], values[row], added.nbytes, added, offsets[row]))
         return records, log_probabilities
 
 
@@ -141,6 +146,10 @@ class CachedStepper(Stepper):
     def __init__(self, checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> None:
         super().__init__(checkpoint, sources, settings)
         self._rows = {}
+        self._kept = np.arange(0)  # the positions that a limited cache holds
+        # With the entries really gone, a single step needs no mask.
+        self._step_tap = what_if_tap(self._model, replace(settings, **CACHE_LIMITS))
+        self._relative = self._model.config.positions == "relative"
 
     @torch.inference_mode()
     def keep_sources(self, indices: list[int]) -> None:
@@ -150,33 +159,57 @@ class CachedStepper(Stepper):
 
     def _forward(self, rows: list[Choice | None]) -> Outputs:
         held, self._rows = self._rows, {}
+        position, limited = len(self._lead) - 1 + (rows[0].step.number if rows[0] else 0), self._settings.limits_cache
         if rows[0] is None:
             self._cache = self._model.empty_cache(len(rows))
             if len(self._lead) > 1:
-                return self._pass(list(self._lead), 1, self._cache)
+                outputs = self._pass(list(self._lead), 1, self._cache)
+                self._evict(position)
+                return outputs
         elif not all(choice and choice.step in held for choice in rows):  # a branch, or a search that one interrupted
             caches = [self._model.empty_cache(1) for _ in rows]
             outputs = _joined([self._pass(self._read_by(choice), 1, cache) for choice, cache in zip(rows, caches)])
             self._cache = SelfCache(torch.cat([cache.filled for cache in caches], dim=2))
+            self._evict(position)
             return outputs
         elif (order := [held[choice.step] for choice in rows if choice]) != list(range(self._cache.hypotheses)):
-            shared = len(self._lead) - 1 + _shared_steps(held)
+            shared = 0 if limited else len(self._lead) - 1 + _shared_steps(held)
             self._cache.select(
                 torch.tensor(order, device=self._model.device), shared if len(held) == self._cache.hypotheses else 0
             )
 
         recorder = AttentionRecorder()
         target = torch.tensor([[choice.token if choice else self._first] for choice in rows], device=self._model.device)
-        logits = self._model.decode(target, self._encoded, self._cache, chain(self._tap, recorder))[:, 0]
+        tap = chain(self._step_tap, recorder)
+        if limited:
+            self._evict(position)
+            kept = torch.from_numpy(self._kept).to(self._model.device)
+            tap = chain(partial(_bias_of, kept), tap) if self._relative else tap
+        logits = self._model.decode(target, self._encoded, self._cache, tap)[:, 0]
         own = torch.stack(recorder.of("self"), dim=1).squeeze(3)  # (rows, L, H, T)
+        if limited:  # a row has a place for every position
+            own = own.new_zeros(*own.shape[:3], position + 1).index_copy_(3, kept, own)  # pyright: ignore[reportPossiblyUnboundVariable]
         if crossed := recorder.of("cross"):  # (sources, H, beams, S) a layer -> (rows, L, H, S)
             cross = torch.stack(crossed, dim=1).permute(0, 3, 1, 2, 4).flatten(0, 1)
         else:
             cross = own.new_zeros(len(rows), 0, 0, 0)
         return Outputs(logits, own, cross, self._cache.filled.select(4, -1).permute(2, 0, 1, 3, 4).clone())
 
+    def _evict(self, position: int) -> None:
+        """Throw away what this position may not see."""
+        if self._settings.limits_cache:
+            held = self._kept if self._cache.dropped else np.arange(self._cache.length)
+            self._kept = kept_at(self._settings, position)
+            if not (stays := np.isin(held, self._kept)).all():
+                self._cache.keep(torch.from_numpy(np.flatnonzero(stays)).to(self._model.device))
+
     def _remember(self, steps: list[Step], first_row: int) -> None:
         self._rows |= {step: row for row, step in enumerate(steps, first_row)}
+
+
+def _bias_of(kept: Tensor, site: Site, name: str, value: Any) -> Any:
+    """Relative positions give a number for every key so far, and only those of the kept ones are wanted."""
+    return value[..., kept] if name == "positions" else value
 
 
 def _shared_steps(steps: Iterable[Step]) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 from torch import Tensor
 
 from .filters import sampling_distribution
+from .ranking import largest
 from .rules import Rules
 from .run import Choice, Fate, Search, Step
 
@@ -25,7 +26,8 @@ class Strategy:
             choices = [Choice(step, int(step.record.top_ids[0]), math.nan, Fate.NOT_FINITE) for step in steps]
             best = choices[0]
         else:
-            choices = self.choose(steps, log_probabilities, self.rules.allowed(steps, log_probabilities))
+            scores = self.rules.penalised(steps, log_probabilities, [step.record.offset for step in steps])
+            choices = self.choose(steps, log_probabilities, self.rules.allowed(steps, scores))
             best = next((each for each in choices if each.fate is Fate.KEPT), None) or self.winner(choices)
         for choice in choices:
             choice.step.choices.append(choice)
@@ -47,7 +49,10 @@ class Strategy:
         return last_round[0]
 
     def _choice(self, step: Step, token: int, log_probability: float, allowed: float) -> Choice:
-        forced, counted = token == self.rules.forced(step), None if allowed == log_probability else allowed
+        forced = token == self.rules.forced(step)
+        # Only beam search adds its penalised scores up. Elsewhere they are no log-probabilities.
+        own = self.settings.repetition_penalty != 1 and self.settings.strategy != "beam" and not forced
+        counted = None if own or allowed == log_probability else allowed
         return Choice(step, token, log_probability, self.rules.fate(step, token), forced=forced, counted=counted)
 
 
@@ -87,8 +92,9 @@ class BeamSearch(Strategy):
         own, counted = log_probabilities.numpy(), allowed.numpy()
         tokens = np.array([step.record.top_ids for step in steps])  # (beams, 100): nearly always enough to pick from
         listed = counted[np.arange(len(steps))[:, None], tokens]
-        if np.isfinite(listed).sum(1).min() < wanted:
-            tokens, listed = np.broadcast_to(np.arange(counted.shape[1]), counted.shape), counted
+        if self.settings.repetition_penalty != 1 or np.isfinite(listed).sum(1).min() < wanted:
+            tokens = largest(counted, wanted)
+            listed = counted[np.arange(len(steps))[:, None], tokens]
         totals = listed + np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
         best = [divmod(place, totals.shape[1]) for place in (-totals).argsort(None, "stable")[:wanted].tolist()]
         places = [place for place in best if totals[place] > -np.inf]

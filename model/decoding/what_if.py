@@ -1,4 +1,4 @@
-"""The tap that carries out a run's what-ifs: heads switched off, source tokens hidden, and the classic mistakes."""
+"""The tap that carries out a run's what-ifs: heads switched off, tokens hidden or evicted, and the classic mistakes."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..support.language import tr
 from ..transformer.attention import causal_mask
 from ..transformer.tap import Site, Tap, untapped
 from ..transformer.transformer import Transformer
+from .eviction import gone_mask
 
 
 def check_mistake(network: Network, mistake: str) -> None:
@@ -66,7 +67,8 @@ class _WhatIf:
         self._network: Any = network
         self._mistake, self._hidden = settings.mistake, list(settings.hide)
         self._ablated = [parse_head(text) for text in settings.ablate]
-        self._source_length = 0
+        self._limits = settings if settings.limits_cache else None
+        self._source_length, self._queries, self._keys = 0, 0, 0
         self._held: Any = None  # a value that a miswired connection reads later in the same pass
 
     def __call__(self, site: Site, name: str, value: Any) -> Any:
@@ -76,9 +78,23 @@ class _WhatIf:
             hidden = torch.zeros(self._source_length, dtype=torch.bool, device=self._network.device)
             hidden[self._hidden] = True
             return hidden if value is None else value | hidden
+        if self._limits and site.kind == "self" and name in ("queries", "keys", "mask"):
+            return self._limit(self._limits, name, value)
         if name == "keys" and site.part == "cross":
             self._source_length = value.shape[2]
         return self._make_mistake(site, name, value) if self._mistake else value
+
+    def _limit(self, settings: Settings, name: str, value: Any) -> Any:
+        """In a pass, a mask stands in for what a limited cache would have lost."""
+        if name == "queries":
+            self._queries = value.shape[2]
+        elif name == "keys":
+            self._keys = value.shape[2]
+        else:
+            gone = gone_mask(settings, range(self._keys - self._queries, self._keys), self._keys)
+            hidden = torch.from_numpy(gone).to(self._network.device)
+            return hidden if value is None else value | hidden
+        return value
 
     def _switch_off(self, site: Site, heads: Tensor) -> Tensor:
         for kind, layer, head in self._ablated:

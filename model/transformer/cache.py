@@ -31,6 +31,7 @@ class SelfCache:
     def __init__(self, filled: Tensor) -> None:
         self._store = filled  # (L, 2, B, H, reserved positions, d_k)
         self.length = filled.shape[4]
+        self.dropped = 0  # positions that were here once
 
     @property
     def filled(self) -> Tensor:
@@ -51,7 +52,12 @@ class SelfCache:
         self.length += positions
         everything = self.filled.flatten(0, 1)  # keys and values of the layers in turn
         self._all, self._new = everything.unbind(), everything[:, :, :, start:].unbind()
-        return start
+        return start + self.dropped
+
+    def keep(self, places: Tensor) -> None:
+        """Throw away all positions but those in these places. Later ones go on counting where they would have."""
+        self._store = self.filled.index_select(4, places)
+        self.length, self.dropped = len(places), self.dropped + self.length - len(places)
 
     def extend(self, layer: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
         """Store a layer's newest keys and values, and return all of them: (B, H, T, d_k) each."""

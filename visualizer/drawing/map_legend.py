@@ -59,6 +59,8 @@ def alarm_of(scene: Scene, shown: Heatmap) -> str:
 def _mask_key(scene: Scene, shown: Heatmap) -> str:
     if shown.columns.over_source:
         return tr("masked") if shown.masked.any() else ""
+    if scene.run.settings.limits_cache:
+        return tr("future, or evicted")
     if scene.run.self_mask == "past":
         return tr("past: masked") if shown.masked.any() else ""
     return tr("future: masked") if shown.masked.any() or scene.run.self_mask == "future" else ""

@@ -8,8 +8,8 @@ from ...model.checkpoint.catalog import split_snapshot
 from ...model.transformer.tap import Kind
 
 # Options that only make sense for the checkpoint, or the sentence, that they were set on.
-CHECKPOINT_OPTIONS = ("prefix", "target", "ablate", "hide", "mistake")
-SENTENCE_OPTIONS = ("target", "hide")
+CHECKPOINT_OPTIONS = ("prefix", "target", "ablate", "hide", "mistake", "cache_window", "cache_sinks", "evict")
+SENTENCE_OPTIONS = ("target", "hide", "evict")
 
 
 @dataclass(frozen=True)

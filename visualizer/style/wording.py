@@ -92,6 +92,13 @@ def changes(scene: Scene) -> list[str]:
         where = f"L{'*' if layer is None else layer}" + ("" if head is None else f" H{head}")
         phrases.append(tr("{kind} {where} off").format(kind=tr(KINDS[kind]), where=where))
     phrases += [tr("“{token}” hidden").format(token=scene.run.source.labels[position]) for position in settings.hide]
+    if settings.cache_window:
+        text = tr("cache: the last {n} and the first {k}") if settings.cache_sinks else tr("cache: only the last {n}")
+        phrases.append(text.format(n=settings.cache_window, k=settings.cache_sinks))
+    known = scene.hypothesis.labels[: scene.position + 1]
+    for position in settings.evict:
+        name = f"“{known[position]}”" if position < len(known) else tr("position {n}").format(n=position)
+        phrases.append(tr("{token} evicted").format(token=name))
     phrases += ([tr("following a given target")] if settings.target is not None else []) + (
         [tr("no cache")] if settings.no_cache else []
     )

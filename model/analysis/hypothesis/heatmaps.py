@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ...decoding.eviction import gone_mask
 from ...decoding.run import Floats
 from .hypothesis import Hypothesis
 from .maps import Head
@@ -126,9 +127,8 @@ def mask_of(hypothesis: Hypothesis, head: Head, count: int, width: int) -> NDArr
         masked[:, list(run.settings.hide) if head.kind == "cross" else []] = True
         return masked
     hidden = run.self_mask if head.kind == "self" else "future"
-    if hidden == "future":
-        return ~np.tri(count, width, dtype=np.bool_)
-    return np.tri(count, width, -1, dtype=np.bool_) & (hidden == "past")
+    masked = ~np.tri(count, width, dtype=np.bool_) if hidden == "future" else np.tri(count, width, -1, dtype=np.bool_) & (hidden == "past")
+    return masked | gone_mask(run.settings, range(count), width) if run.settings.limits_cache else masked
 
 
 @lru_cache(32)

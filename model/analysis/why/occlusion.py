@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor
 
+from ...checkpoint.settings import UNCACHED_MISTAKES
 from ...probe.network import Probe
 from ...support.progress import Job
 from ...transformer.cache import CrossCache, SelfCache
@@ -54,7 +55,7 @@ def _of_engine(model: Transformer, reading: Reading) -> Job[tuple[Tensor, Tensor
 def _whole(model: Transformer, reading: Reading) -> tuple[Tensor, CrossCache | None, SelfCache | None]:
     run, tap = reading.run, reading.tap(Rows(reading.rows))
     encoded = model.encode(reading.ids(reading.source), None, tap) if reading.source else None
-    cache = model.empty_cache(1) if run.causal and run.settings.mistake != "cross-to-decoder" else None
+    cache = model.empty_cache(1) if run.settings.mistake not in UNCACHED_MISTAKES else None
     return reading.log_probabilities(model.decode(reading.ids(reading.read), encoded, cache, tap))[0], encoded, cache
 
 

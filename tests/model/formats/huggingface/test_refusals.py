@@ -50,7 +50,7 @@ def test_config(tiny, family, options, message):
 @pytest.mark.parametrize(
     ("generation", "message"),
     [
-        ({"repetition_penalty": 1.2}, "repetition_penalty"),
+        ({"typical_p": 0.5}, "typical_p"),
         ({"num_beams": 500}, "generation_config.json: beams"),
         ({"forced_bos_token_id": 50}, "no token 50"),
         ({"max_length": 2}, "stop at 2"),
