@@ -74,8 +74,8 @@ class Settings:
         strategy="sample", theirs="top_p", step=0.05, stops=tuple(i / 50 for i in range(1, 51)),
     )
     min_p: float = _option(
-        0.0, 0.0, 1.0, mark("Min-p"), mark("sampling: drop tokens below this share of the likeliest one's chance; 0 is off"),
-        strategy="sample", theirs="min_p", step=0.05, stops=(0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1),
+        0.0, 0.0, 1.0, mark("Min-p"), mark("sampling: drop tokens below this share of the top one's chance; 0 is off"),
+        strategy="sample", theirs="min_p", step=0.05, stops=(0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1),
     )
     seed: int = _option(
         0, 0, 2**32 - 1, mark("Seed"), mark("sampling: the same seed gives the same run"), strategy="sample",
@@ -120,12 +120,18 @@ class Settings:
         object.__setattr__(self, "hide", tuple(sorted({self.hide} if isinstance(self.hide, int) else set(self.hide))))
         object.__setattr__(self, "banned", tuple(tuple(tokens) for tokens in self.banned if tokens))
         evict = {self.evict} if isinstance(self.evict, int) else set(self.evict)
-        for name, value in [("cache-window", self.cache_window), ("cache-sinks", self.cache_sinks), *(("evict", each) for each in evict)]:
+        for name, value in [
+            ("cache-window", self.cache_window),
+            ("cache-sinks", self.cache_sinks),
+            *(("evict", each) for each in evict),
+        ]:
             if not isinstance(value, Integral) or not 0 <= int(value) <= 1_000_000:
                 raise _out_of_range(name, True, 0, 1_000_000, value)
         object.__setattr__(self, "evict", tuple(sorted(evict)))
         if self.limits_cache and self.mistake in UNCACHED_MISTAKES:
-            raise AttnscopeError(tr("With “{mistake}” no cache can be used, so there is none to limit.").format(mistake=self.mistake))
+            raise AttnscopeError(
+                tr("With “{mistake}” no cache can be used, so there is none to limit.").format(mistake=self.mistake)
+            )
         if self.early_stopping not in (True, False, "never"):
             raise AttnscopeError(
                 tr("early-stopping must be true, false or “never”, not {early_stopping}.").format(
@@ -180,7 +186,10 @@ OPTIONS: dict[str, Option] = {each.name: each.metadata[Option] for each in field
 
 
 def _out_of_range(name: str, whole: bool, lowest: float, highest: float, value: object) -> AttnscopeError:
-    text, kind = tr("{name} must be {kind} from {lowest} to {highest}, not {value}."), tr("a whole number") if whole else tr("a number")
+    text, kind = (
+        tr("{name} must be {kind} from {lowest} to {highest}, not {value}."),
+        tr("a whole number") if whole else tr("a number"),
+    )
     return AttnscopeError(text.format(name=name, kind=kind, lowest=lowest, highest=highest, value=value))
 
 

@@ -11,6 +11,10 @@
       <translation> 或 </translation>
     </message>
     <message>
+      <source>* The model was not made for so long a context.</source>
+      <translation>* 这个模型并不是为这么长的上下文设计的。</translation>
+    </message>
+    <message>
       <source>+ position bias</source>
       <translation>+ 位置偏置</translation>
     </message>
@@ -29,6 +33,10 @@
     <message>
       <source>--weights goes with an adapter (a .py file), and {name} is not one.</source>
       <translation>--weights 要与适配器（.py 文件）一起使用，而 {name} 不是适配器。</translation>
+    </message>
+    <message>
+      <source>0 keeps all</source>
+      <translation>0 表示全部保留</translation>
     </message>
     <message>
       <source>0 leaves B as it was, and 1 makes it like A.</source>
@@ -151,12 +159,20 @@
       <translation>第二个矩阵把它缩回模型的宽度。</translation>
     </message>
     <message>
+      <source>A sliding window of {window}</source>
+      <translation>长度为 {window} 的滑动窗口</translation>
+    </message>
+    <message>
       <source>A softmax over dot products could not be followed to a product with values. It is not drawn.</source>
       <translation>有一个对点积做的 softmax，追踪不到它与值的乘积，因此没有画出。</translation>
     </message>
     <message>
       <source>A softmax weighs values, but not by a product of queries and keys over the tokens. It is not drawn.</source>
       <translation>有一个 softmax 为值加权，但不是来自各词元的查询与键的乘积，因此没有画出。</translation>
+    </message>
+    <message>
+      <source>A struck token's keys and values have been thrown away, so no later step can look at it. The memory then stops growing, and the output may suffer.</source>
+      <translation>被划掉的词元，它的键和值已经丢弃，后面的步再也看不到它。于是内存不再增长，但输出可能变差。</translation>
     </message>
     <message>
       <source>A token has the same vector wherever it stands. Its position has a vector too, and the two are added.</source>
@@ -295,6 +311,10 @@
       <translation>至少要留一个原文词元可见，否则注意力就没有可加权的对象。</translation>
     </message>
     <message>
+      <source>At real scale</source>
+      <translation>真实规模</translation>
+    </message>
+    <message>
       <source>At this step A and B predict alike, so there is nothing to carry.</source>
       <translation>在这一步，A 和 B 的预测几乎相同，没有什么差别需要传递。</translation>
     </message>
@@ -353,6 +373,10 @@
     <message>
       <source>Back to the card (Page Up)</source>
       <translation>回到卡片（Page Up）</translation>
+    </message>
+    <message>
+      <source>Batch</source>
+      <translation>批量</translation>
     </message>
     <message>
       <source>Beam</source>
@@ -603,6 +627,10 @@
       <translation>计算中…</translation>
     </message>
     <message>
+      <source>Context</source>
+      <translation>上下文</translation>
+    </message>
+    <message>
       <source>Continue on the CPU</source>
       <translation>改用 CPU 继续</translation>
     </message>
@@ -751,8 +779,20 @@
       <translation>复制一份</translation>
     </message>
     <message>
+      <source>Each bar is a model's weights and then its cache, calculated from its shape. Where it passes a line, it doesn't fit in that memory.</source>
+      <translation>每根横条先是模型的参数，再是它的缓存，都按模型的形状算出。越过哪条线，就放不进那种内存。</translation>
+    </message>
+    <message>
+      <source>Each box is one position's keys and values, and each path from left to right is one beam's cache. Beams that begin alike could share those boxes, and a pruned beam's are freed.</source>
+      <translation>每个方框是一个位置的键和值，从左到右的每条路径是一个束的缓存。开头相同的束本可以共用这些方框，被剪掉的束则会释放它们。</translation>
+    </message>
+    <message>
       <source>Each card sets up the live app. Wander off whenever you like, and come back with one click.</source>
       <translation>每张卡片都会把程序调到相应的状态。你可以随时自由探索，再一键返回。</translation>
+    </message>
+    <message>
+      <source>Each cell holds one token's keys and values in one layer. A step computes the dark column, and only reads the pale ones.</source>
+      <translation>每一格是一个词元在一层中的键和值。每一步只计算深色的那一列，浅色的只需读取。</translation>
     </message>
     <message>
       <source>Each cell is one head, measured over many sentences. A darker cell has more of the chosen measure, and a click shows examples.</source>
@@ -761,6 +801,10 @@
     <message>
       <source>Each column is a step, and each box a token that the search tried there. Grey ones were given up, and the winner turns green when you reach its end.</source>
       <translation>每一列是一步，每个方框是搜索在那一步试过的词元。灰色的已被放弃，走到终点时获胜的路径会变绿。</translation>
+    </message>
+    <message>
+      <source>Each of the {heads} heads has a key and a value of {width} numbers.</source>
+      <translation>{heads} 个头各有一个键和一个值，每个含 {width} 个数。</translation>
     </message>
     <message>
       <source>Each position adds a key and a value in each of {layers} layers and {shared} heads: {size}.</source>
@@ -863,6 +907,10 @@
       <translation>每一个头</translation>
     </message>
     <message>
+      <source>Evict this position</source>
+      <translation>逐出这个位置</translation>
+    </message>
+    <message>
       <source>Evidence</source>
       <translation>证据</translation>
     </message>
@@ -935,6 +983,10 @@
       <translation>信息流只追踪这一步的向量来自哪里，所以分不出支持与反对，也分不出是为了哪个词元。</translation>
     </message>
     <message>
+      <source>For this step's {n} positions in float32 it gives {calculated}. Measured: {measured}.</source>
+      <translation>按这一步的 {n} 个位置和 float32 计算，得 {calculated}。实测：{measured}。</translation>
+    </message>
+    <message>
       <source>Format</source>
       <translation>格式</translation>
     </message>
@@ -949,6 +1001,10 @@
     <message>
       <source>From untrained to final, on this sentence</source>
       <translation>在这个句子上，从未训练到训练完成</translation>
+    </message>
+    <message>
+      <source>Full: each of {heads} heads has its own</source>
+      <translation>完整：{heads} 个头各有一套</translation>
     </message>
     <message>
       <source>GPU memory</source>
@@ -989,6 +1045,10 @@
     <message>
       <source>Grouped queries: {size} without them</source>
       <translation>分组查询：不分组则为 {size}</translation>
+    </message>
+    <message>
+      <source>Grouped: {heads} heads share {groups}</source>
+      <translation>分组：{heads} 个头共用 {groups} 套</translation>
     </message>
     <message>
       <source>Guess the next token</source>
@@ -1045,6 +1105,14 @@
     <message>
       <source>Ids</source>
       <translation>编号</translation>
+    </message>
+    <message>
+      <source>If beginnings were shared</source>
+      <translation>如果共用相同的开头</translation>
+    </message>
+    <message>
+      <source>If it is limited</source>
+      <translation>如果加以限制</translation>
     </message>
     <message>
       <source>If it stopped after this layer, the model would say “{token}”, with probability {p}.</source>
@@ -1119,6 +1187,10 @@
       <translation>它需要 {name}。请在窗口中播放这张卡片，再按“下载模型”。</translation>
     </message>
     <message>
+      <source>It was written with probability {p}.</source>
+      <translation>写出它时的概率是 {p}。</translation>
+    </message>
+    <message>
       <source>Its alignment is {lowest:g} or more.</source>
       <translation>它的对齐程度不低于 {lowest:g}。</translation>
     </message>
@@ -1173,6 +1245,14 @@
     <message>
       <source>KV cache: {count} kept, 1 new</source>
       <translation>KV 缓存：保留 {count} 个，新增 1 个</translation>
+    </message>
+    <message>
+      <source>Keep all</source>
+      <translation>全部保留</translation>
+    </message>
+    <message>
+      <source>Keep the last</source>
+      <translation>保留最后</translation>
     </message>
     <message>
       <source>Keeping the trained model…</source>
@@ -1351,6 +1431,10 @@
       <translation>最少步数</translation>
     </message>
     <message>
+      <source>Min-p</source>
+      <translation>Min-p</translation>
+    </message>
+    <message>
       <source>Mistake</source>
       <translation>错误</translation>
     </message>
@@ -1445,6 +1529,10 @@
     <message>
       <source>No cache</source>
       <translation>不用缓存</translation>
+    </message>
+    <message>
+      <source>No cache is in use, so step {step} computes the keys and values of all {all} positions again.</source>
+      <translation>没有使用缓存，所以第 {step} 步要把全部 {all} 个位置的键和值重算一遍。</translation>
     </message>
     <message>
       <source>No cache is in use, so step {step} works through the whole past again. One would hold {size} of it.</source>
@@ -1555,6 +1643,10 @@
       <translation>没有什么明显支持{outcome}，最反对的是“{worst}”；{side}占证据的 {share}。</translation>
     </message>
     <message>
+      <source>Numbers</source>
+      <translation>数值类型</translation>
+    </message>
+    <message>
       <source>Numbers: {unit}</source>
       <translation>数字：{unit}</translation>
     </message>
@@ -1601,6 +1693,10 @@
     <message>
       <source>Only one of the two models has this kind of attention.</source>
       <translation>两个模型中只有一个有这种注意力。</translation>
+    </message>
+    <message>
+      <source>Only sampling gives another output each time.</source>
+      <translation>只有采样才会每次给出不同的输出。</translation>
     </message>
     <message>
       <source>Only “{token}” goes in. The cache stands in for the tokens before it.</source>
@@ -1755,6 +1851,10 @@
       <translation>已暂停。</translation>
     </message>
     <message>
+      <source>Penalty</source>
+      <translation>惩罚</translation>
+    </message>
+    <message>
       <source>Pick a task and press Start. The loss is drawn here as it falls.</source>
       <translation>选择任务后点击“开始”，这里会画出损失下降的过程。</translation>
     </message>
@@ -1823,6 +1923,10 @@
       <translation>提示词</translation>
     </message>
     <message>
+      <source>Put this position back</source>
+      <translation>放回这个位置</translation>
+    </message>
+    <message>
       <source>Q and K</source>
       <translation>Q 和 K</translation>
     </message>
@@ -1863,6 +1967,10 @@
       <translation>把整句话读一遍。</translation>
     </message>
     <message>
+      <source>Really held: a copy for each beam</source>
+      <translation>实际占用：每个束一份</translation>
+    </message>
+    <message>
       <source>Redo</source>
       <translation>重做</translation>
     </message>
@@ -1877,6 +1985,10 @@
     <message>
       <source>Remove from my lessons</source>
       <translation>从我的课程中移除</translation>
+    </message>
+    <message>
+      <source>Repetition penalty</source>
+      <translation>重复惩罚</translation>
     </message>
     <message>
       <source>Replace it</source>
@@ -1939,8 +2051,16 @@
       <translation>采样</translation>
     </message>
     <message>
+      <source>Sample 20 times</source>
+      <translation>采样 20 次</translation>
+    </message>
+    <message>
       <source>Sample outputs</source>
       <translation>输出样例</translation>
+    </message>
+    <message>
+      <source>Sampling draws at random, so each seed can give another output. These are twenty draws, with the commonest first.</source>
+      <translation>采样是随机的，每个种子都可能给出不同的输出。这里是二十次采样，最常见的排在前面。</translation>
     </message>
     <message>
       <source>Save it as UTF-8 text (in a spreadsheet: CSV UTF-8).</source>
@@ -2015,6 +2135,10 @@
       <translation>自注意力：1 个位置，{size}，不断增长</translation>
     </message>
     <message>
+      <source>Self: {count} kept, {size}</source>
+      <translation>自注意力：保留 {count} 个，{size}</translation>
+    </message>
+    <message>
       <source>Self: {count} positions, {size} × {beams} beams</source>
       <translation>自注意力：{count} 个位置，{size} × {beams} 束</translation>
     </message>
@@ -2029,6 +2153,10 @@
     <message>
       <source>Self: {size}, growing</source>
       <translation>自注意力：{size}，不断增长</translation>
+    </message>
+    <message>
+      <source>Self: {size}, limited</source>
+      <translation>自注意力：{size}，受限</translation>
     </message>
     <message>
       <source>Sentence and next token</source>
@@ -2081,6 +2209,10 @@
     <message>
       <source>Show this token to cross-attention</source>
       <translation>让交叉注意力看到这个词元</translation>
+    </message>
+    <message>
+      <source>Single: {heads} heads share 1</source>
+      <translation>单套：{heads} 个头共用 1 套</translation>
     </message>
     <message>
       <source>Size in pixels</source>
@@ -2183,6 +2315,10 @@
       <translation>步骤</translation>
     </message>
     <message>
+      <source>Step 1 computes the keys and values of “{read}”, one pair for each head of each layer.</source>
+      <translation>第 1 步计算“{read}”的键和值，每层的每个头各有一对。</translation>
+    </message>
+    <message>
       <source>Step table</source>
       <translation>步骤表</translation>
     </message>
@@ -2205,6 +2341,10 @@
     <message>
       <source>Step {step} adds the keys and values of “{read}”, {added}. The decoder's own past now takes {size}.</source>
       <translation>第 {step} 步加入“{read}”的键和值，共 {added}。解码器自己的过去现在占 {size}。</translation>
+    </message>
+    <message>
+      <source>Step {step} computes the keys and values of “{read}” alone, and reads {old} from the cache. Without one it would compute all {all} again.</source>
+      <translation>第 {step} 步只计算“{read}”的键和值，另外 {old} 个从缓存读取。没有缓存，就得把 {all} 个全部重算。</translation>
     </message>
     <message>
       <source>Step {step}: the decoder reads “{read}”, and gives NaN instead of probabilities.</source>
@@ -2391,12 +2531,16 @@
       <translation>注意力权重与不止一组值相乘。关闭一个头只会把第一个乘积置为 0。</translation>
     </message>
     <message>
+      <source>The beams' caches</source>
+      <translation>各个束的缓存</translation>
+    </message>
+    <message>
       <source>The best single head is {head}, with {head_share}.</source>
       <translation>作用最大的单个头是{head}，达到 {head_share}。</translation>
     </message>
     <message>
-      <source>The cache</source>
-      <translation>缓存</translation>
+      <source>The cache's size is a product of seven numbers. Heads that share keys and values shrink one of them, and a sliding window another.</source>
+      <translation>缓存的大小是七个数的乘积。让几个头共用键和值能减小其中一个，滑动窗口能减小另一个。</translation>
     </message>
     <message>
       <source>The checkpoint</source>
@@ -2417,6 +2561,10 @@
     <message>
       <source>The config.json of {name} has no model_type, so it isn't a model that attnscope knows.</source>
       <translation>{name} 的 config.json 没有 model_type，所以不是 attnscope 认识的模型。</translation>
+    </message>
+    <message>
+      <source>The cross part comes on top.</source>
+      <translation>交叉部分另计。</translation>
     </message>
     <message>
       <source>The curve is the model's surprise at the right token during training, so lower is better. Each dot is a saved stage, which a click opens on your sentence.</source>
@@ -2473,6 +2621,10 @@
     <message>
       <source>The finished maps. Pick one to see it large.</source>
       <translation>完整的注意力图。选一张即可放大查看。</translation>
+    </message>
+    <message>
+      <source>The formula</source>
+      <translation>公式</translation>
     </message>
     <message>
       <source>The head's output is the average of the values, each counted by its weight.</source>
@@ -2751,6 +2903,10 @@
       <translation>提示词有 {prompt:,} 个词元，而此模型自带的设置规定总长最多 {max_length:,} 个。设置最多步数（max-steps）即可继续。</translation>
     </message>
     <message>
+      <source>The prompt's {all} tokens go through together, and fill the cache in one pass.</source>
+      <translation>提示词的 {all} 个词元一起通过模型，一次就填入缓存。</translation>
+    </message>
+    <message>
       <source>The prompt's {count} tokens go in together, and fill the cache. We follow the last, “{token}”.</source>
       <translation>提示词的 {count} 个词元一起输入，并填入缓存。我们跟踪最后一个：“{token}”。</translation>
     </message>
@@ -2935,6 +3091,10 @@
       <translation>最差的句子</translation>
     </message>
     <message>
+      <source>The {heads} heads share {groups} keys and values, of {width} numbers each.</source>
+      <translation>{heads} 个头共用 {groups} 套键和值，每个含 {width} 个数。</translation>
+    </message>
+    <message>
       <source>The {heads} query heads share them in groups; with a set each, this cache would be {full}.</source>
       <translation>{heads} 个查询头分组共用它们；若各用一套，缓存将达 {full}。</translation>
     </message>
@@ -3033,6 +3193,10 @@
     <message>
       <source>These begin with it: {list}</source>
       <translation>以它开头的有：{list}</translation>
+    </message>
+    <message>
+      <source>These keys and values have been evicted.</source>
+      <translation>这些键和值已被逐出。</translation>
     </message>
     <message>
       <source>They differ most at step {n}.</source>
@@ -3303,6 +3467,10 @@
       <translation>训练历程</translation>
     </message>
     <message>
+      <source>Twenty samples</source>
+      <translation>二十次采样</translation>
+    </message>
+    <message>
       <source>Type a sentence</source>
       <translation>输入一个句子</translation>
     </message>
@@ -3339,12 +3507,24 @@
       <translation>未知的策略“{strategy}”。请选择 greedy、beam 或 sample。</translation>
     </message>
     <message>
+      <source>Use beams</source>
+      <translation>使用束搜索</translation>
+    </message>
+    <message>
+      <source>Use sampling</source>
+      <translation>使用采样</translation>
+    </message>
+    <message>
       <source>Use {name}</source>
       <translation>使用 {name}</translation>
     </message>
     <message>
       <source>V: what each hands over</source>
       <translation>V：各自交出什么</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>值</translation>
     </message>
     <message>
       <source>Vectors</source>
@@ -3407,8 +3587,24 @@
       <translation>假如</translation>
     </message>
     <message>
+      <source>What is in it</source>
+      <translation>里面有什么</translation>
+    </message>
+    <message>
+      <source>What is in the cache</source>
+      <translation>缓存里有什么</translation>
+    </message>
+    <message>
+      <source>What is kept</source>
+      <translation>保留了什么</translation>
+    </message>
+    <message>
       <source>What is wrong with it?</source>
       <translation>模型有什么问题？</translation>
+    </message>
+    <message>
+      <source>What it saves</source>
+      <translation>省下了什么</translation>
     </message>
     <message>
       <source>What positions add</source>
@@ -3471,6 +3667,10 @@
       <translation>单把{part} 的输出换成 A 的，B 就向 A 靠近了 {share}。</translation>
     </message>
     <message>
+      <source>With a copy for each beam</source>
+      <translation>每个束一份时</translation>
+    </message>
+    <message>
       <source>With a file of pairs, this shows the loss, BLEU, chrF and the worst sentences.</source>
       <translation>提供句对文件后，这里会显示损失、BLEU、chrF 和最差的句子。</translation>
     </message>
@@ -3483,8 +3683,20 @@
       <translation>没有掩码时，自注意力有 {future} 落在后面的词元上，损失从 {loss_before} 变为 {loss_after}。这样训练的模型会学着抄答案，而这个模型从未见过未来。</translation>
     </message>
     <message>
+      <source>With one hypothesis the cache is a single line. Beam search makes it a tree.</source>
+      <translation>只有一个假设时，缓存只是一条线。束搜索会让它变成一棵树。</translation>
+    </message>
+    <message>
+      <source>With other keys and values</source>
+      <translation>换一种键和值的做法</translation>
+    </message>
+    <message>
       <source>With this mistake earlier positions change at every step, so nothing can be cached.</source>
       <translation>犯了这个错误后，前面的位置每一步都会变化，所以无法缓存。</translation>
+    </message>
+    <message>
+      <source>With “{mistake}” no cache can be used, so there is none to limit.</source>
+      <translation>在“{mistake}”之下无法使用缓存，也就无从限制。</translation>
     </message>
     <message>
       <source>Without such a bend, the two matrices would amount to one.</source>
@@ -3519,6 +3731,18 @@
       <translation>已结束假设的分数要除以其长度的这个次方</translation>
     </message>
     <message>
+      <source>a key and a value</source>
+      <translation>一个键和一个值</translation>
+    </message>
+    <message>
+      <source>a laptop, {size}</source>
+      <translation>笔记本，{size}</translation>
+    </message>
+    <message>
+      <source>a large GPU, {size}</source>
+      <translation>大型 GPU，{size}</translation>
+    </message>
+    <message>
       <source>a mask that is missing, inverted, off by one, or made of 0</source>
       <translation>掩码缺失、颠倒、错开一位，或用 0 来遮</translation>
     </message>
@@ -3529,6 +3753,10 @@
     <message>
       <source>a whole number</source>
       <translation>整数</translation>
+    </message>
+    <message>
+      <source>above 1, tokens that the decoder has already read become less likely; 1 is off</source>
+      <translation>大于 1 时，解码器已经读过的词元会变得更不可能；1 表示关闭</translation>
     </message>
     <message>
       <source>after</source>
@@ -3551,6 +3779,14 @@
       <translation>全部</translation>
     </message>
     <message>
+      <source>all are kept</source>
+      <translation>全部保留着</translation>
+    </message>
+    <message>
+      <source>all computed again</source>
+      <translation>全部重算</translation>
+    </message>
+    <message>
       <source>all cross heads</source>
       <translation>所有交叉注意力头</translation>
     </message>
@@ -3561,6 +3797,10 @@
     <message>
       <source>all its heads</source>
       <translation>该层所有头</translation>
+    </message>
+    <message>
+      <source>all of it</source>
+      <translation>全部保留</translation>
     </message>
     <message>
       <source>all others</source>
@@ -3585,6 +3825,10 @@
     <message>
       <source>and not…</source>
       <translation>而不是…</translation>
+    </message>
+    <message>
+      <source>and the first</source>
+      <translation>以及最前</translation>
     </message>
     <message>
       <source>animations on or off</source>
@@ -3627,8 +3871,16 @@
       <translation>在这么多步之内禁用结束词元</translation>
     </message>
     <message>
+      <source>banned tokens</source>
+      <translation>禁用的词元</translation>
+    </message>
+    <message>
       <source>banned: {value}</source>
       <translation>禁用：{value}</translation>
+    </message>
+    <message>
+      <source>bans</source>
+      <translation>禁用</translation>
     </message>
     <message>
       <source>beam scores renormalised after bans</source>
@@ -3655,6 +3907,10 @@
       <translation>两者都强制沿 A 的输出</translation>
     </message>
     <message>
+      <source>bytes a number</source>
+      <translation>每个数的字节数</translation>
+    </message>
+    <message>
       <source>cache</source>
       <translation>有缓存</translation>
     </message>
@@ -3667,8 +3923,28 @@
       <translation>每个原文词元的缓存</translation>
     </message>
     <message>
+      <source>cache: only the last {n}</source>
+      <translation>缓存：只留最后 {n} 个</translation>
+    </message>
+    <message>
+      <source>cache: the last {n} and the first {k}</source>
+      <translation>缓存：最后 {n} 个和最前 {k} 个</translation>
+    </message>
+    <message>
+      <source>calculated</source>
+      <translation>计算值</translation>
+    </message>
+    <message>
+      <source>calculated, for {context:,} tokens, a batch of {batch}, and {type}</source>
+      <translation>计算值：{context:,} 个词元，批量 {batch}，{type}</translation>
+    </message>
+    <message>
       <source>can't point at “{point}”. Write focus, source:N, token:N or row:N.</source>
       <translation>无法指向“{point}”。请写 focus、source:N、token:N 或 row:N。</translation>
+    </message>
+    <message>
+      <source>click a cell for its numbers</source>
+      <translation>点击一格，查看其中的数</translation>
     </message>
     <message>
       <source>click a column to sort by it</source>
@@ -3679,6 +3955,10 @@
       <translation>点击一个头，查看它的图</translation>
     </message>
     <message>
+      <source>click a model to choose it</source>
+      <translation>点击一个模型来选择</translation>
+    </message>
+    <message>
       <source>click a score to see its terms</source>
       <translation>点击分数，查看它的各项</translation>
     </message>
@@ -3687,8 +3967,16 @@
       <translation>点击句子即可打开</translation>
     </message>
     <message>
+      <source>click a token to evict it</source>
+      <translation>点击一个词元，把它逐出</translation>
+    </message>
+    <message>
       <source>click one to enlarge it</source>
       <translation>点击可放大</translation>
+    </message>
+    <message>
+      <source>click one to open its run</source>
+      <translation>点击一行，打开那次运行</translation>
     </message>
     <message>
       <source>click one to take it</source>
@@ -3701,6 +3989,10 @@
     <message>
       <source>comma</source>
       <translation>逗号</translation>
+    </message>
+    <message>
+      <source>computed now</source>
+      <translation>现在计算</translation>
     </message>
     <message>
       <source>continues English</source>
@@ -3823,6 +4115,10 @@
       <translation>结局</translation>
     </message>
     <message>
+      <source>evicted</source>
+      <translation>已逐出</translation>
+    </message>
+    <message>
       <source>failed</source>
       <translation>失败</translation>
     </message>
@@ -3871,6 +4167,18 @@
       <translation>强制沿给定的目标</translation>
     </message>
     <message>
+      <source>freed</source>
+      <translation>已释放</translation>
+    </message>
+    <message>
+      <source>full heads</source>
+      <translation>完整的头</translation>
+    </message>
+    <message>
+      <source>future, or evicted</source>
+      <translation>未来，或已逐出</translation>
+    </message>
+    <message>
       <source>future: masked</source>
       <translation>未来：已遮住</translation>
     </message>
@@ -3911,6 +4219,10 @@
       <translation>实际的下文</translation>
     </message>
     <message>
+      <source>how often</source>
+      <translation>次数</translation>
+    </message>
+    <message>
       <source>how surprised the model is by the right token, in nats</source>
       <translation>模型看到正确词元时有多意外，单位为奈特</translation>
     </message>
@@ -3947,8 +4259,16 @@
       <translation>自身</translation>
     </message>
     <message>
+      <source>just freed by pruning</source>
+      <translation>刚因剪枝而释放</translation>
+    </message>
+    <message>
       <source>kept</source>
       <translation>保留</translation>
+    </message>
+    <message>
+      <source>key-value heads</source>
+      <translation>键值头</translation>
     </message>
     <message>
       <source>label</source>
@@ -3975,6 +4295,10 @@
       <translation>第 {n} 层</translation>
     </message>
     <message>
+      <source>layers</source>
+      <translation>层</translation>
+    </message>
+    <message>
       <source>learned</source>
       <translation>可学习</translation>
     </message>
@@ -3985,6 +4309,10 @@
     <message>
       <source>length</source>
       <translation>长度</translation>
+    </message>
+    <message>
+      <source>limited</source>
+      <translation>受限</translation>
     </message>
     <message>
       <source>log-odds</source>
@@ -4071,6 +4399,10 @@
       <translation>下一个、上一个词元</translation>
     </message>
     <message>
+      <source>next step at which the model was unsure</source>
+      <translation>模型没把握的下一步</translation>
+    </message>
+    <message>
       <source>next, previous card, operation or token</source>
       <translation>下一个、上一个卡片、运算或词元</translation>
     </message>
@@ -4133,6 +4465,14 @@
     <message>
       <source>numbers in a vector</source>
       <translation>向量的维度</translation>
+    </message>
+    <message>
+      <source>numbers in each</source>
+      <translation>每个所含的数</translation>
+    </message>
+    <message>
+      <source>one beam's own</source>
+      <translation>一个束独有</translation>
     </message>
     <message>
       <source>one head through the layers</source>
@@ -4199,8 +4539,16 @@
       <translation>播放或暂停</translation>
     </message>
     <message>
+      <source>position {n}</source>
+      <translation>位置 {n}</translation>
+    </message>
+    <message>
       <source>positions</source>
       <translation>位置编码</translation>
+    </message>
+    <message>
+      <source>positions kept</source>
+      <translation>保留的位置</translation>
     </message>
     <message>
       <source>positions read so far</source>
@@ -4251,6 +4599,10 @@
       <translation>“{token}”的排名</translation>
     </message>
     <message>
+      <source>read from the cache</source>
+      <translation>从缓存读取</translation>
+    </message>
+    <message>
       <source>reads</source>
       <translation>读入</translation>
     </message>
@@ -4265,6 +4617,14 @@
     <message>
       <source>relative</source>
       <translation>相对位置</translation>
+    </message>
+    <message>
+      <source>removes none</source>
+      <translation>不去掉任何词元</translation>
+    </message>
+    <message>
+      <source>removes {n:,}, with {share}</source>
+      <translation>去掉 {n:,} 个，占 {share}</translation>
     </message>
     <message>
       <source>rotary</source>
@@ -4285,6 +4645,10 @@
     <message>
       <source>sampling: draw from the likeliest tokens that add up to p; 1 is off</source>
       <translation>采样：只从累计概率达到 p 的最可能词元中抽取；1 为关闭</translation>
+    </message>
+    <message>
+      <source>sampling: drop tokens below this share of the top one's chance; 0 is off</source>
+      <translation>采样：去掉概率不到第一名这一比例的词元；0 表示关闭</translation>
     </message>
     <message>
       <source>sampling: the same seed gives the same run</source>
@@ -4329,6 +4693,14 @@
     <message>
       <source>search tree</source>
       <translation>搜索树</translation>
+    </message>
+    <message>
+      <source>seed</source>
+      <translation>种子</translation>
+    </message>
+    <message>
+      <source>seeds {first} to {last}</source>
+      <translation>种子 {first} 到 {last}</translation>
     </message>
     <message>
       <source>self</source>
@@ -4453,6 +4825,10 @@
     <message>
       <source>target</source>
       <translation>目标</translation>
+    </message>
+    <message>
+      <source>texts at once</source>
+      <translation>同时处理的文本</translation>
     </message>
     <message>
       <source>that token's probability</source>
@@ -4605,6 +4981,10 @@
     <message>
       <source>the rope_type of {option}</source>
       <translation>{option} 的 rope_type</translation>
+    </message>
+    <message>
+      <source>the same in several beams</source>
+      <translation>几个束中相同</translation>
     </message>
     <message>
       <source>the searches</source>
@@ -4771,6 +5151,10 @@
       <translation>输入后按回车</translation>
     </message>
     <message>
+      <source>underline: how sure</source>
+      <translation>下划线：把握程度</translation>
+    </message>
+    <message>
       <source>unknown operation “{operation}”. Write PART:LAYER:NAME, as in cross:0:softmax.</source>
       <translation>未知的运算“{operation}”。请写成 PART:LAYER:NAME，例如 cross:0:softmax。</translation>
     </message>
@@ -4871,12 +5255,24 @@
       <translation>宽度</translation>
     </message>
     <message>
+      <source>window {n:,}</source>
+      <translation>窗口 {n:,}</translation>
+    </message>
+    <message>
       <source>winner</source>
       <translation>胜出</translation>
     </message>
     <message>
       <source>winning</source>
       <translation>胜出</translation>
+    </message>
+    <message>
+      <source>with no cache, all of these would be computed again</source>
+      <translation>没有缓存，这些都得重算一遍</translation>
+    </message>
+    <message>
+      <source>with no cache: all again</source>
+      <translation>无缓存：全部重算</translation>
     </message>
     <message>
       <source>word by word</source>
@@ -5007,12 +5403,24 @@
       <translation>{heads} 个头无法平均分给 {key_heads} 个键值头。</translation>
     </message>
     <message>
+      <source>{heads} heads share {groups}</source>
+      <translation>{heads} 个头共用 {groups} 套</translation>
+    </message>
+    <message>
       <source>{kind} {where} off</source>
       <translation>已关闭{kind} {where}</translation>
     </message>
     <message>
       <source>{model_id} is gated. Accept its licence on huggingface.co, then {sign_in}.</source>
       <translation>{model_id} 需要授权。请先在 huggingface.co 上接受其许可，然后{sign_in}。</translation>
+    </message>
+    <message>
+      <source>{n:,} left</source>
+      <translation>剩 {n:,} 个</translation>
+    </message>
+    <message>
+      <source>{n:,} tokens</source>
+      <translation>{n:,} 个词元</translation>
     </message>
     <message>
       <source>{name} already exists.</source>
@@ -5127,12 +5535,20 @@
       <translation>{name}：{task}，需下载 {size} MB</translation>
     </message>
     <message>
+      <source>{name}: {total} in all</source>
+      <translation>{name}：共 {total}</translation>
+    </message>
+    <message>
       <source>{n} a second</source>
       <translation>每秒 {n} 步</translation>
     </message>
     <message>
       <source>{n} cards</source>
       <translation>{n} 张卡片</translation>
+    </message>
+    <message>
+      <source>{n} earlier</source>
+      <translation>之前 {n} 个</translation>
     </message>
     <message>
       <source>{n} others</source>
@@ -5327,6 +5743,10 @@
       <translation>{title}（我的副本）</translation>
     </message>
     <message>
+      <source>{token} evicted</source>
+      <translation>已逐出{token}</translation>
+    </message>
+    <message>
       <source>{total} · +{step} a step</source>
       <translation>{total} · 每步 +{step}</translation>
     </message>
@@ -5411,12 +5831,24 @@
       <translation>“{token}”而非“{other}”</translation>
     </message>
     <message>
+      <source>“{token}”, layer {layer}</source>
+      <translation>“{token}”，第 {layer} 层</translation>
+    </message>
+    <message>
+      <source>“{token}”, layer {layer}: evicted</source>
+      <translation>“{token}”，第 {layer} 层：已逐出</translation>
+    </message>
+    <message>
       <source>“{token}”, position {position}: weight {weight}</source>
       <translation>“{token}”，位置 {position}：权重 {weight}</translation>
     </message>
     <message>
       <source>“{token}”. Its contribution is the length of its weighted value, once projected.</source>
       <translation>“{token}”。它的贡献是其加权值经投影后的长度。</translation>
+    </message>
+    <message>
+      <source>“{token}”: copies held, {n}</source>
+      <translation>“{token}”：保存了 {n} 份</translation>
     </message>
     <message>
       <source>“{token}”: probability {p}, {fate}</source>

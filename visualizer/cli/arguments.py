@@ -152,7 +152,9 @@ def _add_decoding_options(parser: Parser) -> None:
     )
     parser.add_argument("--cache-window", metavar="N", type=int, help="keep only the last N positions in the cache")
     parser.add_argument("--cache-sinks", metavar="K", type=int, help="with a window: keep the first K positions too")
-    parser.add_argument("--evict", metavar="N", type=int, action="append", help="drop decoder position N from the cache")
+    parser.add_argument(
+        "--evict", metavar="N", type=int, action="append", help="drop decoder position N from the cache"
+    )
     parser.add_argument("--mistake", choices=MISTAKES, help="make a classic mistake on purpose")
 
 

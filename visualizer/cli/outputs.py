@@ -17,7 +17,7 @@ _REPORT = re.compile("\ufeff?checkpoint,weights,error,")
 # How the views' tables begin.
 _TABLE = re.compile(
     "\ufeff(reads,predicts,|reads \\(shifted|token,|layer,(head|part),|kind,layer,head,|node,parent,|name,row,"
-    "|kind,layer,position,|position,token,id|vector,token,|part,value|step,token,versus,"
+    "|kind,layer,position,|position,token,id|vector,token,|part,value|model,(source|variant),|count,output,|step,hypotheses,|step,token,versus,"
     "|matrix,token,|after,top |step,(loss|reads|self bytes|.multiplications|the input))"
 )
 

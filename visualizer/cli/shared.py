@@ -49,7 +49,11 @@ def idle_options(arguments: Namespace) -> list[str]:
     else:
         idle = [name for name, option in OPTIONS.items() if name in given and option.strategy not in (None, strategy)]
         why = f"with the {strategy} strategy"
-    sinks = ["--cache-sinks has no effect without --cache-window."] if given.get("cache_sinks") and not given.get("cache_window") else []
+    sinks = (
+        ["--cache-sinks has no effect without --cache-window."]
+        if given.get("cache_sinks") and not given.get("cache_window")
+        else []
+    )
     return [*(f"--{name.replace('_', '-')} has no effect {why}." for name in idle), *sinks]
 
 

@@ -19,6 +19,7 @@ from ..state.scene import Scene
 from .worker import Priority, Worker
 
 KEPT_STEPS = 5
+LASTING = "spread"  # the one topic that is about several runs, and so outlives each
 PATIENCE, REFRESH = 0.4, 0.2  # seconds before a long job shows its progress, and between one showing and the next
 
 
@@ -53,7 +54,7 @@ class Answers(QObject):
     def forget(self) -> None:
         for slot in self._asked:
             self.worker.cancel(slot)
-        self._answers, self._asked, self._progress = {}, {}, {}
+        self._answers, self._asked, self._progress = {LASTING: self._answers.get(LASTING, OrderedDict())}, {}, {}
 
     def leave_off(self) -> None:
         """Stop the long jobs. Any that a view still wants starts again."""

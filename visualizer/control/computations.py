@@ -1,5 +1,6 @@
 """What views need beyond the recorded rows. Each gives its value, or raises NotReady while the worker is at it."""
 
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,9 @@ from functools import partial
 from ...model.analysis.hypothesis.effect import Effect, effect_of
 from ...model.analysis.hypothesis.heatmaps import Heatmap, heatmap
 from ...model.analysis.hypothesis.maps import Head, reach
+from ...model.analysis.hypothesis.spread import Outcome, seeds_around, spread_of
 from ...model.analysis.inside.arithmetic import Arithmetic, arithmetic
+from ...model.analysis.inside.filtering import Filtered, filtering
 from ...model.analysis.inside.forcing import Forcing, force
 from ...model.analysis.inside.inputs import Inputs, inputs_of
 from ...model.analysis.inside.lens import Lens, lens
@@ -26,8 +29,16 @@ from ...model.support.language import tr
 from ...model.transformer.tap import Kind
 from ..state.readiness import NotReady, require_kind, require_revealed, whole_output
 from ..state.scene import Scene
-from ..state.selection import attention_shown, evidence_head, second_source, versus_of, walked_position, walks_encoder
-from .answers import Answers
+from ..state.selection import (
+    attention_shown,
+    cell_shown,
+    evidence_head,
+    second_source,
+    versus_of,
+    walked_position,
+    walks_encoder,
+)
+from .answers import LASTING, Answers
 from .worker import Priority
 
 SHORT = 70  # tokens, of a source and its output together
@@ -88,10 +99,28 @@ class Computations:
 
     def cached_matrices(self, scene: Scene) -> Floats:
         """For the whole hypothesis, unless later steps change the earlier rows."""
-        head, run = attention_shown(scene), scene.run
-        path = scene.hypothesis.path if run.causal else scene.hypothesis.path[: scene.index + 1]
-        compute = partial(cached_matrices, run, path, head.kind, head.layer or 0)
-        return self._answers.fetch("matrices", (path[-1], head.kind, head.layer), compute)
+        head = attention_shown(scene)
+        return self._cached(scene, head.kind, head.layer or 0)
+
+    def cache_cell(self, scene: Scene) -> Floats:
+        """The opened cell's keys and values: (2, key-value heads, d_k)."""
+        (kind, layer, position), traits = cell_shown(scene), scene.run.checkpoint.traits
+        groups = traits.key_value_heads if traits.engine or kind == "self" else traits.heads[kind][1]
+        return self._cached(scene, kind, layer)[:, position].reshape(2, groups, -1)
+
+    def _cached(self, scene: Scene, kind: Kind, layer: int) -> Floats:
+        path = scene.hypothesis.path if scene.run.causal else scene.hypothesis.path[: scene.index + 1]
+        return self._answers.fetch(
+            "matrices", (path[-1], kind, layer), partial(cached_matrices, scene.run, path, kind, layer), 4
+        )
+
+    def filtering(self, scene: Scene) -> list[Filtered]:
+        return self._answers.fetch_for_step(scene, "filtering", None, filtering)
+
+    def spread(self, scene: Scene) -> list[Outcome]:
+        run = scene.run
+        key = weakref.ref(run.checkpoint), run.typed, replace(run.settings, seed=seeds_around(run.settings.seed)[0])
+        return self._answers.fetch_long(LASTING, key, partial(spread_of, run), 1, Priority.GROWING)
 
     def effect(self, scene: Scene) -> Effect:
         whole_output(scene)

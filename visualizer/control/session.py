@@ -14,7 +14,7 @@ from ...model.checkpoint.typed_token import token_for
 from ...model.decoding.run import Choice, Run
 from ...model.transformer.tap import Kind
 from ..state.history import History, Place
-from ..state.intents import OpenSnapshot, Take, TakeTyped, ToggleHead, ToggleHidden
+from ..state.intents import OpenSnapshot, SetOptions, Take, TakeTyped, ToggleEvicted, ToggleHead, ToggleHidden
 from ..state.request import CHECKPOINT_OPTIONS, Moment, Request
 from ..state.scene import Scene, moment_of
 from .feed import SceneFeed
@@ -130,7 +130,11 @@ class Session(QObject):
             case ToggleHead(head):
                 self.set_options(ablate=self.runs.request.ablate_toggling(head))
             case ToggleHidden(position):
-                self.set_options(hide=self.runs.request.hide_toggling(position))
+                self.set_options(hide=self.runs.request.toggling("hide", position))
+            case ToggleEvicted(position):
+                self.set_options(evict=self.runs.request.toggling("evict", position))
+            case SetOptions(changes, to_end):
+                self.ask(self._here(self.runs.request.with_options(**changes), -1 if to_end else None))
             case OpenSnapshot(name):
                 self.set_snapshot(name)
 

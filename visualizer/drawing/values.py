@@ -97,12 +97,22 @@ def label_columns(canvas: Canvas, rect: QRectF, labels: tuple[str, ...], room: f
 
 def label_entries(canvas: Canvas, rect: QRectF, labels: tuple[str, ...], values: Floats, lines: int) -> None:
     """Above a vector, on so many lines. The largest entries get theirs first."""
+    label_tokens(canvas, rect, labels, np.argsort(-np.nan_to_num(values), kind="stable")[:80].tolist(), lines, rect)
+
+
+def label_tokens(
+    canvas: Canvas, rect: QRectF, labels: Sequence[str], wanted: Sequence[int], lines: int, within: QRectF
+) -> None:
+    """Above the columns of `rect`, on so many lines. The earlier in `wanted` get theirs first."""
     size, pitch = canvas.label_size(13), rect.width() / len(labels)
-    waiting = np.argsort(-np.nan_to_num(values), kind="stable")[:80].tolist()
+    waiting = list(dict.fromkeys(wanted))
+    waiting = [*waiting[:3], *waiting[3 :: max(1, len(waiting) // 80)]]
 
     def place(entry: int) -> tuple[float, float]:
         half = text_width(labels[entry], size) / 2
-        return max(rect.left() + half - 4, min(rect.left() + (entry + 0.5) * pitch, rect.right() - half)), 2 * half + 4
+        return max(
+            within.left() + half - 4, min(rect.left() + (entry + 0.5) * pitch, within.right() - half)
+        ), 2 * half + 4
 
     for line in range(lines):
         for entry in spaced(waiting, place):

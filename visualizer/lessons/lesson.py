@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from ...model.analysis.cache_scale import NumberType
 from ...model.analysis.hypothesis.maps import Head
 from ...model.analysis.why.methods import DEFAULT_METHOD, Method
 from ...model.checkpoint.checkpoint import Index
@@ -82,6 +83,11 @@ class CardDisplay(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     hide_special: bool | None = None
     stretch: bool | None = None
     whole_tree: bool | None = None
+    cell: tuple[Literal["self", "cross"], Index, Index] | None = None
+    context: Annotated[int, Meta(ge=1, le=2**24)] | None = None
+    batch: Annotated[int, Meta(ge=1, le=4096)] | None = None
+    number_type: NumberType | None = None
+    shape: str | None = None
     compared: Kind | None = None
     second_pair: tuple[str, str] | None = None
     grid: Arrangement | None = None

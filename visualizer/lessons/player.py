@@ -207,6 +207,7 @@ class LessonPlayer(QObject):
             "stage": card.stage,
             "source_token": card.source_token,
             "whole_tree": False,
+            "cell": None,
             "method": card.method,
         }
         changes = card.display.changes() | ({"glosses": True} if card.glosses else {})

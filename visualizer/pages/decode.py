@@ -19,6 +19,7 @@ from ..views.decode.heatmap import HeatmapView
 from ..views.decode.next_token import NextTokenView
 from ..views.decode.overview import OverviewView
 from ..views.decode.ribbon import RibbonView
+from ..views.decode.spread import SpreadView
 from ..views.decode.timeline import TimelineView
 from ..widgets.controls import Caption, Picker, Slider, add_choices, button, label
 from ..widgets.layouts import column, panel, row, wide
@@ -52,6 +53,7 @@ class DecodePage(Page):
         grid = self.add("grid", Card(GridView(session.feed), _GridControls(session)))
         self._top_k = Picker(tr("How many to list"), self._fill_top_k)
         next_token = self.add("next", Card(NextTokenView(session.feed), self._top_k))
+        spread = self.add("spread", Card(SpreadView(session.feed)))
         cache, cache_beside = (self.add(name, Card(CacheView(session.feed))) for name in ("cache", "cache beside"))
         view = TimelineView(session.feed)
         self.timeline = self.add("timeline", Card(view))
@@ -59,7 +61,8 @@ class DecodePage(Page):
         self._timeline_row = row(self.snapshots, (self.timeline, 1))
 
         self._upper = row(
-            *((each, 4) for each in (maps[0], maps[1], maps[2], grid)), (column((next_token, 11), (cache_beside, 9)), 3)
+            *((each, 4) for each in (maps[0], maps[1], maps[2], grid, spread)),
+            (column((next_token, 11), (cache_beside, 9)), 3),
         )
         self._lower = row(*((each, 4) for each in overviews), (cache, 3))
         self._upper.setStretch(1, 5)

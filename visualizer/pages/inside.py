@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QMenu
+from PySide6.QtWidgets import QMenu
 
 from ...model.analysis.hypothesis.maps import Head
 from ...model.analysis.inside.trace import engine_of
@@ -34,17 +33,15 @@ from ..views.inside.forcing import ForcingView, MasksView
 from ..views.inside.inputs import PositionsView, TokensView
 from ..views.inside.step_tables import LensView, StepTableView
 from ..views.inside.walk import WalkView
-from ..views.inside.work import CachedMatricesView, WorkView
 from ..views.whole.model import ModelView
-from ..widgets.controls import Picker, Segments, add_choices, button, field, label
+from ..widgets.controls import Picker, add_choices, button, field, label
 from ..widgets.layouts import column, row
 from .card import Card
-from .page import Page
+from .page import TopicPage
 from .scene_controls import AttentionPicker, Follower, HeadPicker, TargetField
 from .services import Services
 from .what_if_controls import WhatIfControls
 
-# Each topic's name and cards.
 TOPICS = {
     "model": (mark("The model"), ["model"]),
     "tokens": (mark("Tokens"), ["tokens"]),
@@ -54,7 +51,6 @@ TOPICS = {
     "steps": (mark("Step table"), ["steps"]),
     "lens": (mark("Logit lens"), ["lens"]),
     "forcing": (mark("In training"), ["forcing", "masks"]),
-    "work": (mark("The cache"), ["work", "matrices"]),
     "what-if": (mark("What if"), ["what-if", "changed self", "changed cross"]),
 }
 
@@ -70,15 +66,12 @@ STAGE_NAMES = {
 }
 
 
-class InsidePage(Page):
-    choices = "enlarged", "topic"
+class InsidePage(TopicPage):
+    TOPICS = TOPICS
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         session = self.session
-        self.topic = "model"
-        self.topics = Segments({key: tr(name) for key, (name, _) in TOPICS.items()}, "small")
-        self.topics.chosen.connect(self.bring)
         moves = [
             button(
                 tr("↑ Previous operation"), lambda: session.feed.move(navigation.walk_on, -1), "small", "↑, Page Up"
@@ -86,11 +79,7 @@ class InsidePage(Page):
             button(tr("↓ Next operation"), lambda: session.feed.move(navigation.walk_on, 1), "small", "↓, Page Down"),
         ]
         followed = HeadPicker(session.feed, followed_head)
-        self.target, self.second_pair, self.cache_switch = (
-            TargetField(session),
-            _SecondPair(session),
-            _CacheSwitch(session),
-        )
+        self.target, self.second_pair = TargetField(session), _SecondPair(session)
         cards = {
             "model": Card(ModelView(session.feed)),
             "tokens": Card(TokensView(session.feed)),
@@ -105,11 +94,6 @@ class InsidePage(Page):
             "lens": Card(LensView(session.feed)),
             "forcing": Card(ForcingView(session.feed), below=row(self.target)),
             "masks": Card(MasksView(session.feed), below=row(self.second_pair)),
-            "work": Card(WorkView(session.feed), links=[self.cache_switch]),
-            "matrices": Card(
-                CachedMatricesView(session.feed),
-                AttentionPicker(session, attention_shown, means=False, parts=("layer",)),
-            ),
             "what-if": Card(EffectView(session.feed)),
         }
         for kind in ("self", "cross"):
@@ -141,20 +125,9 @@ class InsidePage(Page):
             control.setEnabled(not reason)
             control.setToolTip(reason)
 
-    def usual_cards(self) -> list[str]:
-        return TOPICS[self.topic][1]
-
-    def bring(self, name: str) -> None:
-        self.topic = next(topic for topic, (_, cards) in TOPICS.items() if name in cards)
-        self.enlarge(None)
-
     def arrange(self) -> None:
-        self.topics.choose(self.topic)
         self.controls.setVisible(self.topic == "what-if" and not self.enlarged)
         super().arrange()
-
-    def go_up(self) -> None:
-        self.enlarge(None) if self.enlarged else self.bring("model")
 
 
 class _WalkControls(Follower):
@@ -254,16 +227,3 @@ class _SecondPair(Follower):
             self._shown = scene.display.second_pair
             for edit, text in zip(self.edits, self._shown):
                 edit.setText(text)
-
-
-class _CacheSwitch(Follower):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session.feed)
-        self.box = QCheckBox(tr("Decode with the cache"))
-        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.box.clicked.connect(lambda on: session.set_options(no_cache=not on))
-        self.setLayout(row(self.box, margins=(0, 0, 8, 0)))
-
-    def refresh(self, scene: Scene) -> None:
-        self.box.setChecked(scene.run.cached)
-        self.box.setEnabled(scene.run.cached or scene.run.settings.no_cache)

@@ -1,11 +1,14 @@
 """The output as plain text, to read and to copy, with the switch for glosses."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
 from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.glosses import can_gloss
+from ..state.intents import ShowView
 from ..state.scene import Scene
 from ..style.help import HELP
 from ..widgets.controls import HelpButton, button, label
@@ -24,6 +27,7 @@ class OutputLine(Follower):
         self.whole = button(tr("to the end"), self._follow, "quiet", tr("Show the whole output, whatever the step"))
         self.whole.setCheckable(True)
         self.copy = button(tr("copy all"), self._copy, "quiet", tr("Copy the whole output"))
+        self.sample = button(tr("Sample 20 times"), partial(feed.asked.emit, ShowView("spread")), "quiet")
         self.glosses = QCheckBox(tr("Automatic glosses"))
         self.glosses.setToolTip(tr("What each foreign word means, derived from the training pairs. It can be wrong."))
         self.glosses.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -31,6 +35,7 @@ class OutputLine(Follower):
         parts = (
             label(tr("As text"), "muted"),
             (self.text, 1),
+            self.sample,
             self.whole,
             self.copy,
             self.glosses,
@@ -46,6 +51,7 @@ class OutputLine(Follower):
         prompt = scene.run.source.text.rstrip() if scene.run.checkpoint.traits.decoder_only else ""
         if (text := prompt + scene.run.text_of(shown)) != self.text.text():
             self.text.setText(text)
+        self.sample.setVisible(scene.run.settings.strategy == "sample" and scene.run.settings.target is None)
         self.glosses.setVisible(can_gloss(scene.run))
         self.glosses.setChecked(scene.display.glosses)
 

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +11,7 @@ from ..state.intents import AddCard
 from ..style.help import HELP
 from ..views.registry import VIEWS
 from ..views.view import View
+from ..widgets.controls import Segments
 from ..widgets.layouts import collapse_empty, show_only
 from .card import Card
 from .services import Services
@@ -79,3 +80,30 @@ class Page(QWidget):
 
     def _toggle(self, name: str) -> None:
         self.enlarge(None if self.enlarged == name else name)
+
+
+class TopicPage(Page):
+    """One topic's cards at a time. The first topic is the page's front."""
+
+    TOPICS: ClassVar[dict[str, tuple[str, list[str]]]]  # each one's name and cards
+    choices = "enlarged", "topic"
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.topic = next(iter(self.TOPICS))
+        self.topics = Segments({key: tr(name) for key, (name, _) in self.TOPICS.items()}, "small")
+        self.topics.chosen.connect(self.bring)
+
+    def usual_cards(self) -> list[str]:
+        return self.TOPICS[self.topic][1]
+
+    def bring(self, name: str) -> None:
+        self.topic = next(topic for topic, (_, cards) in self.TOPICS.items() if name in cards)
+        self.enlarge(None)
+
+    def arrange(self) -> None:
+        self.topics.choose(self.topic)
+        super().arrange()
+
+    def go_up(self) -> None:
+        self.enlarge(None) if self.enlarged else self.bring(next(iter(self.TOPICS)))

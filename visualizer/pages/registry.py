@@ -19,6 +19,7 @@ PAGES = {
     "decode": PageEntry(mark("Decode"), "decode:DecodePage", about_the_run=True),
     "inside": PageEntry(mark("Inside a step"), "inside:InsidePage", about_the_run=True),
     "why": PageEntry(mark("Why"), "why:WhyPage", about_the_run=True),
+    "kv": PageEntry(mark("KV cache"), "cache:CachePage", about_the_run=True),
     "tree": PageEntry(mark("Search tree"), "tree:TreePage", about_the_run=True),
     "heads": PageEntry(mark("Heads"), "heads:HeadsPage"),
     "compare": PageEntry(mark("Compare"), "compare:ComparePage"),

@@ -193,6 +193,8 @@ class Frame(QFrame):
 
     def show_as(self, shown: Shown) -> None:
         self.show_page(shown.page if shown.page in PAGES and PAGES[shown.page].about_the_run else "decode")
+        if shown.page == "inside" and shown.topic == "work":  # as the cache's topic was first stored
+            self.show_page("kv")
         if shown.topic in self.page.cards:
             self.page.bring(shown.topic)
         self.page.enlarge(shown.enlarged if shown.enlarged in self.page.cards else None)

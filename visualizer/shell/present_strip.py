@@ -10,6 +10,7 @@ from ...model.checkpoint.settings import OPTIONS
 from ...model.support.language import tr
 from ..lessons.lesson import in_language
 from ..lessons.library import own_lessons
+from ..pages.cache import LimitControls, Sizing
 from ..pages.compare import SecondRunControls
 from ..pages.scene_controls import Follower, HeadPicker, fill_snapshots, strategy_switch
 from ..pages.services import Services
@@ -49,6 +50,7 @@ class PresentStrip(Follower):
         self.second_run = SecondRunControls(services.work.comparer, services.checkpoints.fill_known)
         self.training = TrainingChoices(services.work.training)
         self.question = Question(session.feed)
+        self.limits, self.sizing = LimitControls(session), Sizing(session.feed)
         close = button("✕", self.hide, "quiet", tr("Hide the controls (Esc)"))
         rows = (
             row(self.model, self.snapshot, (self.sentence, 1), self.examples, self.lessons, close, spacing=5),
@@ -57,7 +59,16 @@ class PresentStrip(Follower):
         self.setLayout(
             row(
                 panel(
-                    column(*rows, self.second_run, self.training, self.question, spacing=5, margins=(8, 6, 8, 6)),
+                    column(
+                        *rows,
+                        self.second_run,
+                        self.training,
+                        self.question,
+                        self.limits,
+                        self.sizing,
+                        spacing=5,
+                        margins=(8, 6, 8, 6),
+                    ),
                     "header",
                 )
             )
@@ -75,6 +86,8 @@ class PresentStrip(Follower):
         self.temperature.show_value(settings.temperature)
         self.heads.refresh(scene)
         self.second_run.setVisible(self._screen() in ("compare", "distributions", "patching"))
+        self.limits.setVisible(self._screen() == "cache-limit" or settings.limits_cache)
+        self.sizing.setVisible(self._screen() in ("cache-scale", "cache-formula"))
         self.question.setVisible(self._screen().startswith("why"))
         self.training.setVisible(self._screen().startswith("train"))
 

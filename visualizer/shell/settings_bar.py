@@ -57,7 +57,7 @@ class SettingsBar(QWidget):
         return box
 
     def _slider(self, name: str) -> Slider:
-        slider = wide(Slider(tr(OPTIONS[name].label), len(STOPS[name]) - 1), 84)
+        slider = wide(Slider(tr(OPTIONS[name].label), len(STOPS[name]) - 1), 64)
         slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
         slider.valueChanged.connect(lambda index: self._slide(name, STOPS[name][index]))
         return slider
@@ -88,7 +88,8 @@ class SettingsBar(QWidget):
             own = own_settings(scene.run.checkpoint)
             self._own.setText(tr("The model's own settings: {list}").format(list="; ".join(own)))
             self._own.setVisible(bool(own))
-            self.limits.say(
-                tr("Limits, and the model's own") if own else tr("Max {n} steps").format(n=scene.run.settings.max_steps)
-            )
+            settings = scene.run.settings
+            text = tr("Limits, and the model's own") if own else tr("Max {n} steps").format(n=settings.max_steps)
+            penalty = f"{tr('Penalty')} {settings.repetition_penalty:g}"
+            self.limits.say(text if settings.repetition_penalty == 1 else penalty)
         self.refreshed.emit()

@@ -67,6 +67,17 @@ class ToggleHidden:
 
 
 @dataclass(frozen=True)
+class ToggleEvicted:
+    position: int
+
+
+@dataclass(frozen=True)
+class SetOptions:
+    changes: dict[str, Any]
+    to_end: bool = False  # and show the new run's last step
+
+
+@dataclass(frozen=True)
 class OpenSnapshot:
     name: str
 

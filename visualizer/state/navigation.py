@@ -8,7 +8,7 @@ from ...model.analysis.hypothesis.maps import Head
 from ...model.decoding.run import Choice, Fate, Run
 from ...model.transformer.tap import Kind
 from .request import Moment
-from .scene import Display, Scene
+from .scene import SURE, Display, Scene
 from .selection import alternatives, opening_heads, operation_shown, stages_of, walk_of, walks_encoder
 
 
@@ -67,6 +67,14 @@ def back(scene: Scene) -> Scene:
 def to_end(scene: Scene) -> Scene:
     last = go(scene, len(scene.hypothesis) - 1)
     return replace(last, awaited=-1) if scene.hypothesis.growing else last
+
+
+def to_unsure(scene: Scene) -> Scene:
+    """The next step at which the model was unsure, going round at the end. If there is none, the least sure one."""
+    path = scene.hypothesis.path
+    unsure = [index for index, choice in enumerate(path) if choice.probability < SURE]
+    unsure = unsure or [min(range(len(path)), key=lambda index: path[index].probability)]
+    return go(scene, next((index for index in unsure if index > scene.index), unsure[0]))
 
 
 def select(scene: Scene, choice: Choice, tip: Choice | None = None) -> Scene:

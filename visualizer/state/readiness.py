@@ -29,10 +29,14 @@ def require_revealed(scene: Scene) -> None:
         raise NotReady(tr("What comes next? Step to reveal it."))
 
 
-def whole_output(scene: Scene) -> list[int]:
-    """The hypothesis's tokens, for a view that shows them all."""
+def require_not_guessing(scene: Scene) -> None:
     if scene.display.guess:
         raise NotReady(tr("This would give the answers away. Turn off “Guess the next token” to see it."))
+
+
+def whole_output(scene: Scene) -> list[int]:
+    """The hypothesis's tokens, for a view that shows them all."""
+    require_not_guessing(scene)
     if scene.hypothesis.growing:
         raise NotReady(tr("Decoding…"))
     return [choice.token for choice in scene.hypothesis.path]

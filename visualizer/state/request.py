@@ -32,8 +32,8 @@ class Request:
         others = tuple(each for each in off if not head.is_among(each))
         return others if len(others) < len(off) else (*off, name)
 
-    def hide_toggling(self, position: int) -> tuple[int, ...]:
-        return tuple(sorted(set(self.options.get("hide", ())) ^ {position}))
+    def toggling(self, option: str, position: int) -> tuple[int, ...]:
+        return tuple(sorted(set(self.options.get(option, ())) ^ {position}))
 
     def with_options(self, **changes: Any) -> "Request":
         return replace(self, options=self.options | changes)

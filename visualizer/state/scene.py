@@ -6,15 +6,19 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta
 
+from ...model.analysis.cache_scale import NumberType
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
 from ...model.analysis.why.methods import DEFAULT_METHOD, Method
+from ...model.checkpoint.checkpoint import Index
+from ...model.decoding.eviction import kept_at
 from ...model.decoding.run import Choice, Run, Search, Step
 from ...model.transformer.tap import Kind, Stack
 from .request import Moment, Request
 
 Stage = Literal["", "vectors", "scores", "scaled", "biased", "masked", "weights", "values"]
 Arrangement = Literal["heads", "layers", "encoder", "pinned"]
+SURE = 0.7  # a step whose token is less likely than this is worth stopping at
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class Display:
     method: Method = DEFAULT_METHOD  # of telling which words mattered
     versus: tuple[int, int, str] | None = None  # "and not that?": at a step, a token's id and its label
     all_parts: bool = False  # in the waterfall, and not only the largest
+    cell: tuple[Literal["self", "cross"], Index, Index] | None = None  # of the cache, opened: its layer and position
+    context: Annotated[int, Meta(ge=1, le=2**24)] = 8192  # these four are for the cache's formula
+    batch: Annotated[int, Meta(ge=1, le=4096)] = 1
+    number_type: NumberType = "float16"
+    shape: str = ""  # a published model's name; any other stands for the open one
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,11 @@ class Scene:
     @property
     def position(self) -> int:
         return self.hypothesis.prompt + self.index
+
+    @property
+    def kept(self) -> int:
+        """The positions in the cache at this step."""
+        return len(kept_at(self.run.settings, self.position))
 
     @property
     def concealed(self) -> bool:

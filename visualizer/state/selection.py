@@ -50,6 +50,14 @@ def versus_label(scene: Scene) -> str | None:
     return None if (token := versus_of(scene)) is None else scene.run.label(token)
 
 
+def cell_shown(scene: Scene) -> tuple[Kind, int, int]:
+    """The cache's opened cell, or the nearest that it has now. By default the newest, in the self head's layer."""
+    kind, layer, position = scene.display.cell or ("self", scene.heads["self"].layer or 0, scene.position)
+    kind = kind if kind in scene.heads and scene.hypothesis.over_source(kind) else "self"
+    last = scene.position if kind == "self" else len(scene.run.source.ids) - 1
+    return kind, min(layer, scene.run.checkpoint.traits.heads[kind][0] - 1), min(position, last)
+
+
 def second_source(scene: Scene) -> str:
     others = [text for text in scene.run.checkpoint.about.examples if text != scene.run.typed]
     return scene.display.second_pair[0] or min(

@@ -53,6 +53,22 @@ def _cache(scene: Scene) -> str:
     )
 
 
+def cache_step(scene: Scene) -> str:
+    """What the step computed and what it read."""
+    if scene.index == 0 and scene.position:
+        text = tr("The prompt's {all} tokens go through together, and fill the cache in one pass.")
+    elif scene.index == 0:
+        text = tr("Step 1 computes the keys and values of “{read}”, one pair for each head of each layer.")
+    elif scene.run.cached:
+        text = tr(
+            "Step {step} computes the keys and values of “{read}” alone, and reads {old} from the cache. "
+            "Without one it would compute all {all} again."
+        )
+    else:
+        text = tr("No cache is in use, so step {step} computes the keys and values of all {all} positions again.")
+    return text.format(step=scene.step.number, read=scene.read, old=scene.kept - 1, all=scene.position + 1)
+
+
 def _tree(scene: Scene) -> str:
     made = round_of(scene.run, scene.choice)
     if scene.run.settings.strategy != "beam" or scene.concealed:
@@ -83,6 +99,7 @@ _CAPTIONS: dict[str, Callable[[Scene], str]] = {
     "why": lambda scene: tr(LIMITS[scene.display.method]),
     "why-parts": lambda scene: tr(LIMITS["parts"]),
     "cache": _cache,
+    "cache-contents": cache_step,
     "tree": _tree,
     "inside": _walk,
     "arithmetic": lambda scene: tr(STAGES[scene.display.stage or "scores"]),

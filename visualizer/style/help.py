@@ -138,6 +138,30 @@ HELP = {
     "showcase": mark(
         "These are the moments at which the chosen head shows its habit most clearly. Click one to open it."
     ),
+    "spread": mark(
+        "Sampling draws at random, so each seed can give another output. These are twenty draws, with the commonest "
+        "first."
+    ),
+    "cache-contents": mark(
+        "Each cell holds one token's keys and values in one layer. A step computes the dark column, and only reads "
+        "the pale ones."
+    ),
+    "cache-beams": mark(
+        "Each box is one position's keys and values, and each path from left to right is one beam's cache. Beams that "
+        "begin alike could share those boxes, and a pruned beam's are freed."
+    ),
+    "cache-limit": mark(
+        "A struck token's keys and values have been thrown away, so no later step can look at it. The memory then "
+        "stops growing, and the output may suffer."
+    ),
+    "cache-scale": mark(
+        "Each bar is a model's weights and then its cache, calculated from its shape. Where it passes a line, it "
+        "doesn't fit in that memory."
+    ),
+    "cache-formula": mark(
+        "The cache's size is a product of seven numbers. Heads that share keys and values shrink one of them, and a "
+        "sliding window another."
+    ),
     "why": mark(
         "Each token that the model had read is tinted by how much it speaks for the green one, or against it. The "
         "maps show this for every step beside an attention head, which often looks elsewhere."
@@ -172,5 +196,7 @@ HELP |= {
     "cache beside": HELP["cache"],
     "candidates": HELP["next"],
     "changed self": HELP["self"],
+    "limited self": HELP["self"],
+    "limited what-if": HELP["what-if"],
     "changed cross": HELP["cross"],
 }

@@ -127,7 +127,11 @@ def mask_of(hypothesis: Hypothesis, head: Head, count: int, width: int) -> NDArr
         masked[:, list(run.settings.hide) if head.kind == "cross" else []] = True
         return masked
     hidden = run.self_mask if head.kind == "self" else "future"
-    masked = ~np.tri(count, width, dtype=np.bool_) if hidden == "future" else np.tri(count, width, -1, dtype=np.bool_) & (hidden == "past")
+    masked = (
+        ~np.tri(count, width, dtype=np.bool_)
+        if hidden == "future"
+        else np.tri(count, width, -1, dtype=np.bool_) & (hidden == "past")
+    )
     return masked | gone_mask(run.settings, range(count), width) if run.settings.limits_cache else masked
 
 

@@ -9,6 +9,7 @@ from torch import Tensor
 from ...checkpoint.settings import OPTIONS, Settings
 from ...decoding.filters import FILTERS
 from ...decoding.passes import replay
+from ...decoding.ranking import largest
 from ...decoding.rules import Rules
 from ...decoding.run import Floats, Run, Step
 
@@ -20,6 +21,7 @@ class Filtered:
     left: int  # tokens that are still possible
     removed: int  # by this one
     lost: float  # the probability that those had before it
+    first_removed: list[int]  # the likeliest of them
 
 
 def active_filters(settings: Settings) -> list[str]:
@@ -45,5 +47,6 @@ def filtering(run: Run, step: Step) -> list[Filtered]:
         gone, possible = possible & (now := scores.isneginf().numpy()), ~now
         if name in ("model", *names) or gone.any():
             lost = float(found[-1].probabilities[gone].sum()) if found else 0.0
-            found.append(Filtered(name, scores.softmax(-1).numpy(), int(possible.sum()), int(gone.sum()), lost))
+            first = [token for token in largest(np.where(gone, own.numpy(), -np.inf), 3)[0].tolist() if gone[token]]
+            found.append(Filtered(name, scores.softmax(-1).numpy(), int(possible.sum()), int(gone.sum()), lost, first))
     return found

@@ -130,7 +130,7 @@ def focus(scene, kind):
 def test_a_course_is_whole_and_explains_each_word_before_it_uses_it(language, translator):
     course = bundled_lessons(language)
     assert [len(lesson.cards) for lesson in course] == [len(lesson.cards) for lesson in LESSONS] and len(course) == 11
-    clicks = [[click for card in lesson.cards for click in card.clicks(1, 1)] for lesson in course]
+    clicks = [[click for card in lesson.cards for click in (card.offline or card).clicks(1, 1)] for lesson in course]
     assert {split_snapshot(each.checkpoint)[0] for lesson in clicks for each in lesson} == {
         translator,
         "tiny-gpt",

@@ -1,14 +1,19 @@
 """The KV cache: positions by layer and, where there is room, its growth."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.cache_sizes import CacheSizes, cache_sizes
+from ....model.checkpoint.tokens import is_special
+from ....model.decoding.eviction import kept_at
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.chart import Axes, Series
-from ...drawing.text import first_that_fits, text_width, widest
+from ...drawing.text import first_that_fits, text_width
+from ...drawing.values import spaced
 from ...state.scene import Hover, Scene
 from ...style import wording
 from ...style.theme import mix
@@ -24,6 +29,8 @@ class CacheView(ChartView):
     def subtitle(self, scene: Scene) -> str:
         sizes = cache_sizes(scene.hypothesis, scene.index)
         values = {"total": wording.size(sizes.total), "step": wording.size(sizes.a_position * sizes.beams[-1])}
+        if scene.run.cached and scene.run.settings.limits_cache:
+            return values["total"]
         if scene.run.cached:
             return tr("{total} · +{step} a step").format(**values)
         return tr("not in use; it would hold {total}").format(**values)
@@ -45,13 +52,16 @@ class CacheView(ChartView):
             scene.hypothesis.capacity(scene.index, scene.concealed), (len(scene.run.source.ids) if crossed else 0)
         )
 
-        values = {"count": scene.position + 1, "size": wording.size(sizes.own[-1]), "beams": sizes.beams[-1]}
+        values = {"count": sizes.positions, "size": wording.size(sizes.own[-1]), "beams": sizes.beams[-1]}
         caption = tr("Self: {count} positions, {size}, growing")
         if sizes.beams[-1] > 1:
             caption = tr("Self: {count} positions, {size} × {beams} beams")
+        elif scene.run.settings.limits_cache:
+            caption = tr("Self: {count} kept, {size}")
         elif scene.position == 0:
             caption = tr("Self: 1 position, {size}, growing")
         brief = tr("Self: {size} × {beams} beams") if sizes.beams[-1] > 1 else tr("Self: {size}, growing")
+        brief = tr("Self: {size}, limited") if scene.run.settings.limits_cache and sizes.beams[-1] == 1 else brief
         part = QRectF(area.left(), area.top(), area.width(), height)
         self._draw_part(canvas, part, scene, "self", [each.format(**values) for each in (caption, brief)], room)
         if crossed:
@@ -68,13 +78,12 @@ class CacheView(ChartView):
         colors, own = canvas.colors, kind == "self"
         tone, layers = colors.of(kind), scene.run.checkpoint.traits.heads["self" if own else "cross"][0]
         labels = scene.hypothesis.labels[: scene.position + 1] if own else scene.run.source.labels
-        every_label = scene.hypothesis.labels[:-1] if own and not scene.concealed else labels
-        named = area.height() > 110 and (area.width() - 26) / room > widest(every_label, canvas.label_size(12)) + 2
+        tall, named = area.height() > 110, area.height() >= 42
         size = 14 if area.height() > 110 and text_width(captions[-1], 14) < area.width() - 2 else 12
         caption = first_that_fits(captions, size, area.width() - 2)
         canvas.text(area.left() + 2, area.top() + 8, caption, tone, size, fit=area.width() - 2)
         canvas.part(f"{kind}-cache", area.adjusted(0, 2, 0, -4))
-        frame = area.adjusted(26, 22 if named else 18, 0, -22 if named else -3)
+        frame = area.adjusted(26, 22 if tall else 17, 0, -22 if tall else -15 if named else -3)
         if frame.height() < 3:  # the caption has the sizes
             return
         width = frame.width() / room
@@ -84,6 +93,13 @@ class CacheView(ChartView):
             newest = QRectF(held.right() - max(2, width), held.top(), max(2, width), held.height())
             canvas.fill(newest, colors.card)
             canvas.fill(newest.adjusted(0, 0, 0, -newest.height() * (1 - self.motion)), tone)
+        if own and scene.run.settings.limits_cache:
+            kept = kept_at(scene.run.settings, scene.position).tolist()
+            for last, first in pairwise([-1, *kept]):
+                if first > last + 1:
+                    canvas.hatch(
+                        QRectF(held.left() + (last + 1) * width, held.top(), (first - last - 1) * width, held.height())
+                    )
         canvas.grid(held, (layers, len(labels)))
         every = 1 if frame.height() / layers >= 13 else max(1, layers - 1)
         for layer in range(0, layers if frame.height() > 22 else int(frame.height() >= 8), every):
@@ -93,17 +109,20 @@ class CacheView(ChartView):
         def column(position: int) -> QRectF:
             return QRectF(frame.left() + position * width, frame.top(), width, frame.height())
 
-        for position, label in enumerate(labels if named else ()):
+        lit, size = self.feed.hover.key if own else self.feed.hover.source, canvas.label_size(12 if tall else 11)
+
+        def place(position: int) -> tuple[float, float]:
+            half = text_width(labels[position], size) / 2
+            return max(area.left() + half, min(column(position).center().x(), area.right() - half)), 2 * half + 3
+
+        # Where not all fit: the one pointed at, the newest, and then the words before the markers.
+        others = range(len(labels) - 1, -1, -max(1, len(labels) // 40))
+        wanted = [*([lit] if lit is not None and lit < len(labels) else []), *others[: int(own)]]
+        wanted += sorted(others, key=lambda position: is_special(labels[position]))
+        for position in spaced(wanted if named else [], place):
             canvas.text(
-                column(position).center().x(),
-                frame.bottom() + 10,
-                label,
-                None,
-                canvas.label_size(12),
-                align="center",
-                fit=width - 2,
+                place(position)[0], frame.bottom() + (10 if tall else 7), labels[position], None, size, align="center"
             )
-        lit = self.feed.hover.key if own else self.feed.hover.source
         if lit is not None and lit < len(labels):
             canvas.box(column(lit), None, colors.ink, 2, 1.5)
         tip = tr("The keys and values of “{token}”, in each layer")

@@ -1,8 +1,11 @@
 """The likeliest next tokens."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.candidates import Candidate, candidates
+from ....model.analysis.inside.filtering import active_filters
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
@@ -14,8 +17,10 @@ from ...state.scene import Scene
 from ...style import wording
 from ...style.theme import mix
 from ..view import View
+from .filters import HEADING, chances, draw_headings
 
 MIN_ROW, MAX_ROW, MIN_COLUMN = 19, 44, 300
+ROOM_FOR_FILTERS = 620
 
 
 def _gloss(scene: Scene, candidate: Candidate) -> str:
@@ -40,6 +45,9 @@ class NextTokenView(View):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         require_revealed(scene)
+        if area.width() >= ROOM_FOR_FILTERS and scene.run.checkpoint.has_weights and active_filters(scene.run.settings):
+            self._draw_filters(canvas, area, scene)
+            return
         sampled = scene.step.draw_probabilities is not None
         body = area.adjusted(0, 18 if sampled else 2, 0, 0)
         # What doesn't fit counts towards "all others", so the list always adds up to 1.
@@ -54,7 +62,8 @@ class NextTokenView(View):
         names = min(max(names, min(width * 0.22, 110)), width * 0.36) + 12
         for index, candidate in enumerate(listed):
             x, y = body.left() + index // rows * (width + 24), body.top() + index % rows * height
-            self._draw_row(canvas, QRectF(x, y, width, height), names, size, scene, candidate)
+            values = [candidate.probability, *([candidate.draw_probability] if sampled else [])]
+            self._draw_row(canvas, QRectF(x, y, width, height), names, size, scene, candidate, values)
             if sampled and index % rows == 0:
                 half = (width - names) / 2
                 for place, heading in enumerate([tr("the model"), tr("drawn from")]):
@@ -62,8 +71,30 @@ class NextTokenView(View):
                         x + names + place * half, area.top() + 8, heading, canvas.colors.muted, 11, fit=half - 4
                     )
 
+    def _draw_filters(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+        stages, body = self.feed.computed.filtering(scene), area.adjusted(0, HEADING, 0, 0)
+        listed = candidates(scene.run, scene.choice, min(scene.display.top_k, max(2, int(body.height() / MIN_ROW) - 1)))
+        height = min(MAX_ROW * 1.3, body.height() / len(listed))
+        size = canvas.label_size(int(max(12, min(17 if len(stages) < 5 else 14, height * 0.6))))
+        names = (
+            min(150, max(text_width(tr("all others"), 12), *(text_width(each.label, size, True) for each in listed)))
+            + 14
+        )
+        link = text_width(tr("why?"), 11) + 6 if self.in_card else 0
+        draw_headings(canvas, area.adjusted(names, 0, -link, 0), scene, stages)
+        for index, (candidate, *values) in enumerate(zip(listed, *(chances(stage, listed) for stage in stages))):
+            row = QRectF(body.left(), body.top() + index * height, body.width(), height)
+            self._draw_row(canvas, row, names, size, scene, candidate, values)
+
     def _draw_row(
-        self, canvas: Canvas, row: QRectF, names: float, size: int, scene: Scene, candidate: Candidate
+        self,
+        canvas: Canvas,
+        row: QRectF,
+        names: float,
+        size: int,
+        scene: Scene,
+        candidate: Candidate,
+        values: Sequence[float | None],
     ) -> None:
         colors, y, token = canvas.colors, row.center().y(), candidate.token
         chosen, right = token == scene.choice.token, row.left() + names - 12
@@ -84,18 +115,13 @@ class NextTokenView(View):
             canvas.spot(row, tip, click=self.asks(Take(token, scene.step)))
         if self.in_card:
             row = self._offer_why(canvas, row, scene, candidate)
-        values: list[float | None] = [candidate.probability]
-        if scene.step.draw_probabilities is not None:
-            values.append(candidate.draw_probability)
-        width, digits = (
-            (row.width() - names) / len(values),
-            min(size - 1, 12 if len(values) > 1 and row.width() < 500 else 99),
-        )
+        width = (row.width() - names) / len(values)
+        digits = min(size - 1, 12 if len(values) > 1 and width < 200 else 99)
         figure, thickness = text_width("<0.000", digits, True) + 8, min(row.height() * 0.68, row.height() - 5)
         tone = colors.predict if chosen else colors.hatch if token is None else mix(colors.card, colors.predict, 0.5)
         for place, value in enumerate(values):
             if value is not None:
-                x, gap = row.left() + names + place * width, (8 if place < len(values) - 1 else 0)
+                x, gap = row.left() + names + place * width, (max(8, width * 0.12) if place < len(values) - 1 else 0)
                 canvas.bar(QRectF(x, y - thickness / 2, width - figure - gap, thickness), value, tone)
                 text = tr("cut") if place and value == 0 else wording.probability(value)
                 canvas.text(
@@ -124,4 +150,8 @@ class NextTokenView(View):
     def table(self, scene: Scene) -> Table:
         listed = candidates(scene.run, scene.choice, scene.display.top_k)
         rows = [[each.label or "all others", each.token, each.probability, each.draw_probability] for each in listed]
-        return [["token", "id", "probability", "after temperature and cut-offs"], *rows]
+        filtered = scene.run.checkpoint.has_weights and active_filters(scene.run.settings)
+        stages = self.feed.computed.filtering(scene)[1:] if filtered else []
+        rows = [[*row, *more] for row, *more in zip(rows, *(chances(stage, listed) for stage in stages))]
+        names = ["token", "id", "probability", "after temperature and cut-offs"]
+        return [[*names, *(f"after {stage.name}" for stage in stages)], *rows]

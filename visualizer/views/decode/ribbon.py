@@ -16,7 +16,7 @@ from ...drawing.chip_lines import CHIP_HEIGHT, GAP, MOST_LINES, ChipLines, Wrapp
 from ...drawing.glosses import GLOSS_LINE, draw_under, glosser
 from ...drawing.text import text_width, widest, wrap
 from ...state.intents import AskWhy, GoTo, ToggleHidden
-from ...state.scene import Hover, Scene
+from ...state.scene import SURE, Hover, Scene
 from ...style import wording
 from ...style.theme import mix
 from ..view import View
@@ -184,6 +184,8 @@ class RibbonView(View):
                         rect.left() + ARROW / 2 - GAP / 2, rect.center().y(), "→", colors.predict, 15, align="center"
                     )
                     canvas.chip(rect.translated(ARROW, 0), label, colors.predict, None, size, bold=True)
+                    if not scene.concealed:
+                        _draw_sureness(canvas, rect.translated(ARROW, 0), scene.choice.probability)
                     if self.interactive and not scene.concealed:
                         canvas.spot(
                             rect.translated(ARROW, 0), tr("Why this token?"), click=self.asks(AskWhy(scene.index))
@@ -199,6 +201,9 @@ class RibbonView(View):
                 token=label, position=position, weight=f"{share:.4g}"
             )
             index = position - scene.hypothesis.prompt  # of the step that reads it, which follows the one that wrote it
+            if index > 0:
+                _draw_sureness(canvas, rect, p := scene.hypothesis.path[index - 1].probability)
+                tip += "\n" + tr("It was written with probability {p}.").format(p=wording.probability(p, 2))
             entries = [(tr("Why this token?"), self.asks(AskWhy(index - 1)))] if index > 0 else []
             canvas.spot(rect, tip, hover=Hover(key=position), click=self.asks(GoTo(index)), menu=entries.copy)
 
@@ -209,6 +214,7 @@ class RibbonView(View):
         )
         keys = [tr("␣ a space")] if any(SPACE in label for label in labels) else []
         keys += [tr("·x continues a word")] if any(len(label) > 1 and label[0] == CONTINUES for label in labels) else []
+        keys += [tr("underline: how sure")] if not scene.concealed and len(keys) < 2 else []
         notes = wrap(wording.notes_line(scene), 12, int(area.width()) - 12)[:3] if scene.hypothesis.notes else ()
         keys = keys if len(notes) < 2 else []  # there is room for only so much
         top = area.bottom() - (16 if keys or not notes else 0) - (15 * len(notes) + 4 if notes else 0)
@@ -230,6 +236,17 @@ class RibbonView(View):
             ["step", "reads", "predicts", "probability"],
             *([each.step.number, a, b, each.probability] for each, a, b in steps),
         ]
+
+
+def _draw_sureness(canvas: Canvas, chip: QRectF, probability: float) -> None:
+    """A gauge along the chip's foot. It is faint where the model was sure, so that the others stand out."""
+    colors, track = (
+        canvas.colors,
+        QRectF(chip.left() + 3, chip.bottom() - 2, chip.width() - 6, 2 if probability >= SURE else 5),
+    )
+    canvas.fill(track, colors.border if probability >= SURE else colors.hatch)
+    track.setWidth(max(1.5, track.width() * probability) if probability > 0 else 0)
+    canvas.fill(track, mix(colors.card, colors.predict, 0.45) if probability >= SURE else colors.ink)
 
 
 def _row_names(scene: Scene) -> tuple[str, str]:

@@ -269,7 +269,7 @@ class WalkView(View):
                 tr("K, V from all {count} tokens").format(count=len(scene.run.source.ids)),
             )
         elif kind == "self" and scene.run.cached:
-            text = tr("K, V from the cache: {count} kept, 1 new").format(count=scene.position)
+            text = tr("K, V from the cache: {count} kept, 1 new").format(count=scene.kept - 1)
         elif kind == "self":
             tone, text = (
                 canvas.colors.what_if,

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.maps import Head
 from ....model.analysis.inside.lens import Lens
 from ....model.analysis.inside.whole_model import by_importance, by_layer
+from ....model.decoding.eviction import is_gone
 from ....model.decoding.run import Floats
 from ....model.support.language import mark, tr
 from ....model.transformer.tap import Kind
@@ -151,7 +153,13 @@ class DecoderPicture:
         for key in {hover.source} if over_source else {hover.key, None if self.slim else self.scene.position}:
             if key is not None and key < len(strip.labels):
                 canvas.box(strip.cell(row, key, key + 1), None, canvas.colors.ink, 2, 1.5)
-        for key in self.scene.run.settings.hide if over_source else ():
+        settings = self.scene.run.settings
+        gone = (
+            np.flatnonzero(is_gone(settings, self.scene.position, np.arange(len(strip.labels)))).tolist()
+            if settings.limits_cache
+            else ()
+        )
+        for key in settings.hide if over_source else gone:
             cell = strip.cell(row, key, key + 1)
             canvas.line(cell.left(), cell.bottom(), cell.right(), cell.top(), canvas.colors.what_if, 1.5)
         if over_source:
@@ -181,7 +189,7 @@ class DecoderPicture:
             if above.height() >= 11 and scene.hypothesis.over_source(kind):
                 canvas.text(box.left() - 14, above.center().y(), text, canvas.colors.cross, 12, align="right")
             return 0
-        texts = [tr("KV cache: {count} kept, 1 new").format(count=scene.position), tr("KV cache"), ""]
+        texts = [tr("KV cache: {count} kept, 1 new").format(count=scene.kept - 1), tr("KV cache"), ""]
         if scene.index == 0 and scene.position:
             texts[0] = tr("KV cache, filled by the prompt")
         text = first_that_fits(texts if scene.run.cached else [tr("no cache: all redone"), ""], 12, room)

@@ -23,14 +23,19 @@ def test_a_models_own_repetition_penalty(tiny, oracle_of, same_run, family, pena
     for strategy in ("greedy", "beam"):
         same_run(checkpoint, oracle, TEXT, strategy=strategy, max_steps=14)
     run = decode(checkpoint, TEXT, max_steps=14)
-    assert run.settings.min_p == 0.1 and run.path[-1].total == pytest.approx(sum(each.log_probability for each in run.path if not each.forced), abs=1e-4)
+    assert run.settings.min_p == 0.1 and run.path[-1].total == pytest.approx(
+        sum(each.log_probability for each in run.path if not each.forced), abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("family", ["t5", "gpt2"])
 def test_each_filter_in_turn(tiny, oracle_of, family):
     folder = tiny(family)
     options = {"repetition_penalty": 1.5, "temperature": 1.4, "top_k": 30, "top_p": 0.9, "min_p": 0.3}
-    run, oracle = decode(load(folder, "cpu"), TEXT, strategy="sample", max_steps=6, min_steps=6, **options), oracle_of(folder)
+    run, oracle = (
+        decode(load(folder, "cpu"), TEXT, strategy="sample", max_steps=6, min_steps=6, **options),
+        oracle_of(folder),
+    )
     processors = {
         "repetition_penalty": transformers.RepetitionPenaltyLogitsProcessor(1.5),
         "rules": transformers.SuppressTokensLogitsProcessor([2]),
@@ -51,12 +56,16 @@ def test_each_filter_in_turn(tiny, oracle_of, family):
             gone = scores.isinf() & ~before.isinf()
             assert (stage.left, stage.removed) == (scores.isfinite().sum(), gone.sum())
             assert stage.lost == pytest.approx(float(before.softmax(-1)[gone].sum()), abs=1e-4)
-        np.testing.assert_allclose(choice.step.draw_probabilities, scores.softmax(-1)[0, choice.step.record.top_ids], atol=1e-4)
+        np.testing.assert_allclose(
+            choice.step.draw_probabilities, scores.softmax(-1)[0, choice.step.record.top_ids], atol=1e-4
+        )
 
 
 def visible(count, window=0, sinks=0, evict=()):
     def sees(query, key):
-        return key == query or (key < query and key not in evict and (not window or query - key < window or key < sinks))
+        return key == query or (
+            key < query and key not in evict and (not window or query - key < window or key < sinks)
+        )
 
     return torch.tensor([[sees(query, key) for key in range(count)] for query in range(count)])
 
@@ -69,12 +78,20 @@ def masked_pass(oracle, run, path, **limits):
     if not oracle.config.is_encoder_decoder:
         found = oracle(read, attention_mask=mask, output_attentions=True)
         return found.logits[0].log_softmax(-1), torch.cat(found.attentions), seen
-    found = oracle(torch.tensor([run.source.ids]), decoder_input_ids=read, decoder_attention_mask=mask, output_attentions=True, use_cache=False)
+    found = oracle(
+        torch.tensor([run.source.ids]),
+        decoder_input_ids=read,
+        decoder_attention_mask=mask,
+        output_attentions=True,
+        use_cache=False,
+    )
     return found.logits[0].log_softmax(-1), torch.cat(found.decoder_attentions), seen
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("limits", [{"window": 1}, {"window": 4, "sinks": 2}, {"evict": (0, 9)}, {"window": 5, "evict": (8,)}], ids=str)
+@pytest.mark.parametrize(
+    "limits", [{"window": 1}, {"window": 4, "sinks": 2}, {"evict": (0, 9)}, {"window": 5, "evict": (8,)}], ids=str
+)
 def test_a_limited_cache_is_one_masked_pass(tiny, oracle_of, family, limits):
     folder = tiny(family, **FAMILIES[family])
     checkpoint, oracle = load(folder, "cpu"), oracle_of(folder)
@@ -89,7 +106,11 @@ def test_a_limited_cache_is_one_masked_pass(tiny, oracle_of, family, limits):
         for path in (branch.best.path(), run.path):
             expected, weights, seen = masked_pass(oracle, run, path, **limits)
             rows = expected[-len(path) :]
-            np.testing.assert_allclose([each.log_probability for each in path], rows[range(len(path)), [each.token for each in path]], atol=5e-4)
+            np.testing.assert_allclose(
+                [each.log_probability for each in path],
+                rows[range(len(path)), [each.token for each in path]],
+                atol=5e-4,
+            )
         np.testing.assert_allclose(as_arrays(run)["self_attention"], weights, atol=1e-4)
         kept = (seen.sum(1)[-len(run.path) :] * step.record.cache_bytes).tolist()
         if run.cached:
@@ -115,7 +136,9 @@ def test_refusals(en_de, options, message):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_formula_gives_the_measured_bytes(tiny, family):
-    run = decode(load(tiny(family, **FAMILIES[family]), "cpu"), TEXT, min_steps=9, max_steps=9, cache_window=6, cache_sinks=1)
+    run = decode(
+        load(tiny(family, **FAMILIES[family]), "cpu"), TEXT, min_steps=9, max_steps=9, cache_window=6, cache_sinks=1
+    )
     for choice, step in zip(run.path, as_json(run)["steps"]):
         assert shape_of(run, "").cache_bytes(run.position(choice.step) + 1, 1, "float32") == step["cache_bytes"]["self"]
 

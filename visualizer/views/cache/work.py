@@ -1,10 +1,11 @@
 """The cache, on and off: the work that it saves, and the matrices that it holds."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import reach
+from ....model.decoding.eviction import kept_at
 from ....model.decoding.run import Floats
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -16,8 +17,8 @@ from ...state.scene import Scene
 from ...state.selection import attention_shown
 from ...style import wording
 from ..charted import ChartView
+from ..inside.forcing import ROUNDING
 from ..view import View
-from .forcing import ROUNDING
 
 
 class WorkView(ChartView):
@@ -95,6 +96,17 @@ class CachedMatricesView(View):
             pitch = frame.height() / room
             filled = QRectF(frame.left(), frame.top(), frame.width(), pitch * len(labels))
             draw_values(canvas, filled, values[: len(labels)], rows=labels, extent=extent)
+            if growing and scene.run.settings.limits_cache:
+                for last, first in pairwise([-1, *kept_at(scene.run.settings, scene.position).tolist()]):
+                    if first > last + 1:
+                        canvas.hatch(
+                            QRectF(
+                                frame.left(),
+                                frame.top() + (last + 1) * pitch,
+                                frame.width(),
+                                (first - last - 1) * pitch,
+                            )
+                        )
             label_rows(canvas, filled, labels, margin, len(labels) - 1 if growing else None)
             if growing:
                 canvas.box(
