@@ -1195,12 +1195,20 @@
       <translation>它的对齐程度不低于 {lowest:g}。</translation>
     </message>
     <message>
+      <source>Its keys</source>
+      <translation>它的键</translation>
+    </message>
+    <message>
       <source>Its share of all the evidence, for and against</source>
       <translation>它在全部证据（支持与反对）中所占的比例</translation>
     </message>
     <message>
       <source>Its sharpness is {highest:g} or less.</source>
       <translation>它的集中度不高于 {highest:g}。</translation>
+    </message>
+    <message>
+      <source>Its values</source>
+      <translation>它的值</translation>
     </message>
     <message>
       <source>Jensen–Shannon divergence</source>
@@ -1693,10 +1701,6 @@
     <message>
       <source>Only one of the two models has this kind of attention.</source>
       <translation>两个模型中只有一个有这种注意力。</translation>
-    </message>
-    <message>
-      <source>Only sampling gives another output each time.</source>
-      <translation>只有采样才会每次给出不同的输出。</translation>
     </message>
     <message>
       <source>Only “{token}” goes in. The cache stands in for the tokens before it.</source>
@@ -3511,20 +3515,12 @@
       <translation>使用束搜索</translation>
     </message>
     <message>
-      <source>Use sampling</source>
-      <translation>使用采样</translation>
-    </message>
-    <message>
       <source>Use {name}</source>
       <translation>使用 {name}</translation>
     </message>
     <message>
       <source>V: what each hands over</source>
       <translation>V：各自交出什么</translation>
-    </message>
-    <message>
-      <source>Values</source>
-      <translation>值</translation>
     </message>
     <message>
       <source>Vectors</source>
@@ -3673,6 +3669,10 @@
     <message>
       <source>With a file of pairs, this shows the loss, BLEU, chrF and the worst sentences.</source>
       <translation>提供句对文件后，这里会显示损失、BLEU、chrF 和最差的句子。</translation>
+    </message>
+    <message>
+      <source>With beams</source>
+      <translation>多个束</translation>
     </message>
     <message>
       <source>With no cache, all {count} tokens go in again. We follow the newest, “{token}”.</source>
@@ -4235,6 +4235,10 @@
       <translation>重要性</translation>
     </message>
     <message>
+      <source>its cache</source>
+      <translation>缓存</translation>
+    </message>
+    <message>
       <source>its log-probability</source>
       <translation>输出的对数概率</translation>
     </message>
@@ -4253,6 +4257,10 @@
     <message>
       <source>its prediction if it stopped here; the last row is the real one</source>
       <translation>假如到此为止，模型会预测什么；最后一行是真正的预测</translation>
+    </message>
+    <message>
+      <source>its weights</source>
+      <translation>参数</translation>
     </message>
     <message>
       <source>itself</source>

@@ -99,14 +99,25 @@ def main(parts):
     gc.freeze()  # as the launcher does
     if "pages" in parts:
         views = "decode grid cache model tokens positions inside arithmetic steps lens forcing work what-if tree heads"
-        for view in [*views.split(), "why", "why-map", "why-parts", "compare", "train", "lessons"]:
+        for view in [
+            *views.split(),
+            "cache-contents",
+            "cache-limit",
+            "cache-scale",
+            "why",
+            "why-map",
+            "why-parts",
+            "compare",
+            "train",
+            "lessons",
+        ]:
             window.show_view(view)
             settle(window)
             report(view, window, bare)
         window.show_view("inside")
         report("inside, by operation", window, bare, [Qt.Key.Key_Down])
         ask(window, "en-de", SENTENCE, strategy="beam")
-        for view in ("decode", "tree"):
+        for view in ("decode", "tree", "cache-beams"):
             window.show_view(view)
             report(f"{view}, 4 beams", window, bare)
     if "busy" in parts:

@@ -9,7 +9,7 @@ from functools import partial
 from ...model.analysis.hypothesis.effect import Effect, effect_of
 from ...model.analysis.hypothesis.heatmaps import Heatmap, heatmap
 from ...model.analysis.hypothesis.maps import Head, reach
-from ...model.analysis.hypothesis.spread import Outcome, seeds_around, spread_of
+from ...model.analysis.hypothesis.spread import Outcome, sampling, spread_of
 from ...model.analysis.inside.arithmetic import Arithmetic, arithmetic
 from ...model.analysis.inside.filtering import Filtered, filtering
 from ...model.analysis.inside.forcing import Forcing, force
@@ -119,7 +119,7 @@ class Computations:
 
     def spread(self, scene: Scene) -> list[Outcome]:
         run = scene.run
-        key = weakref.ref(run.checkpoint), run.typed, replace(run.settings, seed=seeds_around(run.settings.seed)[0])
+        key = weakref.ref(run.checkpoint), run.typed, sampling(run.settings)
         return self._answers.fetch_long(LASTING, key, partial(spread_of, run), 1, Priority.GROWING)
 
     def effect(self, scene: Scene) -> Effect:

@@ -112,7 +112,7 @@ def label_tokens(
         half = text_width(labels[entry], size) / 2
         return max(
             within.left() + half - 4, min(rect.left() + (entry + 0.5) * pitch, within.right() - half)
-        ), 2 * half + 4
+        ), 2 * half + 7
 
     for line in range(lines):
         for entry in spaced(waiting, place):

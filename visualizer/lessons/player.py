@@ -191,6 +191,7 @@ class LessonPlayer(QObject):
         if not (self.lesson and (scene := self._session.scene)):
             return
         card = card if self.download else self.lesson.cards[self.index]  # it may have been reworded meanwhile
+        self._session.worker.cancel("heads")  # a later pick would count as wandering off the card
         self._clicks = card.clicks(scene.step.number, len(scene.hypothesis))
         self.click = min(self.click, len(self._clicks) - 1) % len(self._clicks)
         if card.compare:

@@ -32,7 +32,7 @@ CONTEXTS, BATCHES = [2**power for power in range(7, 18)], [2**power for power in
 TOPICS = {
     "cache-contents": (mark("What is in it"), ["cache-contents"]),
     "work": (mark("What it saves"), ["work", "matrices"]),
-    "cache-beams": (mark("Beams"), ["cache-beams"]),
+    "cache-beams": (mark("With beams"), ["cache-beams"]),
     "cache-limit": (mark("If it is limited"), ["cache-limit", "limited self", "limited what-if"]),
     "cache-scale": (mark("At real scale"), ["cache-scale", "cache-formula"]),
 }

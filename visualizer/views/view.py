@@ -186,15 +186,19 @@ class View(QWidget):
         except AttnscopeError as reason:
             self.pending, area = str(reason), getattr(reason, "area", None) or area
             canvas.fill(area, look.palette.card)
-            inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
-            height = canvas.paragraph(inside, self.pending, look.palette.muted, align="center", middle=True)
-            if self.interactive and (offer := getattr(reason, "offer", None)):
-                rect = QRectF(area.center().x() - 55, area.center().y() + height / 2 + 8, 110, 26)
-                canvas.chip(rect, offer[0], look.palette.card, look.palette.hatch, 13)
-                canvas.spot(rect, click=offer[1])
+            self.draw_message(canvas, area, self.pending, getattr(reason, "offer", None))
         self._spots, self._lazy_spots, self.texts = canvas.spots, canvas.lazy_spots, canvas.texts
         self.drawn_maps, self.part_rects = canvas.maps, canvas.parts
         return canvas
+
+    def draw_message(self, canvas: Canvas, area: QRectF, text: str, offer: MenuEntry | None = None) -> None:
+        """In the middle, with a button under it."""
+        inside = area.adjusted(area.width() / 8, 0, -area.width() / 8, 0)
+        height = canvas.paragraph(inside, text, canvas.colors.muted, align="center", middle=True)
+        if self.interactive and offer and area.height() >= height + 70:
+            rect = QRectF(area.center().x() - 55, area.center().y() + height / 2 + 8, 110, 26)
+            canvas.chip(rect, offer[0], canvas.colors.card, canvas.colors.hatch, 13)
+            canvas.spot(rect, click=offer[1])
 
     def _draw_title(self, canvas: Canvas, area: QRectF, scene: Scene | None) -> None:
         y, colors = area.top() + 12, canvas.colors

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ...checkpoint.settings import Settings
 from ...decoding.decoder import Decoder
 from ...decoding.run import Run
 from ...support.progress import Job
@@ -22,11 +23,16 @@ def seeds_around(seed: int) -> range:
     return range(first, first + SAMPLES)
 
 
+def sampling(settings: Settings) -> Settings:
+    """What all the samples have in common."""
+    return replace(settings, strategy="sample", target=None, seed=seeds_around(settings.seed)[0])
+
+
 def spread_of(run: Run) -> Job[list[Outcome]]:
     """The commonest first."""
     found: dict[str, Outcome] = {}
     for done, seed in enumerate(seeds_around(run.settings.seed)):
-        decoder = Decoder.start(run.checkpoint, run.typed, replace(run.settings, seed=seed))
+        decoder = Decoder.start(run.checkpoint, run.typed, replace(sampling(run.settings), seed=seed))
         while decoder.advance():
             yield done, SAMPLES
         found.setdefault(text := decoder.run.text, Outcome(text, [], decoder.run.hit_limit)).seeds.append(seed)

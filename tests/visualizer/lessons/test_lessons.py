@@ -8,7 +8,8 @@ import pytest
 from picture import Picture
 from PySide6.QtCore import Qt
 
-from attnscope.model import decode, explain
+from attnscope.model import decode, explain, load
+from attnscope.model.analysis.hypothesis.beam_cache import beam_cache
 from attnscope.model.analysis.inside.lens import lens
 from attnscope.model.analysis.inside.operations import operations
 from attnscope.model.checkpoint.catalog import split_snapshot
@@ -268,6 +269,18 @@ def test_the_pronouns_evidence_is_as_the_cards_say(card, language, looked_at, cl
     assert last.predicted == versus
     if language == "zh_CN":
         assert max(np.abs(explain(last.run, "occlusion", 4, "her").steps[0].source[1:3])) < 0.3
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_cache_lessons_claims_hold(window, card, qtbot, language):
+    load(GPT, "cpu")
+    scene = card(language, 6, 6)
+    assert (found := beam_cache(scene.run, scene.step)).freed and found.held > found.shared
+    scene = card(language, 6, 7)
+    assert "she" in decode(scene.run.checkpoint, scene.run.typed).text and "she" not in scene.run.text
+    assert len(set(card(language, 6, 8).run.output_tokens)) == 1
+    qtbot.waitUntil(lambda: not window.session.worker.is_busy(), timeout=60_000)
+    assert not window.player.wandered
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

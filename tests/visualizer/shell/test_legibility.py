@@ -12,6 +12,7 @@ from attnscope.visualizer.style.translation import current_language
 from attnscope.visualizer.views.registry import VIEWS
 
 LONG = "When I came home, my brother had already eaten the whole cake."
+FILTERS = {"repetition_penalty": 1.25, "min_steps": 4, "temperature": 1.25, "top_k": 100, "top_p": 0.95, "min_p": 0.05}
 
 
 @pytest.fixture(params=[(1024, 768), (1280, 720), (1920, 1080)], ids=lambda size: "{}x{}".format(*size))
@@ -50,17 +51,24 @@ def test_every_page_and_view(user, check, size):
     work = user.window.work
     work.training.change(steps=2, mistake="no-mask")
     work.training.start()
-    for text, options in [("Go", {"strategy": "sample"}), (LONG, {"strategy": "beam", "ablate": ("self:0:0",)})]:
+    for text, options in [
+        ("Go", {"strategy": "sample", "max_steps": 6, **FILTERS, "cache_window": 2}),
+        (LONG, {"strategy": "beam", "ablate": ("self:0:0",)}),
+    ]:
         user.open(text=text, step=-1, **options)
         for name in [*(page for page in PAGES if page != "heads"), *VIEWS]:
             user.window.show_view(name)
             check(name)
+        user.window.show_page("decode")
+        user.window.page.enlarge("next")
+        check("the filters")
     present(user, size)
     for key in [*KEYS, "?", "?"]:
         user.press(key)
         check(f"projector {key}")
     user.press("s")
-    screens = "tokens positions arithmetic why why-map why-parts compare patching train endings what-if"
+    screens = "cache-contents cache-beams cache-limit cache-scale cache-formula "
+    screens += "tokens positions arithmetic why why-map why-parts compare patching train endings what-if"
     for name in (*screens.split(), "train maps"):
         user.surface.show_screen(name)
         check(f"projector {name}, with the strip")

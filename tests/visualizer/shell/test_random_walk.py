@@ -46,6 +46,11 @@ OPTIONS = {
     "temperature": [0.5, 2.0],
     "top_k": [0, 3],
     "top_p": [0.5, 1.0],
+    "min_p": [0.0, 0.2],
+    "repetition_penalty": [1.0, 1.5],
+    "cache_window": [0, 0, 2],
+    "cache_sinks": [0, 1],
+    "evict": [(), (), (0, 3)],
     "seed": [0, 1],
     "max_steps": [1, 6, 20],
     "min_steps": [0, 0, 4],
@@ -122,7 +127,9 @@ class Walker:
         name = self.random.choice(["merge_words", "hide_special", "stretch"])
         self.session.feed.set_display(**{name: self.random.random() < 0.3}, top_k=self.random.choice([3, 6, 100]))
         self.session.feed.set_display(
-            attention=self.random.choice(["self", "cross"]), operation=self.random.randrange(90)
+            attention=self.random.choice(["self", "cross"]),
+            operation=self.random.randrange(90),
+            method=self.random.choice(["occlusion", "gradient", "flow"]),
         )
 
     def view(self):

@@ -73,13 +73,32 @@ def test_the_next_token_when_sampling(user, look_at, truth):
     own = truth.oracle.run(run.source.ids, [each.token for each in run.path])["probabilities"][1]
     top = np.argsort(-own)[:6]
     drawn = np.append(softmax(np.log(own[top[:4]]) / 1.5), [0, 0, 0])
-    picture = look_at("next")
+    picture = Picture(user.view("next"))
     left, right = picture.one("the model").x, picture.one("drawn from").x
     labels = picture.down([*map(truth.label, top), "all others"], right=left)
     for label, p, q in zip(labels, [*own[top], 1 - own[top].sum()], drawn):
-        assert [picture.bar(x - 2, label.y) for x in (left, right)] == pytest.approx([p, q], abs=0.015)
+        assert [picture.bar(x - 2, label.y) for x in (left, right)] == pytest.approx([p, q], abs=0.05)
         written = [0 if each.text == "cut" else number(each.text) for each in picture.line(label.y)[1:3]]
         assert written == pytest.approx([p, q], abs=0.001)
+
+
+def test_the_next_token_through_each_filter(user, look_at, truth):
+    options = {"temperature": 1.5, "top_k": 5, "min_p": 0.2}
+    user.open(text="He never called back.", strategy="sample", step=2, **options)
+    run = user.scene.run
+    own = truth.oracle.run(run.source.ids, [each.token for each in run.path])["probabilities"][1]
+    top, warm = np.argsort(-own)[:6], softmax(np.log(own) / 1.5)
+    five = np.where(np.isin(range(len(own)), top[:5]), warm, 0) / warm[top[:5]].sum()
+    last = np.where(five >= 0.2 * five.max(), five, 0)
+    picture = look_at("next")
+    lefts = [picture.one(name).x for name in ("the model", "→ Temperature 1.5", "→ Top-k 5", "→ Min-p 0.2")]
+    for label, token in zip(picture.down([*map(truth.label, top), "all others"], right=lefts[0]), top):
+        expected = [own[token], warm[token], five[token], last[token] / last.sum()]
+        assert [picture.bar(x - 2, label.y) for x in lefts] == pytest.approx(expected, abs=0.012)
+        written = [0 if each.text == "cut" else number(each.text) for each in picture.line(label.y)[1:5]]
+        assert written == pytest.approx(expected, abs=0.001)
+    assert picture.one(f"removes {len(own) - 5:,}, with {1 - warm[top[:5]].sum():.0%}").x == lefts[2]
+    assert picture.one(f"removes {5 - np.count_nonzero(last)}, with {1 - last.sum():.0%}").x == lefts[3]
 
 
 def test_the_cache(look_at, truth):

@@ -63,7 +63,7 @@ def test_a_click_goes_into_a_part_and_escape_comes_back(user):
     user.press("Escape")
     user.click(view, [spot for spot in view.spots if spot.closer][2].rect)
     assert (user.window.page.topic, user.scene.display.attention, user.scene.heads["self"].layer) == ("work", "self", 1)
-    user.press("Escape")
+    user.press("2")
     band = next(spot for spot in view.spots if spot.tip.startswith("Layer 3")).rect
     user.click(view, band.adjusted(0, 0, 60 - band.width(), 20 - band.height()))
     assert (user.window.page.enlarged, user.scene.heads["cross"].layer) == ("grid", 3)

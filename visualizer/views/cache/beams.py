@@ -10,7 +10,6 @@ from ....model.support.language import tr
 from ...drawing.canvas import Canvas
 from ...drawing.text import first_that_fits, fitting_size, text_width
 from ...state.intents import Select, SetOptions
-from ...state.readiness import NotReady
 from ...state.scene import Scene
 from ...style import wording
 from ..view import View
@@ -30,16 +29,8 @@ class BeamCacheView(View):
     def least_room(self, scene: Scene) -> tuple[float, float]:
         return 960, max(420, 200 + 44 * min(32, scene.run.settings.beams))
 
-    def cache(self, scene: Scene) -> BeamCache:
-        if scene.run.settings.strategy != "beam" or scene.run.settings.target is not None:
-            offer = tr("Use beams"), self.asks(SetOptions({"strategy": "beam", "target": None}))
-            raise NotReady(
-                tr("With one hypothesis the cache is a single line. Beam search makes it a tree."), offer=offer
-            )
-        return beam_cache(scene.run, scene.step)
-
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        cache, colors = self.cache(scene), canvas.colors
+        cache, colors = beam_cache(scene.run, scene.step), canvas.colors
         body = area.adjusted(2, 24, -2, -BARS - KEY - 8)
         prompt = int(scene.hypothesis.prompt > 0)
         shown = min(scene.step.number, max(2, int(body.width() / LEAST_PITCH) - 1))
@@ -81,6 +72,10 @@ class BeamCacheView(View):
                 bold=now,
                 align="center",
             )
+        if scene.run.settings.strategy != "beam" or scene.run.settings.target is not None:
+            text = tr("With one hypothesis the cache is a single line. Beam search makes it a tree.")
+            offer = tr("Use beams"), self.asks(SetOptions({"strategy": "beam", "target": None}))
+            self.draw_message(canvas, body.adjusted(0, line, 0, 0), text, offer)
         self._draw_key(canvas, QRectF(body.left(), body.bottom() + 2, body.width(), KEY))
         self._draw_bytes(canvas, QRectF(body.left(), area.bottom() - BARS, body.width(), BARS), scene, cache)
 
@@ -89,7 +84,13 @@ class BeamCacheView(View):
             canvas.colors,
             scene.run.label(step.token) if step.parent else scene.hypothesis.labels[scene.hypothesis.prompt],
         )
-        fill = colors.well if not (copies and kept) else canvas.tint(colors.self_, 0.3) if copies > 1 else colors.card
+        fill = (
+            colors.well
+            if not (copies and kept)
+            else canvas.tint(colors.self_, 0.3, under_text=False)
+            if copies > 1
+            else colors.card
+        )
         canvas.box(rect, fill, colors.hatch if not (copies and kept) else colors.self_, min(6, rect.height() / 2), 1.5)
         note = tr("evicted") if not kept else tr("freed") if not copies else f"×{copies}" if copies > 1 else ""
         canvas.part("freed" if not copies else "shared" if copies > 1 else "", rect)
@@ -120,7 +121,7 @@ class BeamCacheView(View):
     def _draw_key(self, canvas: Canvas, area: QRectF) -> None:
         colors, x, y = canvas.colors, area.left(), area.center().y()
         entries = [
-            (canvas.tint(colors.self_, 0.3), colors.self_, tr("the same in several beams")),
+            (canvas.tint(colors.self_, 0.3, under_text=False), colors.self_, tr("the same in several beams")),
             (colors.card, colors.self_, tr("one beam's own")),
             (colors.well, colors.hatch, tr("just freed by pruning")),
         ]
@@ -149,7 +150,6 @@ class BeamCacheView(View):
             canvas.text(bar.right() + 6, y, text, None, 14, bold=True)
 
     def table(self, scene: Scene) -> Table:
-        self.cache(scene)
         found = [(each.step, beam_cache(scene.run, each.step)) for each in scene.hypothesis.path[: scene.index + 1]]
         rows = [
             [

@@ -21,7 +21,7 @@ from ...style import captions, wording
 from ...style.theme import ink_on
 from ..view import View
 
-LEFT, MOST_CELL, BRACKETS = 34, (84, 46), 44
+LEFT, MOST_CELL, BRACKETS = 34, (116, 62), 44
 
 
 class ContentsView(View):
@@ -42,7 +42,7 @@ class ContentsView(View):
             text = QRectF(area.left() + 2, area.top() + 2, area.width() - 4, 22 if area.width() > 1100 else 42)
             canvas.paragraph(text, captions.cache_step(scene), size=15, middle=True)
             area = area.adjusted(0, text.height() + 8, 0, 0)
-        opened = scene.display.cell is not None or not presenting
+        opened = scene.run.checkpoint.has_weights and (scene.display.cell is not None or not presenting)
         grids = area.adjusted(0, 0, -area.width() * (0.5 if presenting else 0.4) - 12, 0) if opened else area
         kinds: list[Kind] = ["self", "cross"] if crossed else ["self"]
         if presenting and opened:
@@ -176,7 +176,8 @@ class ContentsView(View):
         canvas.text(area.left(), area.top() + 9, title, colors.of(kind), 14, bold=True)
         canvas.part("cell", area)
         if kind == "self" and position not in kept_at(scene.run.settings, scene.position):
-            raise NotReady(tr("These keys and values have been evicted."))
+            self.draw_message(canvas, area, tr("These keys and values have been evicted."))
+            return
         text = tr("Each of the {heads} heads has a key and a value of {width} numbers.")
         if groups < heads:
             text = tr("The {heads} heads share {groups} keys and values, of {width} numbers each.")
@@ -186,7 +187,7 @@ class ContentsView(View):
             size=13,
         )
         height, extent = min(26 + 56 * heads, (area.height() - used - 20) / 2), reach(both) or 1.0
-        for index, (name, values) in enumerate(zip((tr("Keys"), tr("Values")), both)):
+        for index, (name, values) in enumerate(zip((tr("Its keys"), tr("Its values")), both)):
             top = area.top() + used + index * height
             rows = QRectF(area.left(), top + 22, area.width(), height - 26)
             matrix = rows.adjusted(30 if groups == heads else 64, 0, 0, 0)

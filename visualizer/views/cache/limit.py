@@ -46,7 +46,7 @@ class LimitView(ChartView):
         for position, rect in chips.items():
             lit, evicted = position == self.feed.hover.key, position in scene.run.settings.evict
             if position in kept:
-                fill = colors.self_ if position == scene.position else canvas.tint(colors.self_, 0.28)
+                fill = colors.self_ if position == scene.position else canvas.tint(colors.self_, 0.28, under_text=False)
                 canvas.chip(rect, labels[position], fill, colors.ink if lit else None, 15)
             else:
                 canvas.box(rect, colors.well, colors.ink if lit else colors.hatch, 6)

@@ -74,7 +74,7 @@ class ScaleView(View):
         )
         step = text_width("000.0 GiB", size, True) + 10
         bars = QRectF(left + 2 * step + 12, body.top(), body.right() - left - 2 * step - 26, height * len(shapes))
-        for index, (name, tone) in enumerate([(tr("weights"), colors.muted), (tr("cache"), colors.self_)], 1):
+        for index, (name, tone) in enumerate([(tr("its weights"), colors.muted), (tr("its cache"), colors.self_)], 1):
             canvas.text(left + index * step, area.top() + 11, name, tone, 13, bold=True, align="right")
         for index, (shape, note) in enumerate(zip(shapes, notes)):
             row = QRectF(body.left(), body.top() + index * height, body.width(), height)
@@ -164,12 +164,12 @@ class FormulaView(View):
             (sized[1], tr("texts at once")),
             (f"{BYTES[sized[2]]:g}", tr("bytes a number")),
         ]
-        wide = area.width() > area.height() * 1.25
+        wide, low = area.width() >= 560, area.height() < 330  # a small card has room for the sum alone
         check = "" if shape.source else _check(scene, shape)
         body = area.adjusted(2, 2, -2, -36 if check else 0)
         canvas.paragraph(QRectF(body.left(), body.bottom() + 2, body.width(), 34), check, colors.muted, 12, middle=True)
         sum_ = QRectF(body.topLeft(), body.size())
-        sum_.setWidth(body.width() * 0.44) if wide else sum_.setHeight(body.height() * 0.5)
+        sum_.setWidth(body.width() * 0.44) if wide else sum_.setHeight(body.height() * (1 if low else 0.5))
         line = min(36, sum_.height() / 9)
         size, x = int(max(11, min(17, line - 4))), sum_.left() + 96
         canvas.text(sum_.left(), sum_.top() + line / 2, shape.name, None, size, bold=True)
@@ -181,13 +181,15 @@ class FormulaView(View):
         canvas.text(x, y, f"= {wording.size(shape.cache_bytes(*sized))}", colors.self_, size, bold=True, align="right")
         canvas.text(x + 10, y, tr("calculated"), colors.self_, size)
         canvas.part("formula", sum_)
+        if low and not wide:
+            return
 
         rest = body.adjusted(sum_.width() + 16, 0, 0, 0) if wide else body.adjusted(0, sum_.height() + 8, 0, 0)
         variants = shape.variants()
-        line, most = min(64, (rest.height() - 20) / len(variants)), variants["full"].cache_bytes(*sized)
+        line, most = min(76, (rest.height() - 26) / len(variants)), variants["full"].cache_bytes(*sized)
         canvas.text(rest.left(), rest.top() + 10, tr("With other keys and values"), None, 13, bold=True)
         for index, (key, variant) in enumerate(variants.items()):
-            y, count = rest.top() + 22 + index * line, variant.cache_bytes(*sized)
+            y, count = rest.top() + 26 + index * line, variant.cache_bytes(*sized)
             name = tr(VARIANTS[key]).format(
                 heads=shape.heads, groups=variant.key_value_heads, window=f"{variant.window:,}"
             )

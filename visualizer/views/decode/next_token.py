@@ -65,7 +65,7 @@ class NextTokenView(View):
             values = [candidate.probability, *([candidate.draw_probability] if sampled else [])]
             self._draw_row(canvas, QRectF(x, y, width, height), names, size, scene, candidate, values)
             if sampled and index % rows == 0:
-                half = (width - names) / 2
+                half = (width - names - self._link(scene, width)[1]) / 2
                 for place, heading in enumerate([tr("the model"), tr("drawn from")]):
                     canvas.text(
                         x + names + place * half, area.top() + 8, heading, canvas.colors.muted, 11, fit=half - 4
@@ -80,7 +80,7 @@ class NextTokenView(View):
             min(150, max(text_width(tr("all others"), 12), *(text_width(each.label, size, True) for each in listed)))
             + 14
         )
-        link = text_width(tr("why?"), 11) + 6 if self.in_card else 0
+        link = self._link(scene, area.width())[1]
         draw_headings(canvas, area.adjusted(names, 0, -link, 0), scene, stages)
         for index, (candidate, *values) in enumerate(zip(listed, *(chances(stage, listed) for stage in stages))):
             row = QRectF(body.left(), body.top() + index * height, body.width(), height)
@@ -134,10 +134,14 @@ class NextTokenView(View):
                     align="right",
                 )
 
+    def _link(self, scene: Scene, width: float) -> tuple[str, float]:
+        """Its text, and the room that it takes from a row of this width."""
+        text = tr("why?") if scene.step.draw_probabilities is None or width > 320 else "?"
+        return text, text_width(text, 11) + 6 if self.in_card else 0
+
     def _offer_why(self, canvas: Canvas, row: QRectF, scene: Scene, candidate: Candidate) -> QRectF:
         """A link at the row's end. Returns the rest of the row."""
-        roomy = scene.step.draw_probabilities is None or row.width() > 320
-        width = text_width(text := tr("why?") if roomy else "?", 11) + 6
+        text, width = self._link(scene, row.width())
         if (token := candidate.token) is not None:
             chosen = token == scene.choice.token
             canvas.text(row.right(), row.center().y(), text, canvas.colors.predict, 11, align="right")

@@ -4,7 +4,7 @@ from ....model.analysis.hypothesis.spread import SAMPLES, Outcome, seeds_around
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...state.intents import SetOptions
-from ...state.readiness import NotReady, require_not_guessing
+from ...state.readiness import require_not_guessing
 from ...state.scene import Scene
 from ...widgets.cells import Cell, Column, Row
 from ..table import TableView
@@ -25,9 +25,6 @@ class SpreadView(TableView):
         return f"{text} · {tr('click one to open its run')}" if self.in_card else text
 
     def outcomes(self, scene: Scene) -> list[Outcome]:
-        if scene.run.settings.strategy != "sample" or scene.run.settings.target is not None:
-            offer = tr("Use sampling"), self.asks(SetOptions({"strategy": "sample", "target": None}))
-            raise NotReady(tr("Only sampling gives another output each time."), offer=offer)
         require_not_guessing(scene)
         return self.feed.computed.spread(scene)
 
@@ -49,8 +46,16 @@ class SpreadView(TableView):
             Cell(prompt + outcome.text + (" …" if outcome.cut else ""), prose=True),
             seed,
         ]
-        return Row(cells, current=seed == own, click=self.asks(SetOptions({"seed": seed}, to_end=True)))
+        return Row(
+            cells,
+            current=seed == own and _is_sampled(scene),
+            click=self.asks(SetOptions({"strategy": "sample", "target": None, "seed": seed}, to_end=True)),
+        )
 
     def table(self, scene: Scene) -> Table:
         rows = ([len(each.seeds), each.text, " ".join(map(str, each.seeds))] for each in self.outcomes(scene))
         return [["count", "output", "seeds"], *rows]
+
+
+def _is_sampled(scene: Scene) -> bool:
+    return scene.run.settings.strategy == "sample" and scene.run.settings.target is None
