@@ -244,6 +244,7 @@ class Frame(QFrame):
         self.content.deleteLater()
         self.work.forget_answers()  # an error among them is a sentence
         self.build()
+        self.session.feed.touched.emit()  # the projector's views stay, and must say it anew
         self.transport.set_playing(playing)
         self.header.sentence.setText(typed)
         self.welcome.setVisible(welcoming)

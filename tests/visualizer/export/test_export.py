@@ -154,6 +154,7 @@ def test_a_saved_run_with_without_and_against_its_checkpoint(user, tmp_path):
     assert "not at hand" in reopen()[1]
     greyed = {name for name in VIEWS if "weights" in user.view(name).pending}
     assert greyed == {
+        "spread",
         "why",
         "why-map",
         "why-parts",

@@ -96,7 +96,7 @@ class BeamCacheView(View):
         canvas.part("freed" if not copies else "shared" if copies > 1 else "", rect)
         tall, x, y = bool(note) and rect.height() >= 30, rect.center().x(), rect.center().y()
         if rect.height() >= 13:
-            size = fitting_size(label, min(20 if rect.height() > 52 else 15, int(rect.height())), rect.width() - 6)
+            size = fitting_size(label, min(20 if rect.height() > 52 else 15, int(rect.height()) - 2), rect.width() - 6)
             canvas.text(
                 x,
                 y - 7 * tall,

@@ -1,6 +1,7 @@
 """What is in the cache: a cell for each token in each layer, and any cell's own numbers."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.cache_sizes import cache_sizes
@@ -95,7 +96,9 @@ class ContentsView(View):
             *([chosen[2]] if opened and chosen[0] == kind else []),
             *([lit] if lit is not None and lit < count else []),
         ]
-        label_tokens(canvas, frame, labels, [*wanted, *([count - 1] if own else []), *range(count)], 2, area)
+        label_tokens(
+            canvas, frame, labels, [*wanted, *([count - 1] if own else []), *range(count)], 1 + (width >= 14), area
+        )
         if width >= 34 and pitch >= 17 and count * layers <= 120:
             for column in np.flatnonzero(kept).tolist():
                 ink = ink_on(tone) if levels[0, column] == 1 else colors.ink
@@ -119,6 +122,7 @@ class ContentsView(View):
                 scene,
                 columns(0, count - fresh),
                 columns(count - fresh, count),
+                kept[: count - fresh],
             )
         else:
             canvas.part("cross-cache", QRectF(area.topLeft(), frame.bottomRight()))
@@ -140,24 +144,25 @@ class ContentsView(View):
 
         canvas.spot(frame, closer=describe)
 
-    def _draw_brackets(self, canvas: Canvas, area: QRectF, scene: Scene, read: QRectF, fresh: QRectF) -> None:
+    def _draw_brackets(
+        self, canvas: Canvas, area: QRectF, scene: Scene, read: QRectF, fresh: QRectF, kept: NDArray[np.bool_]
+    ) -> None:
         """Under the grid: what this step read, what it computed, and what it would have without a cache."""
         colors, y, size = canvas.colors, area.top() + 5, canvas.label_size(12)
         new = tr("computed now") if scene.run.cached else tr("all computed again")
-        old = tr("read from the cache") if read.width() else ""
+        old = tr("read from the cache") if kept.any() else ""
+        if old:
+            canvas.heat(QRectF(read.left(), y - 1, read.width(), 2), kept[None] * 0.4, colors.self_, ~kept[None])
+        canvas.fill(QRectF(fresh.left() + 1, y - 1, max(1, fresh.width() - 2), 2), colors.self_)
         x = read.left() + (text_width(old, size) + 12 if old else 0)
         x = min(max(x, fresh.left()), area.right() - text_width(new, size, True))
         for name, span, left, text, bold in [("kept", read, read.left(), old, False), ("new", fresh, x, new, True)]:
-            if span.width() and (bold or left + text_width(text, size) + 8 <= x):
-                canvas.fill(
-                    QRectF(span.left() + 1, y - 1, max(1, span.width() - 2), 2),
-                    colors.self_ if bold else canvas.tint(colors.self_, 0.4, False),
-                )
+            if text and (bold or left + text_width(text, size) + 8 <= x):
                 wide = canvas.text(left, y + 10, text, colors.self_, size, bold=bold)
                 canvas.part(name, QRectF(left, y + 4, wide, 12))
             if span.width():
                 canvas.part(name, span.adjusted(2, -32, -2, 6))
-        if old and scene.run.cached:
+        if read.width():
             whole = read.united(fresh)
             canvas.fill(QRectF(whole.left() + 1, y + 21, whole.width() - 2, 2), colors.what_if)
             text = first_that_fits(
@@ -194,6 +199,7 @@ class ContentsView(View):
             canvas.text(matrix.left(), top + 11, name, None, 13, bold=True)
             _draw_readers(canvas, QRectF(rows.topLeft(), matrix.bottomLeft()), heads, groups, colors.of(kind))
             shown = min(width, int(matrix.width() * 0.55 / 46)) if matrix.height() / groups >= 14 else 0
+            shown = shown if width * 46 > matrix.width() else 0
             if shown:  # the first few again, with room for their digits
                 draw_values(
                     canvas,
