@@ -214,12 +214,12 @@ def _place(
     ):
         viewport.followed = newest, viewport.legible and (down, across)
         peak = (
-            int(np.argmax(shown.values[newest, : max(1, columns - 1)]))
+            int(np.argmax(np.abs(shown.values[newest, : max(1, columns - 1)])))
             if shown.columns.over_source
             else shown.rows.stops[newest] - 1
         )
         if canvas.look.presenting:  # the caption speaks of this one
-            peak = int(np.argmax(shown.values[newest]))
+            peak = int(np.argmax(np.abs(shown.values[newest])))
         viewport.row = min(max(viewport.row, newest - down + 1), newest)
         viewport.column = min(max(viewport.column, peak - across + 3), max(0, peak - 2))
     viewport.row, viewport.column = (
@@ -309,7 +309,7 @@ def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, li
 
 def _draw_column_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, angle: float, lit: int | None) -> None:
     labels, y = placed.map.columns.labels, placed.frame.top() - 5
-    strongest = int(placed.map.values[-1].argmax()) if placed.map.reads else None
+    strongest = int(np.abs(placed.map.values[-1, : len(labels)]).argmax()) if placed.map.reads else None
     level = angle == 0 or typical_width(labels, size) + 2 <= placed.cell[0]
     for column in _labelled(placed.columns, len(labels), placed.cell[0], size, [lit, strongest]):
         x, label = placed.rect(0, column).center().x(), labels[column]
