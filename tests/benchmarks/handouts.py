@@ -4,13 +4,12 @@ xvfb-run -s "-screen 0 1920x1080x24" python tests/benchmarks/handouts.py
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from explaining import seconds
 from frames import article, bare_repaint, pause, percentile_95, settle
 from PySide6.QtTest import QTest
 
@@ -26,19 +25,10 @@ FIFTEEN = ["--min-steps", "15", "--max-steps", "15"]
 LONG = [article(255), "-c", "google-t5/t5-small", "--min-steps", "256", "--max-steps", "256"]
 
 
-def median_seconds(action, rounds):
-    times = []
-    for _ in range(rounds):
-        began = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
-
-
 def command(title, words, path, rounds=5):
     line = [sys.executable, "-m", "attnscope.visualizer", "figure", *words, "-o", path]
-    seconds = median_seconds(lambda: subprocess.run(line, check=True), rounds)
-    print(f"{title:44} {seconds:6.2f} s  {path.stat().st_size / 1e6:.2f} MB", flush=True)
+    taken = seconds(lambda: subprocess.run(line, check=True), rounds)
+    print(f"{title:44} {taken:6.2f} s  {path.stat().st_size / 1e6:.2f} MB", flush=True)
 
 
 def typing():
@@ -58,7 +48,7 @@ def main(folder):
     os.environ["ATTNSCOPE_HOME"] = str(folder)
     command("en-de, 15 steps: the whole command", [SENTENCE, *FIFTEEN], folder / "short.html")
     run = decode(load("en-de", "cpu"), SENTENCE, min_steps=15, max_steps=15)
-    print(f"{'the same, from Python':44} {median_seconds(run._repr_html_, 5):6.2f} s", flush=True)
+    print(f"{'the same, from Python':44} {seconds(run._repr_html_, 5):6.2f} s", flush=True)
     command("t5-small, 255 words, 256 steps", LONG, folder / "long.html", 1)
     for suffix in ("html", "pdf"):
         command(f"lesson 2, as {suffix}", ["--lesson", "2"], folder / f"lesson.{suffix}", 3)

@@ -191,7 +191,7 @@ def _place(
             last = [key_word] if viewport.zoom > 1 else [text_width(key, size) for key in keys[:columns][-3:]]
             lean = max((wide + size * 0.6) * 0.71 - (back + 0.5) * cell * 0.8 for back, wide in enumerate(last[::-1]))
             width = min(width, area.width() - left - max(3, min(above, lean)))
-    height = min(area.height() - above - 3, rows * MAX_CELL[1])
+    width, height = max(1, width), max(1, min(area.height() - above - 3, rows * MAX_CELL[1]))
     frame = QRectF(
         area.left() + left + ((area.width() - left - width) / 2 if width == columns * MAX_CELL[0] else 0),
         area.top() + above,
