@@ -3763,6 +3763,10 @@
       <translation>经过</translation>
     </message>
     <message>
+      <source>after the repetition penalty the best token is “{token}”, with probability {p}</source>
+      <translation>经过重复惩罚后，最好的词元是“{token}”，概率为 {p}</translation>
+    </message>
+    <message>
       <source>after {steps} training steps</source>
       <translation>训练 {steps} 步后</translation>
     </message>

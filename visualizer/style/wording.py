@@ -162,6 +162,8 @@ def _outcome(scene: Scene) -> str:
         return tr("the model predicts “{token}” with probability {p}")
     if scene.run.settings.strategy == "beam":
         return tr("this beam takes “{token}”, which has probability {p}")
+    if scene.run.settings.repetition_penalty != 1:
+        return tr("after the repetition penalty the best token is “{token}”, with probability {p}")
     return tr("the best allowed token is “{token}”, with probability {p}")
 
 

@@ -12,11 +12,11 @@ from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.chart import Axes, Series
-from ...drawing.text import first_that_fits, text_width
+from ...drawing.text import elide, first_that_fits, text_width, typical_width
 from ...drawing.values import spaced
 from ...state.scene import Hover, Scene
 from ...style import wording
-from ...style.theme import mix
+from ...style.theme import ink_on, mix
 from ..charted import ChartView
 
 
@@ -78,7 +78,13 @@ class CacheView(ChartView):
         colors, own = canvas.colors, kind == "self"
         tone, layers = colors.of(kind), scene.run.checkpoint.traits.heads["self" if own else "cross"][0]
         labels = scene.hypothesis.labels[: scene.position + 1] if own else scene.run.source.labels
-        tall, named = area.height() > 110, area.height() >= 42
+        tall, pitch = area.height() > 110, (area.width() - 26) / room
+        every_label = scene.hypothesis.labels[:-1] if own and not scene.concealed else labels
+        # Tokens too wide for their columns stand upright in them. Of a long sentence's, a few go underneath.
+        upright = (
+            11 <= pitch < typical_width(every_label, canvas.label_size(12 if tall else 11)) + 3 and area.height() >= 50
+        )
+        named = area.height() >= 42 and not upright
         size = 14 if area.height() > 110 and text_width(captions[-1], 14) < area.width() - 2 else 12
         caption = first_that_fits(captions, size, area.width() - 2)
         canvas.text(area.left() + 2, area.top() + 8, caption, tone, size, fit=area.width() - 2)
@@ -110,6 +116,11 @@ class CacheView(ChartView):
             return QRectF(frame.left() + position * width, frame.top(), width, frame.height())
 
         lit, size = self.feed.hover.key if own else self.feed.hover.source, canvas.label_size(12 if tall else 11)
+
+        for position, label in enumerate(labels if upright else ()):
+            ink = ink_on(tone) if own and position == scene.position and self.motion == 1 else None
+            text = elide(label, size, False, int(frame.height() - 3))
+            canvas.text(column(position).center().x(), frame.bottom() - 2, text, ink, size, angle=-90)
 
         def place(position: int) -> tuple[float, float]:
             half = text_width(labels[position], size) / 2
