@@ -122,7 +122,7 @@ def draw_map(
     follows: bool = True,
 ) -> Placed:
     """Labels and cells. `top` is the weight that gets the full colour. Of maps that share a viewport, one `follows`."""
-    placed, size, angle = _place(canvas, area, shown, viewport or Viewport(), margin, follows)
+    placed, size, angle = _place(canvas, area, shown, viewport or Viewport(), margin, follows, signed)
     canvas.maps.append(placed := replace(placed, signed=signed, hollow=hollow))
     _draw_cells(canvas, placed, top)
     lit_column = shown.columns.index(hover.source if shown.columns.over_source else hover.key)
@@ -165,7 +165,7 @@ def draw_map(
 
 
 def _place(
-    canvas: Canvas, area: QRectF, shown: Heatmap, viewport: Viewport, margin: float | None, follows: bool
+    canvas: Canvas, area: QRectF, shown: Heatmap, viewport: Viewport, margin: float | None, follows: bool, signed: bool
 ) -> tuple[Placed, int, float]:
     """Lay the map out from the room that it will need, not from the rows so far, so that nothing moves."""
     legible, rows, columns = viewport.legible or canvas.look.presenting, shown.rows.room, shown.columns.room
@@ -218,7 +218,7 @@ def _place(
             if shown.columns.over_source
             else shown.rows.stops[newest] - 1
         )
-        if canvas.look.presenting:  # the caption speaks of this one
+        if canvas.look.presenting or (signed and shown.columns.over_source):  # the caption speaks of this one
             peak = int(np.argmax(np.abs(shown.values[newest])))
         viewport.row = min(max(viewport.row, newest - down + 1), newest)
         viewport.column = min(max(viewport.column, peak - across + 3), max(0, peak - 2))

@@ -15,6 +15,7 @@ from attnscope.visualizer.control import answers
 from attnscope.visualizer.state import navigation
 from attnscope.visualizer.state.selection import versus_label
 from attnscope.visualizer.views.decode.ribbon import RibbonView
+from attnscope.visualizer.views.view import View
 
 
 def signed(text):
@@ -201,3 +202,15 @@ def test_the_command_line(qapp, truth, capsys, tmp_path):
     rows = list(csv.DictReader((tmp_path / "why.csv").read_text(encoding="utf-8-sig").splitlines()))
     np.testing.assert_allclose([float(row["occlusion"]) for row in rows if row["versus"]], expected, atol=1e-3)
     assert main(["explain", truth.text, "--step", "99"]) == 1 and "no step 99" in capsys.readouterr().err
+
+
+def test_a_cropped_evidence_map_keeps_the_strongest_token_in_sight(user):
+    text = "When I came home, my brother had already eaten the whole cake, "
+    text += "and my sister was reading a book in the garden."
+    user.window.resize(1280, 720)
+    user.open(text=text, step=-1).window.show_page("why")
+    views = user.settle().window.page.findChildren(View)
+    (placed,) = [each for view in views if view.isVisible() for each in view.drawn_maps if each.signed]
+    strongest = np.abs(explain(user.scene.run).steps[-1].source).argmax()
+    assert placed.cropped and strongest == len(user.scene.run.source.ids) - 1
+    assert strongest in placed.columns
