@@ -99,4 +99,4 @@ def _load_folder(name: str, folder: Path, step: int | None, device: torch.device
         raise AttnscopeError(tr("{folder} is not a checkpoint: it has no config.json.").format(folder=folder))
     if step is not None:
         raise AttnscopeError(tr("{name} has no snapshots.").format(name=name))
-    return pretrained.read(name, folder, config, device)
+    return pretrained.read(name, folder, device)

@@ -133,6 +133,7 @@ def _add_checkpoint_options(parser: Parser, many: bool) -> None:
         "-c", "--checkpoint", **several, help=f"{names}, a folder, a Hugging Face id or an adapter.py (default: en-de)"
     )
     parser.add_argument("--weights", metavar="FILE", **several, help="given to the adapter's load()")
+    parser.add_argument("--tokenizer", metavar="NAME", help="a folder or a Hugging Face id, for a model that has none")
 
 
 def _add_decoding_options(parser: Parser) -> None:
@@ -142,6 +143,7 @@ def _add_decoding_options(parser: Parser) -> None:
         flag, metavar = "--" + name.replace("_", "-"), "N" if isinstance(default, int) else "X"
         parser.add_argument(flag, type=type(default), metavar=metavar, help=f"{purpose} (default: {default})")
     parser.add_argument("--prefix", metavar="TEXT", help="goes before every source, for T5's tasks")
+    parser.add_argument("--chat", action="store_true", default=None, help="put the text in the model's chat template")
     parser.add_argument("--target", metavar="TEXT", help="follow this output, all positions at once, as training does")
     parser.add_argument("--no-cache", action="store_true", default=None, help="recompute the whole prefix at each step")
     parser.add_argument(

@@ -13,6 +13,7 @@ from .families.family import Family
 # Best first. An index lists the shards that hold the weights.
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json")
 GENERATION = "generation_config.json"
+CONFIGS = ("config.json", "adapter_config.json")  # a model's folder has one of them; the second is a LoRA's
 
 Exists = Callable[[str], bool]
 

@@ -9,27 +9,30 @@ from msgspec.structs import replace
 from torch import Tensor, nn
 
 from ...checkpoint.checkpoint import About, Checkpoint
+from ...support.files import read_json
 from ...transformer.architecture import Architecture
 from ...transformer.transformer import Transformer
 from ..weights import check_fits_on, check_names, check_shape, unfilled
 from . import layout
 from .families.family import Family
 from .families.identify import identify
-from .generation import read_generation
 from .stored import Stored
-from .tokenizer_files import read_vocabularies, source_language
+from .text_side import read_text_side
 
 OUTPUT = "lm_head.weight"
 
 
-def read(name: str, folder: Path, raw_config: dict[str, Any], device: torch.device) -> Checkpoint:
-    family, config = identify(name, folder, raw_config)
+def read(name: str, folder: Path, device: torch.device, tokenizer: str | None = None) -> Checkpoint:
+    """`tokenizer` is a folder or a Hugging Face id, for a model that was saved without its own."""
+    from transformers import AutoConfig
+
+    family, config = identify(name, folder, read_json(folder / "config.json", dict[str, Any]))
     check_fits_on(device, name, config)
-    special, defaults = read_generation(name, folder, family, config)
+    rows = config.source_vocabulary or config.vocabulary, config.vocabulary
+    text = read_text_side(name, folder, Path(tokenizer or folder), AutoConfig.from_pretrained(folder), rows)
     stored = Stored(
         [folder / file for file in layout.weight_files(name, layout.exists_in(folder), folder.joinpath)], family.PREFIX
     )
-    vocabularies = read_vocabularies(name, folder, family, config, special)
     config, embeddings = _share_embeddings(family, replace(config, **family.shape_from(stored)), stored)
 
     model = unfilled(config)
@@ -41,9 +44,9 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], device: torch.devi
     for ours in sorted(table, key=lambda ours: -model.get_parameter(ours).numel()):
         _fill(model, ours, _joined(name, family, stored, ours, table[ours], model.get_parameter(ours).shape), device)
 
-    examples = family.examples(source_language(folder))
+    examples = family.examples(text.source_language)
     about = About(description=family.TITLE, examples=examples, prefixes=family.prefixes())
-    return Checkpoint(name, model.to(device), *vocabularies, about, defaults=defaults)
+    return Checkpoint(name, model.to(device), text.source_vocabulary, text.vocabulary, about, defaults=text.defaults)
 
 
 def _share_embeddings(
