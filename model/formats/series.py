@@ -10,6 +10,7 @@ from ..checkpoint.timeline import Snapshot, Timeline
 from ..support.errors import AttnscopeError
 from ..support.files import read_json, reading
 from ..support.language import tr
+from .huggingface.layout import CONFIGS
 
 
 class _Logged(Struct):
@@ -31,17 +32,21 @@ class _ConfigLosses(Struct):
     training: _Losses | None = None
 
 
+def is_model(folder: Path) -> bool:
+    return any((folder / config).is_file() for config in CONFIGS)
+
+
 def members(folder: Path) -> dict[int, Path]:
     """The checkpoints inside `folder`, by the last number in their names."""
     found: dict[int, Path] = {}
     with reading(folder):
-        configs = sorted(folder.glob("[!.]*/config.json"))  # a save in progress is hidden
-    for config in configs:
-        numbers = re.findall(r"\d+", config.parent.name)
-        if numbers and (other := found.setdefault(int(numbers[-1]), config.parent)) != config.parent:
+        models = sorted(filter(is_model, folder.glob("[!.]*")))  # a save in progress is hidden
+    for model in models:
+        numbers = re.findall(r"\d+", model.name)
+        if numbers and (other := found.setdefault(int(numbers[-1]), model)) != model:
             raise AttnscopeError(
                 tr("{other} and {folder} end in the same number, so their order is unclear.").format(
-                    other=other, folder=config.parent
+                    other=other, folder=model
                 )
             )
     return dict(sorted(found.items()))
@@ -64,5 +69,7 @@ def _losses(folder: Path) -> tuple[tuple[int, float], ...]:
     if (folder / "trainer_state.json").exists():
         logged = read_json(folder / "trainer_state.json", _TrainerState).log_history
         return tuple((entry.step, entry.loss) for entry in logged if math.isfinite(entry.loss))
+    if not (folder / "config.json").exists():
+        return ()
     training = read_json(folder / "config.json", _ConfigLosses).training
     return training.losses if training else ()

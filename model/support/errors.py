@@ -10,6 +10,10 @@ class NeedsAdapterError(AttnscopeError):
         self.weights, self.hub_model = weights, hub_model
 
 
+class NeedsTokenizerError(AttnscopeError):
+    """A Hugging Face model was saved without its tokenizer, and none was found for it or given."""
+
+
 class AdapterError(AttnscopeError):
     """The user's own code raised an exception. `details` is their traceback."""
 

@@ -17,6 +17,7 @@ from ..export.formats import FORMATS, MAX_FIGURE_SIDE
 from ..views.registry import VIEWS
 
 FIGURES = ("window", *VIEWS)
+MODEL_OPTIONS = ("checkpoint", "weights", "tokenizer")  # together they name a model
 COMMANDS = {
     "decode": "print the output for a sentence",
     "explain": "say which words, or which parts of the model, led to each token",

@@ -10,7 +10,7 @@ from ...model.support.errors import AttnscopeError
 from ...model.support.files import write_atomically
 from ..shell.application import application, require_qt
 from ..views.registry import VIEWS, make_view
-from .arguments import refuse_options
+from .arguments import MODEL_OPTIONS, refuse_options
 from .messages import say
 from .outputs import check_output, is_figure
 from .shared import checkpoint_of, run_of
@@ -48,7 +48,7 @@ def _lesson(session: "Session", arguments: Namespace) -> None:
     from ..style.theme import THEMES
 
     refuse_options(
-        arguments, "a lesson", "checkpoint", "weights", "view", "step", "layer", "head", "glosses", "method", "versus"
+        arguments, "a lesson", *MODEL_OPTIONS, "view", "step", "layer", "head", "glosses", "method", "versus"
     )
     if arguments.lesson.isdecimal():
         course = bundled_lessons(arguments.language)
@@ -119,7 +119,7 @@ def _open(session: "Session", arguments: Namespace) -> "Shown":
         session.open_run(run_of(arguments))
         return Shown()
     refuse_options(arguments, "a saved run")
-    given = checkpoint_of(arguments) if arguments.checkpoint or arguments.weights else None
+    given = checkpoint_of(arguments) if any(getattr(arguments, name) for name in MODEL_OPTIONS) else None
     reopened = open_saved(arguments.run, given, arguments.device)
     if not reopened.run.checkpoint.has_weights:
         say(f"The run is drawn without {reopened.run.checkpoint.name}, which was not found. -c gives it.")

@@ -80,7 +80,7 @@ def _inspect(name: str, weights: str | None, lines: Sequence[Example] | None, ar
         corpus.notes += notes
         return (yield from within(check_corpus(corpus), 0.02, 0.6)), (yield from within(survey_corpus(corpus), 0.6, 1))
 
-    work = job(load(name, arguments.device, weights))
+    work = job(load(name, arguments.device, weights, arguments.tokenizer))
     with tqdm(desc=weights or name, total=WHOLE, leave=False, delay=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
         return finish(work, lambda done, _: bar.update(done - bar.n))
 

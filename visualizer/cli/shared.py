@@ -20,7 +20,8 @@ from .messages import say
 
 
 def checkpoint_of(arguments: Namespace) -> Checkpoint:
-    return load("en-de" if arguments.checkpoint is None else arguments.checkpoint, arguments.device, arguments.weights)
+    name = "en-de" if arguments.checkpoint is None else arguments.checkpoint
+    return load(name, arguments.device, arguments.weights, arguments.tokenizer)
 
 
 def run_of(arguments: Namespace) -> Run:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..shell.application import require_qt
-from .arguments import given_settings, refuse_options
+from .arguments import MODEL_OPTIONS, given_settings, refuse_options
 
 
 def run(arguments: Namespace) -> None:
@@ -20,9 +20,10 @@ def run(arguments: Namespace) -> None:
         choose_device(arguments.device)
     options = given_settings(arguments)
     file = _file_named(arguments.text)
-    request = Request(arguments.checkpoint or "en-de", None if file else arguments.text, options, arguments.weights)
+    text = None if file else arguments.text
+    request = Request(arguments.checkpoint or "en-de", text, options, arguments.weights, arguments.tokenizer)
     if file:
-        refuse_options(arguments, str(file), *(["checkpoint", "weights"] if file.suffix.lower() == ".toml" else []))
+        refuse_options(arguments, str(file), *(MODEL_OPTIONS if file.suffix.lower() == ".toml" else ()))
         _check(file)
     status = 0
     try:

@@ -60,7 +60,8 @@ class Comparer(QObject):
         same_training = own.same_training(Request(changes.checkpoint or own.checkpoint))
         request = own.without(*(name for name in CHECKPOINT_OPTIONS if name != "prefix" or not same_training))
         if changes.checkpoint:
-            request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights)
+            tokenizer = own.tokenizer if same_training else None
+            request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights, tokenizer=tokenizer)
         request = replace(request, text=changes.text or own.text)
         return request.with_options(strategy=changes.strategy) if changes.strategy else request
 

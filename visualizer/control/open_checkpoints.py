@@ -17,29 +17,29 @@ class OpenCheckpoints:
 
     def __init__(self, device: str) -> None:
         self.device = device
-        self._open: WeakValueDictionary[tuple[str, str | None], Checkpoint] = WeakValueDictionary()
+        self._open: WeakValueDictionary[tuple[str, str | None, str | None], Checkpoint] = WeakValueDictionary()
         self.pinned: dict[str, Checkpoint] = {}  # those that exist only in memory, so can't be loaded again
 
     def has(self, request: Request) -> bool:
-        return request.checkpoint in self.pinned or (request.checkpoint, request.weights) in self._open
+        return request.checkpoint in self.pinned or request.model in self._open
 
     def at_hand(self) -> list[Checkpoint]:
         """Those that have weights, and need no loading."""
         return [each for each in [*self._open.values(), *self.pinned.values()] if each.has_weights]
 
     def get(self, request: Request) -> Checkpoint:
-        key = request.checkpoint, request.weights
-        checkpoint = self.pinned.get(request.checkpoint) or self._open.get(key)
+        checkpoint = self.pinned.get(request.checkpoint) or self._open.get(request.model)
         if checkpoint is None:
-            self._open[key] = checkpoint = load(request.checkpoint, self.device, request.weights)
+            checkpoint = load(request.checkpoint, self.device, request.weights, request.tokenizer)
+            self._open[request.model] = checkpoint
         return checkpoint
 
     def adopt(self, run: Run) -> Request:
         """Take in the checkpoint of a run that was made elsewhere, and give the request that the run answers."""
         checkpoint, options = run.checkpoint, run.checkpoint.options_in(run.settings)
-        for (name, weights), each in self._open.items():
+        for (name, weights, tokenizer), each in self._open.items():
             if each is checkpoint:
-                return Request(name, run.typed, options, weights)
+                return Request(name, run.typed, options, weights, tokenizer)
         # A file chose a stand-in's name, so nothing must ever be loaded by it.
         name = checkpoint.name if checkpoint.has_weights else f"{checkpoint.name} (saved run)"
         while self.pinned.setdefault(name, checkpoint) is not checkpoint and checkpoint.has_weights:
@@ -54,7 +54,7 @@ class OpenCheckpoints:
         if request is None:
             self._open.clear()
         else:
-            self._open.pop((request.checkpoint, request.weights), None)
+            self._open.pop(request.model, None)
 
     def start(self, request: Request, fit_text: bool = False) -> tuple[Request, Decoder]:
         """A decoder for the request, and the request with its blanks filled in from the checkpoint."""

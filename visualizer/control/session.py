@@ -60,8 +60,9 @@ class Session(QObject):
         if request != self.runs.request:
             self.ask(self._here(request), gesture)
 
-    def set_checkpoint(self, name: str, weights: str | None = None) -> None:
-        request = replace(self.runs.request.without(*CHECKPOINT_OPTIONS), checkpoint=name, weights=weights)
+    def set_checkpoint(self, name: str, weights: str | None = None, tokenizer: str | None = None) -> None:
+        request = self.runs.request.without(*CHECKPOINT_OPTIONS)
+        request = replace(request, checkpoint=name, weights=weights, tokenizer=tokenizer)
         if self.scene and request.text in self.scene.run.checkpoint.about.examples:
             request = replace(request, text=None)  # only the user's own sentence follows them to another model
         self.checkpoints.forget(request)

@@ -1,21 +1,26 @@
 """Telling the user of an error, with a way on where there is one."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLineEdit
 
 from ...model.formats.trust import is_code
 from ...model.probe.starters import starter_for_hub, starter_for_weights
-from ...model.support.errors import AttnscopeError, NeedsAdapterError, is_gpu_failure
+from ...model.support.errors import AttnscopeError, NeedsAdapterError, NeedsTokenizerError, is_gpu_failure
 from ...model.support.files import write_atomically
 from ...model.support.language import tr
 from ..control.workspace import Workspace
 from ..pages.checkpoint_menu import Choose
 from ..state.intents import FindAdapter
+from ..state.request import Moment
 from ..style.models import checkpoint_name
-from ..widgets.controls import escaped
+from ..widgets.controls import escaped, label
+from ..widgets.dialog import ask
 from ..widgets.file_dialogs import FileDialogs
+from ..widgets.layouts import wide
 from ..widgets.notice import Action, Notice
 
 
@@ -34,7 +39,9 @@ class Recovery(QObject):
             offers = [(tr("Continue on the CPU"), self._continue_on_cpu)]
         elif isinstance(error, NeedsAdapterError):
             offers = self._adapter_offers(error, choose or self._session.set_checkpoint)
-        elif (refused := self._session.runs.refused) and is_code(refused.request.checkpoint):
+        elif (refused := self._session.runs.refused) and isinstance(error, NeedsTokenizerError):
+            offers = self._tokenizer_offers(refused)
+        elif refused and is_code(refused.request.checkpoint):
             offers = [(tr("Reload"), self._session.retry)]
         self._notice.report(error, offers)
 
@@ -49,6 +56,22 @@ class Recovery(QObject):
             self._session.ask(refused)
         if self._training.interrupted:
             self._training.resume()
+
+    def _tokenizer_offers(self, refused: Moment) -> list[Action]:
+        def use(tokenizer: str | Path) -> None:
+            self._notice.dismiss()
+            request = replace(refused.request, tokenizer=str(tokenizer) or None)
+            self._session.ask(replace(refused, request=request), fit_text=True)
+
+        def ask_name() -> None:
+            edit = wide(QLineEdit(placeholderText="google-t5/t5-small"), 400)
+            edit.setAccessibleName(tr("Model id"))
+            body = [edit, label(tr("The Hugging Face id of the model that this one was trained from."), "muted")]
+            files = self._files
+            ask(files.parent, files.look(), tr("The tokenizer"), body, tr("Open"), lambda: use(edit.text().strip()))
+
+        pick = partial(self._files.pick, tr("The tokenizer"), None, use)
+        return [(tr("Pick the tokenizer's folder…"), pick), (tr("Give its name…"), ask_name)]
 
     def _adapter_offers(self, error: NeedsAdapterError, choose: Choose) -> list[Action]:
         def use(adapter: str | Path) -> None:

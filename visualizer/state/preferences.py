@@ -21,6 +21,7 @@ class Preferences(Struct):
     theme: Literal["system", "light", "dark"] = "system"
     language: Literal["system", "en", "zh_CN"] = "system"
     checkpoint: str = "en-de"
+    tokenizer: str | None = None
     text: str | None = None
     options: dict[str, Any] = {}
     branches: tuple[tuple[int, ...], ...] = ()
@@ -35,7 +36,9 @@ class Preferences(Struct):
     welcome: bool = True  # until "Start here" is dismissed
 
     def moment(self) -> Moment:
-        return Moment(Request(self.checkpoint, self.text, self.options), branches=self.branches)
+        return Moment(
+            Request(self.checkpoint, self.text, self.options, tokenizer=self.tokenizer), branches=self.branches
+        )
 
     def remember_branches(self, moment: Moment) -> None:
         """Unless they grew under a what-if, or from another request than the remembered one."""
@@ -46,7 +49,7 @@ class Preferences(Struct):
 
     def remember(self, request: Request, branches: tuple[tuple[int, ...], ...] = ()) -> None:
         self.branches = branches
-        self.checkpoint, self.text = request.checkpoint, request.text
+        self.checkpoint, self.tokenizer, self.text = request.checkpoint, request.tokenizer, request.text
         self.options = {name: value for name, value in request.options.items() if name in REMEMBERED_OPTIONS}
 
     def add_recent(self, name: str) -> None:

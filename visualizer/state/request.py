@@ -18,6 +18,12 @@ class Request:
     text: str | None = None  # None asks for the checkpoint's first example
     options: dict[str, Any] = field(default_factory=dict)  # only those that the user set; fields of Settings
     weights: str | None = None
+    tokenizer: str | None = None
+
+    @property
+    def model(self) -> tuple[str, str | None, str | None]:
+        """All that decides which checkpoint is opened."""
+        return self.checkpoint, self.weights, self.tokenizer
 
     def with_text(self, text: str) -> "Request":
         return replace(self.without(*SENTENCE_OPTIONS), text=text)
