@@ -99,6 +99,9 @@ class Settings:
     forced_first: int | None = None  # the token that follows the start token, whatever the model predicts
     forced_last: int | None = None  # the token that is taken at step max_steps
     banned: tuple[tuple[int, ...], ...] = ()  # sequences of tokens that may not be completed
+    banned_first: tuple[int, ...] = ()  # tokens that may not be the first that the model chooses
+    no_source_ngram: int = 0  # never copy a sequence of this many tokens from the source or prompt; 0 is off
+    unheeded: tuple[str, ...] = ()  # the model's own settings that attnscope lacks, such as "typical_p = 0.9"
     renormalize: bool = False  # beams are scored as if the banned tokens didn't exist
     min_length: int = 0  # a decoder-only model's own limits, which count the prompt; 0 is off
     max_length: int = 0
@@ -175,7 +178,7 @@ class Settings:
     def named_tokens(self) -> set[int]:
         """The ids that are forced or banned."""
         forced = {token for token in (self.forced_first, self.forced_last) if token is not None}
-        return forced.union(*self.banned)
+        return forced.union(*self.banned, self.banned_first)
 
     def with_prefix(self, text: str) -> str:
         gap = " " if self.prefix and not self.prefix[-1].isspace() else ""

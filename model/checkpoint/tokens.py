@@ -66,7 +66,7 @@ class Vocabulary:
         ids = tuple(token for token, _ in tokens)
         labels, unknown = self.labels(ids), []
         for index, (token, piece) in enumerate(tokens):
-            if token == self.unknown_id:
+            if token == self.unknown_id and piece:
                 unknown.append(piece.strip())
                 labels[index] = f"⟨unk {visible(unknown[-1])}⟩"
         return Sentence(text, ids, tuple(labels), tuple(unknown))

@@ -18,7 +18,8 @@ class Rules:
     def __init__(self, checkpoint: Checkpoint, source: Sentence, settings: Settings) -> None:
         self.settings = settings
         self.end_ids = checkpoint.vocabulary.end_ids
-        self._lead = checkpoint.lead(source)
+        self._lead, self._source = checkpoint.lead(source), list(source.ids)
+        self._first_choice = 2 if settings.forced_first is not None and len(self._lead) == 1 else 1  # a step number
         self._never = [tokens[0] for tokens in settings.banned if len(tokens) == 1]
         self._phrases = [list(tokens) for tokens in settings.banned if len(tokens) > 1]
 
@@ -75,17 +76,21 @@ class Rules:
         )
 
     def _banned(self, step: Step) -> list[int]:
-        banned, size = list(self._never), self.settings.no_repeat_ngram
+        banned, size, copied = list(self._never), self.settings.no_repeat_ngram, self.settings.no_source_ngram
+        if step.number == self._first_choice:
+            banned += self.settings.banned_first
         if step.number <= self.settings.min_steps:
             banned += self.end_ids
-        if size or self._phrases:
+        if size or copied or self._phrases:
             read = self._read_by(step)
             banned += [phrase[-1] for phrase in self._phrases if read[1 - len(phrase) :] == phrase[:-1]]
-            banned += _would_repeat(read, size) if size else []
+            banned += _would_repeat(read, read, size) + _would_repeat(read, self._source, copied)
         return banned
 
 
-def _would_repeat(read: list[int], size: int) -> list[int]:
-    """The tokens that would complete an n-gram that `read` already holds."""
+def _would_repeat(read: list[int], text: list[int], size: int) -> list[int]:
+    """The tokens that, after `read`, would complete an n-gram that `text` holds."""
+    if not 0 < size <= len(read) + 1:
+        return []
     ending = read[len(read) - size + 1 :]
-    return [read[i + size - 1] for i in range(len(read) - size + 1) if read[i : i + size - 1] == ending]
+    return [text[i + size - 1] for i in range(len(text) - size + 1) if text[i : i + size - 1] == ending]

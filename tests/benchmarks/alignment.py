@@ -21,7 +21,7 @@ from attnscope.model.support.progress import finish
 
 def words_of(vocabulary, prefix, text):
     """Ids, and a (tokens, words) matrix that says which word of `text` each token belongs to."""
-    encoding = vocabulary.tokenizer.encode(prefix + text)
+    encoding = (getattr(vocabulary, "tokenizer", None) or vocabulary.theirs.backend_tokenizer).encode(prefix + text)
     ends = [end - len(prefix) for _, end in encoding.offsets]
     words = np.array([text[:end].count(" ") if end > 0 else -1 for end in ends])
     return encoding.ids, (words[:, None] == np.arange(len(text.split()))).astype(np.float32)

@@ -1,35 +1,29 @@
-"""A model's own generation settings, from generation_config.json or, where there is none, config.json."""
+"""From transformers' generation config to special tokens and the fields of Settings."""
 
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from ...checkpoint.settings import MOST_STEPS, OPTIONS, Settings
 from ...checkpoint.tokens import NO_TOKEN
 from ...support.errors import AttnscopeError
 from ...support.files import read_json, reading
 from ...support.language import tr
-from ...transformer.architecture import Architecture
-from .families.family import Family
-from .layout import GENERATION
 
-# Options that would change the result, each with the value that turns it off.
+# Options that would change the result, each with the value that turns it off. A run says which it went without.
 UNIMPLEMENTED: dict[str, Any] = {
-    "begin_suppress_tokens": [],
     "constraints": [],
     "diversity_penalty": 0,
     "dola_layers": None,
-    "encoder_no_repeat_ngram_size": 0,
     "encoder_repetition_penalty": 1,
     "epsilon_cutoff": 0,
     "eta_cutoff": 0,
     "exponential_decay_length_penalty": None,
     "force_words_ids": [],
-    "forced_decoder_ids": [],
     "guidance_scale": 1,
+    "max_time": None,
     "num_beam_groups": 1,
     "penalty_alpha": 0,
     "sequence_bias": [],
@@ -39,13 +33,9 @@ UNIMPLEMENTED: dict[str, Any] = {
     "typical_p": 1,
     "watermarking_config": None,
 }
-
-
+SPECIAL_IDS = ("decoder_start_token_id", "bos_token_id", "eos_token_id", "pad_token_id")
 OURS = {option.theirs: name for name, option in OPTIONS.items() if option.theirs}
 GREEDY = {"num_beams": (0, 1), "temperature": (0,)}  # values that only say so, and are no default for the others
-_Listed = msgspec.defstruct(
-    "Listed", [(theirs, type(OPTIONS[name].default), OPTIONS[name].default) for theirs, name in OURS.items()]
-)
 
 
 class SpecialIds(NamedTuple):
@@ -57,14 +47,16 @@ class SpecialIds(NamedTuple):
 class Generation(Struct):
     """Beside those in OPTIONS. The defaults turn each off. do_sample is left out: the strategy is the user's."""
 
-    decoder_start_token_id: int | None = None
-    bos_token_id: int | None = None
-    eos_token_id: int | list[int] | None = None
-    pad_token_id: int | None = None
+    decoder_start_token_id: int | list[int] = []
+    bos_token_id: int | list[int] = []
+    eos_token_id: int | list[int] = []
+    pad_token_id: int | list[int] = []
     forced_bos_token_id: int | None = None
     forced_eos_token_id: int | tuple[int] | None = None
     bad_words_ids: list[list[int]] = []
     suppress_tokens: list[int] = []
+    begin_suppress_tokens: list[int] = []
+    encoder_no_repeat_ngram_size: int = 0
     min_length: int = 0
     max_length: int = 0
     min_new_tokens: int = 0
@@ -73,29 +65,30 @@ class Generation(Struct):
     renormalize_logits: bool = False
 
 
-def read_generation(name: str, folder: Path, family: Family, config: Architecture) -> tuple[SpecialIds, dict[str, Any]]:
-    """The special tokens, and the Settings fields that the model changes."""
-    path = folder / GENERATION if (folder / GENERATION).exists() else folder / "config.json"
-    options = {option: value for option, value in read_json(path, dict[str, Any]).items() if value is not None}
-    for option, off in UNIMPLEMENTED.items():
-        if options.get(option, off) != off and option not in OURS:
-            raise AttnscopeError(
-                tr(
-                    "{name} sets {option} to {value!r}, which attnscope doesn't implement. To decode without it, "
-                    "remove it from {path}."
-                ).format(name=name, option=option, value=options[option], path=path)
-            )
+def read_generation(name: str, folder: Path, config: Any, rows: int) -> tuple[SpecialIds, dict[str, Any]]:
+    """The special tokens, and the Settings fields that the model changes. `rows` is the number of logits."""
+    from transformers import GenerationConfig
+
+    path = folder / "generation_config.json"
+    path, legacy = (path, False) if path.exists() else (folder / "config.json", True)
     with reading(path):
-        own, listed = msgspec.convert(options, Generation), msgspec.convert(options, _Listed)
-    special = _special_ids(own, family, config)
-    if config.encoder_layers and special.start == NO_TOKEN:
+        written = read_json(path, dict[str, Any])
+        stated = GenerationConfig.from_dict(written | {"_from_model_config": legacy}).to_dict()
+        implied = GenerationConfig.from_model_config(config).to_dict()
+        options = {option: value for option, value in implied.items() if legacy or option in SPECIAL_IDS}
+        options = {option: value for option, value in [*options.items(), *stated.items()] if value is not None}
+        own = msgspec.convert(options, Generation)
+        listed, unheeded = _listed(options)
+    special = _special_ids(own, config.is_encoder_decoder, rows)
+    if config.is_encoder_decoder and special.start == NO_TOKEN:
         raise AttnscopeError(
             tr("{name} has no decoder_start_token_id among its {vocabulary:,} tokens.").format(
-                name=name, vocabulary=config.vocabulary
+                name=name, vocabulary=rows
             )
         )
-    chosen = {OURS[option]: value for option, value in asdict(listed).items() if value not in GREEDY.get(option, ())}
-    chosen |= _choosing(own, special) | _lengths(own, decoder_only=not config.encoder_layers)
+    unheeded += [option for option, off in UNIMPLEMENTED.items() if options.get(option, off) != off]
+    chosen = listed | _choosing(own, special, rows) | _lengths(own, decoder_only=not config.is_encoder_decoder)
+    chosen["unheeded"] = tuple(f"{option} = {options[option]!r:.40}" for option in unheeded)
     defaults = {field: value for field, value in chosen.items() if value != getattr(Settings, field)}
     try:
         Settings(**defaults)
@@ -104,32 +97,40 @@ def read_generation(name: str, folder: Path, family: Family, config: Architectur
     return special, defaults
 
 
-def _special_ids(own: Generation, family: Family, config: Architecture) -> SpecialIds:
-    def first(*options: str) -> list[int]:
-        values = (getattr(place, option) for option in options for place in (own, family))
-        value = next((each for each in values if each is not None), [])
-        # An id that the model has no row for can never be read or chosen.
-        ids = [token for token in (value if isinstance(value, list) else [value]) if 0 <= token < config.vocabulary]
-        return ids or [NO_TOKEN]
+def _listed(options: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The values of those in OPTIONS, each brought within its range, and transformers' names of those that weren't."""
+    values, beyond = {}, []
+    for theirs, ours in OURS.items():
+        if theirs in options and options[theirs] not in GREEDY.get(theirs, ()):
+            option = OPTIONS[ours]
+            value = msgspec.convert(options[theirs], type(option.default), strict=False)
+            values[ours] = min(max(value, option.lowest), option.highest)
+            beyond += [theirs] if values[ours] != value else []
+    return values, beyond
 
-    start = (
-        first("decoder_start_token_id", "bos_token_id", "pad_token_id")
-        if config.encoder_layers
-        else first("bos_token_id")
-    )
+
+def _special_ids(own: Generation, has_encoder: bool, rows: int) -> SpecialIds:
+    def first(*options: str) -> list[int]:
+        value = next((each for option in options if (each := getattr(own, option)) != []), [])
+        # An id that the model has no row for can never be read or chosen.
+        return [token for token in (value if isinstance(value, list) else [value]) if 0 <= token < rows] or [NO_TOKEN]
+
+    start = first("decoder_start_token_id", "bos_token_id", "pad_token_id") if has_encoder else first("bos_token_id")
     # Padding is masked wherever it is read, so any token can serve.
-    pad = first("pad_token_id", "eos_token_id") if config.encoder_layers else first("pad_token_id")
+    pad = first("pad_token_id", "eos_token_id") if has_encoder else first("pad_token_id")
     return SpecialIds(start[0], tuple(first("eos_token_id")), pad[0])
 
 
-def _choosing(own: Generation, special: SpecialIds) -> dict[str, Any]:
-    # transformers never lets bad_words_ids ban the end token.
+def _choosing(own: Generation, special: SpecialIds, rows: int) -> dict[str, Any]:
+    # transformers never lets bad_words_ids ban the end token, and passes over suppressed tokens that have no logit.
     phrases = [tuple(ids) for ids in own.bad_words_ids if not (len(ids) == 1 and ids[0] in special.ends)]
     last = own.forced_eos_token_id
     return {
         "forced_first": own.forced_bos_token_id,
         "forced_last": last[0] if isinstance(last, tuple) else last,
-        "banned": (*phrases, *((token,) for token in own.suppress_tokens)),
+        "banned": (*phrases, *((token,) for token in own.suppress_tokens if 0 <= token < rows)),
+        "banned_first": tuple(token for token in own.begin_suppress_tokens if 0 <= token < rows),
+        "no_source_ngram": own.encoder_no_repeat_ngram_size,
         "early_stopping": own.early_stopping,
         "renormalize": own.renormalize_logits,
     }

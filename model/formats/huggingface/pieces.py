@@ -1,17 +1,19 @@
 """Readable labels for other people's tokenizers, whose pieces may be spelled in bytes and may split a character."""
 
 import re
+import threading
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
-from typing import Any
-
-from tokenizers import Tokenizer
-from tokenizers.models import WordPiece
+from typing import Any, Literal
 
 from ...checkpoint.tokens import (
     CONTINUES,
     END,
+    NO_TOKEN,
+    PADDING,
     START,
+    UNKNOWN,
     WORD_START,
     Sentence,
     Vocabulary,
@@ -33,37 +35,7 @@ Share = tuple[str, str]  # a character, and which share of it a token holds, suc
 
 
 class PieceVocabulary(Vocabulary):
-    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, rows: int, decoder_only: bool = False) -> None:
-        end, *others = special.ends
-        unknown = tokenizer.token_to_id("<unk>")
-        super().__init__(tokenizer, start_id=special.start, end_id=end, pad_id=special.pad, unknown_id=unknown)
-        self.other_end_ids, self._rows = tuple(others), rows
-        self._added = tokenizer.get_added_tokens_decoder()
-        self._byte_level = tokenizer.decoder is not None and tokenizer.decoder.decode(["aĠb"]) == "a b"
-        self._word_pieces = isinstance(tokenizer.model, WordPiece)
-        self._marks_words = self._marks_words or self._byte_level or self._word_pieces
-        named = {token: _bracketed(added.content) for token, added in self._added.items() if added.special}
-        self._special_labels = named | self._special_labels
-        if special.start == end and not decoder_only:  # BART's decoder starts from the end token
-            self._special_labels[end] = START_AND_END
-
-    def __len__(self) -> int:
-        # Tokens that were added after training, such as bart-large-cnn's <mask>, have no embedding.
-        size = super().__len__()
-        return self._rows if self._rows < size and self._added.keys() >= {*range(self._rows, size)} else size
-
-    @property
-    def in_letters(self) -> bool:
-        return not self._marks_words and self.tokenizer.token_to_id(" ") is not None
-
-    def _sentence(self, text: str, tokens: list[tuple[int, str]]) -> Sentence:
-        if beyond := [piece for token, piece in tokens if token >= self._rows]:
-            raise AttnscopeError(
-                tr("The tokenizer knows “{token}”, but the model has no embedding for it.").format(
-                    token=beyond[0].strip()
-                )
-            )
-        return super()._sentence(text, tokens)
+    """Labels a token by its name, or else by the bytes that it stands for."""
 
     def label(self, token: int) -> str:
         return self._name(token) or self._shown(_parts([self._bytes(token)])[0], begins=False)
@@ -76,7 +48,7 @@ class PieceVocabulary(Vocabulary):
                 labels += map(self._name, group)
                 continue
             begins = True
-            for parts in _parts([self._bytes(token) for token in group]):
+            for parts in _parts(self._bytes_in_row(list(group))):
                 labels.append(self._shown(parts, begins))
                 begins = bool(parts) and parts[-1][0] in "\n\t"
         if len(labels) > 1:  # its place shows which of the two it is
@@ -85,19 +57,13 @@ class PieceVocabulary(Vocabulary):
 
     def _name(self, token: int) -> str:
         """The label of a token that stands for no text, or ""."""
-        if token in self._special_labels or self.tokenizer.id_to_token(token) is None:
-            return super().label(token)
-        return ""
+        raise NotImplementedError
 
     def _bytes(self, token: int) -> bytes:
-        piece = self.tokenizer.id_to_token(token) or ""
-        if self._byte_level and token not in self._added and set(piece) <= BYTE_OF.keys():
-            return bytes(BYTE_OF[letter] for letter in piece)
-        if self._word_pieces:
-            piece = piece[2:] if piece.startswith("##") else f" {piece}" if is_word_character(piece[:1]) else piece
-        if re.fullmatch(r"<0x[0-9A-F]{2}>", piece):
-            return bytes.fromhex(piece[3:5])
-        return piece.replace(WORD_START, " ").encode()
+        raise NotImplementedError
+
+    def _bytes_in_row(self, ids: list[int]) -> list[bytes]:
+        return [self._bytes(token) for token in ids]
 
     def _shown(self, parts: list[Share], begins: bool) -> str:
         """`begins` is whether a word must begin here, as it does at the start of a line."""
@@ -109,23 +75,13 @@ class PieceVocabulary(Vocabulary):
         return (CONTINUES if continues else "") + text.replace("⟩⟨", " ")
 
 
-class CutVocabulary(PieceVocabulary):
-    """SentencePiece cuts the text, and `tokenizer` only numbers the pieces. An end token closes each text."""
-
-    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, rows: int, cutter: Any, languages: bool) -> None:
-        """With `languages`, a text may begin with a code such as >>fr<<, which chooses the output's language."""
-        super().__init__(tokenizer, special, rows)
-        self._cutter, self._marks_words = cutter, True
-        uncut = [re.escape(added.content) for added in self._added.values()] + (["^>>.*?<<"] if languages else [])
-        self._uncut = re.compile(f"({'|'.join(sorted(uncut, key=len, reverse=True))})")
-
-    def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
-        pieces = []
-        for index, part in enumerate(self._uncut.split(text + ("</s>" if add_special_tokens else ""))):
-            pieces += [part] if index % 2 else self._cutter.encode(part, out_type=str)
-        ids: list[Any] = [self.tokenizer.token_to_id(piece) for piece in pieces]
-        ids = [self.unknown_id if token is None else token for token in ids]
-        return [(token, piece.replace(WORD_START, " ")) for token, piece in zip(ids, pieces)]
+def spelled(piece: str, byte_level: bool) -> bytes:
+    """The bytes that a tokenizer's piece stands for."""
+    if byte_level and set(piece) <= BYTE_OF.keys():
+        return bytes(BYTE_OF[letter] for letter in piece)
+    if re.fullmatch(r"<0x[0-9A-F]{2}>", piece):
+        return bytes.fromhex(piece[3:5])
+    return piece.replace(WORD_START, " ").encode()
 
 
 def _parts(pieces: list[bytes]) -> list[list[Share]]:
@@ -147,5 +103,114 @@ def _readable(character: str) -> str:
     return f"⟨{ord(character) - 0xDC00:02X}⟩" if stray else visible(character)
 
 
-def _bracketed(content: str) -> str:
-    return f"⟨{visible(content.strip('<|>[]').replace(WORD_START, ' ') or content)}⟩"
+def bracketed(content: str) -> str:
+    return f"⟨{visible(content.strip('<|｜>[]_').replace(WORD_START, ' ') or content)}⟩"
+
+
+# How pieces are written: as bytes that are spelled with letters or as they are, with a mark on those that go on with a
+# word ("##ing"), are gone on with ("walk@@") or end one ("ing</w>"), or as text.
+Spelling = Literal["letters for bytes", "bytes", "##", "@@", "</w>", "text"]
+Side = Literal["source", "target", "decoder-only"]
+
+_IN_USE = threading.RLock()  # a tokenizer changes its own state to read a target, while the window asks it for text
+
+
+class TransformersVocabulary(PieceVocabulary):
+    def __init__(self, tokenizer: Any, side: Side, special: SpecialIds, rows: int, numbers: dict[str, int]) -> None:
+        """`numbers` gives the id of each piece on this side, and the model has `rows` embeddings for them."""
+        self.theirs, self._side, self._rows = tokenizer, side, rows
+        self._pieces = {token: piece for piece, token in numbers.items()}
+        added = tokenizer.added_tokens_decoder
+        self._added = {token for token, each in added.items() if self._pieces.get(token) == each.content}
+        self.start_id, self.pad_id, self.end_id = special.start, special.pad, special.ends[0]
+        self.other_end_ids = special.ends[1:]
+        # GPT-2 names its end token as the unknown one, and never needs it.
+        unknown = tokenizer.unk_token if tokenizer.unk_token not in (None, tokenizer.eos_token) else "<unk>"
+        self.unknown_id = numbers.get(unknown)
+        self._spelling = _spelling(tokenizer, numbers)
+        self._marks_words = self._spelling not in ("bytes", "text") or any(WORD_START in each for each in numbers)
+        self._has_space = " " in numbers
+        named = {token for token in self._added if added[token].special}
+        named |= {numbers[piece] for piece in tokenizer.all_special_tokens if piece in numbers}
+        self._special_labels = {token: bracketed(self._pieces[token]) for token in named}
+        self._special_labels |= {self.pad_id: PADDING, self.unknown_id: UNKNOWN, self.start_id: START, self.end_id: END}
+        if self.start_id == self.end_id != NO_TOKEN and side != "decoder-only":  # as BART's decoder does
+            self._special_labels[self.end_id] = START_AND_END
+
+    def __len__(self) -> int:
+        return self._size
+
+    @cached_property
+    def _size(self) -> int:
+        # Tokens that were added after training, such as bart-large-cnn's <mask>, have no embedding.
+        return 1 + max(token for token in self._pieces if token < self._rows or token not in self._added)
+
+    @property
+    def in_letters(self) -> bool:
+        return not self._marks_words and self._has_space
+
+    def text(self, ids: Sequence[int]) -> str:
+        with _IN_USE:
+            return self.theirs.decode([token for token in ids if token in self._pieces], skip_special_tokens=True)
+
+    def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
+        given = {"text_target" if self._side == "target" else "text": text}
+        with _IN_USE:
+            encoding = self.theirs(**given, add_special_tokens=add_special_tokens, verbose=False)
+            ids = encoding["input_ids"]
+            if encoding.encodings:
+                return [(token, text[start:stop]) for token, (start, stop) in zip(ids, encoding.encodings[0].offsets)]
+            # A tokenizer that is written in Python gives no offsets, but may give a piece that it has no id for.
+            pieces = self.theirs.tokenize(text) if self.unknown_id in ids else []
+            unknown = [each for each in pieces if self.theirs.convert_tokens_to_ids(each) == self.unknown_id]
+        names = iter(unknown if len(unknown) == ids.count(self.unknown_id) else [])
+        return [(token, next(names, "").replace(WORD_START, " ") if token == self.unknown_id else "") for token in ids]
+
+    def _sentence(self, text: str, tokens: list[tuple[int, str]]) -> Sentence:
+        if beyond := [self._pieces.get(token, piece) for token, piece in tokens if token >= self._rows]:
+            raise AttnscopeError(
+                tr("The tokenizer knows “{token}”, but the model has no embedding for it.").format(token=beyond[0])
+            )
+        return super()._sentence(text, tokens)
+
+    def _name(self, token: int) -> str:
+        return self._special_labels.get(token) or ("" if token in self._pieces else f"⟨unused {token}⟩")
+
+    def _bytes(self, token: int) -> bytes:
+        piece, spelling = self._pieces[token], self._spelling
+        if token in self._added:
+            return spelled(piece, byte_level=False)
+        if spelling == "bytes":
+            return piece.encode("latin-1")
+        if spelling == "##" and piece.startswith("##"):
+            return piece[2:].encode()
+        if spelling in ("##", "@@", "</w>"):
+            piece = piece.removesuffix(spelling) or piece
+            return (f" {piece}" if is_word_character(piece[:1]) else piece).encode()
+        return spelled(piece, byte_level=spelling == "letters for bytes")
+
+    def _bytes_in_row(self, ids: list[int]) -> list[bytes]:
+        row = super()._bytes_in_row(ids)
+        if self._spelling in ("@@", "</w>"):  # whether a piece begins a word is written on the one before it
+            for index, before in enumerate(ids[:-1], 1):
+                if self._pieces[before].endswith(self._spelling) == (self._spelling == "@@"):
+                    row[index] = row[index].removeprefix(b" ")
+        return row
+
+
+def _spelling(tokenizer: Any, numbers: dict[str, int]) -> Spelling:
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    if backend and type(backend.model).__name__ == "WordPiece":
+        return "##"
+    if backend and backend.decoder and backend.decoder.decode(["aĠb"]) == "a b":
+        return "letters for bytes"
+    sample = tokenizer.tokenize("a é")
+    if sample == ["a", " ", "Ã", "©"]:
+        return "bytes"
+    if "Ġ" in "".join(sample):
+        return "letters for bytes"
+    for mark in ("</w>", "@@", "##"):
+        marked = sum(piece.startswith(mark) if mark == "##" else piece.endswith(mark) for piece in numbers)
+        if marked > len(numbers) / 50:
+            return mark
+    return "text"

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from ...checkpoint.tokens import Vocabulary
-from ...support.files import read_json
-from .families.identify import identify
-from .generation import read_generation
-from .tokenizer_files import read_vocabularies, source_language
+from ...checkpoint.tokens import NO_TOKEN, Vocabulary
+from ...support.errors import AttnscopeError
+from ...support.language import tr
+from .generation import SpecialIds, read_generation
+from .pieces import TransformersVocabulary
+from .quiet import quietly
+from .tokenizer_files import open_tokenizer
 
 
 class TextSide(NamedTuple):
@@ -21,8 +21,30 @@ class TextSide(NamedTuple):
 
 def read_text_side(name: str, folder: Path, tokenizer_folder: Path, config: Any, rows: tuple[int, int]) -> TextSide:
     """`config` is transformers' own for `folder`. `rows` are those of the source's embedding, and of the logits."""
-    family, shape = identify(name, folder, read_json(folder / "config.json", dict[str, Any]))
-    shape = replace(shape, vocabulary=rows[1])
-    special, defaults = read_generation(name, folder, family, shape)
-    vocabularies = read_vocabularies(name, tokenizer_folder, family, shape, special)
-    return TextSide(*vocabularies, defaults, source_language(tokenizer_folder))
+    with quietly():
+        special, defaults = read_generation(name, folder, config, rows[1])
+        tokenizer = open_tokenizer(name, tokenizer_folder, config, own_config=tokenizer_folder == folder)
+        if config.is_encoder_decoder:
+            source, target = _both_sides(tokenizer, special, rows)
+        else:
+            source = target = TransformersVocabulary(tokenizer, "decoder-only", special, rows[1], tokenizer.get_vocab())
+    for vocabulary, count in zip((source, target), rows):
+        if len(vocabulary) > count:
+            text = tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.")
+            raise AttnscopeError(text.format(name=name, rows=count))
+    return TextSide(source, target, defaults, getattr(tokenizer, "source_lang", None))
+
+
+def _both_sides(tokenizer: Any, special: SpecialIds, rows: tuple[int, int]) -> tuple[Vocabulary, Vocabulary]:
+    read = written = tokenizer.get_vocab()
+    if getattr(tokenizer, "separate_vocabs", False):  # Marian
+        written = tokenizer.target_encoder
+    elif hasattr(tokenizer, "tgt_vocab_file"):  # FSMT
+        written = {piece: token for token, piece in tokenizer.decoder.items()}
+    of_source = special
+    if written is not read:
+        of_source = SpecialIds(NO_TOKEN, (read.get(tokenizer.eos_token, NO_TOKEN),), read[tokenizer.pad_token])
+    return (
+        TransformersVocabulary(tokenizer, "source", of_source, rows[0], read),
+        TransformersVocabulary(tokenizer, "target", special, rows[1], written),
+    )

@@ -1,138 +1,56 @@
-"""Reading the tokenizer of a Hugging Face folder."""
+"""Opening the tokenizer of a Hugging Face folder, or saying what it lacks."""
 
+import copy
+import re
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
-from tokenizers import AddedToken, Tokenizer, decoders, models, pre_tokenizers, processors
-
-from ...checkpoint.tokens import NO_TOKEN, Vocabulary
 from ...support.errors import AttnscopeError
 from ...support.files import read_json, reading
 from ...support.language import tr
-from ...transformer.architecture import Architecture
-from . import layout
-from .families.family import Family
-from .generation import SpecialIds
-from .pieces import CutVocabulary, PieceVocabulary
+
+WHOLE, OPTIONS = "tokenizer.json", "tokenizer_config.json"
+VOCABULARIES = re.compile(r".*vocab.*\.(json|txt)|.*\.(model|spm|tokenizer)|tekken\.json")
 
 
-class _Added(Struct):
-    content: str
+def open_tokenizer(name: str, folder: Path, config: Any, own_config: bool) -> Any:
+    """`own_config` is whether the folder's config.json, if it has one, is the model's `config`."""
+    from transformers import AutoTokenizer, PreTrainedTokenizerFast
+
+    with reading(folder):
+        files = {path.name for path in folder.iterdir()}
+    parts = set(filter(VOCABULARIES.fullmatch, files))
+    declared = OPTIONS in files or getattr(config, "tokenizer_class", None)
+    if WHOLE in files and not parts and not declared:
+        # The tokenizers library wrote it. AutoTokenizer would rebuild it as the model's kind, and change its ids.
+        with reading(folder / WHOLE):
+            return PreTrainedTokenizerFast(tokenizer_file=str(folder / WHOLE))
+    options = read_json(folder / OPTIONS, dict[str, Any]) if OPTIONS in files else {}
+    named = None
+    if own_config or "config.json" not in files:
+        named = copy.copy(config)
+        named.name_or_path = name  # transformers mends the tokenizers of some models, which it knows by name
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(folder, config=named, local_files_only=True, trust_remote_code=False)
+    except Exception as error:
+        if "auto_map" in options:
+            text = tr("The tokenizer of {name} needs code from its repository, which attnscope never runs.")
+            raise AttnscopeError(text.format(name=name)) from error
+        if WHOLE not in files and not parts:
+            raise _lacking(name, WHOLE) from error
+        with reading(folder / WHOLE if WHOLE in files else folder / min(parts)):
+            raise ValueError(" ".join(str(error).split())) from error
+    # Without its files, AutoTokenizer quietly makes a tokenizer that knows only the special tokens.
+    wanted = [file for file in tokenizer.vocab_files_names.values() if file not in (WHOLE, OPTIONS)]
+    unmerged = "merges.txt" in wanted and "vocab.json" in files and "merges.txt" not in files
+    if WHOLE not in files and (unmerged or len(tokenizer) - len(tokenizer.added_tokens_decoder) < 2):
+        raise _lacking(name, tr(", or ").join(filter(None, [WHOLE, tr(" and ").join(wanted)])))
+    return tokenizer
 
 
-class Options(Struct):
-    """From tokenizer_config.json."""
-
-    add_bos_token: bool | None = None  # these four count only where there is no tokenizer.json, as in transformers
-    add_eos_token: bool | None = None
-    bos_token: str | _Added | None = None
-    eos_token: str | _Added | None = None
-
-    add_prefix_space: bool | None = None
-    separate_vocabs: bool = False
-    source_lang: str | None = None
-    extra_ids: int = 100
-
-
-def read_vocabularies(
-    name: str, folder: Path, family: Family, config: Architecture, special: SpecialIds
-) -> tuple[Vocabulary, Vocabulary]:
-    """The source's and the target's."""
-    files = layout.tokenizer_files(name, family, layout.exists_in(folder))
-    if "source.spm" in files:
-        return _marian(folder, config, special)
-    if "spiece.model" in files:
-        return (both := _t5_from_pieces(folder, config, special)), both
-    with reading(folder / files[0]):
-        if "merges.txt" in files:
-            tokenizer = _from_merges(folder, wraps=config.encoder_layers > 0)
-        else:
-            tokenizer = Tokenizer.from_file(str(folder / files[0]))
-    vocabulary = PieceVocabulary(tokenizer, special, config.vocabulary, decoder_only=not config.encoder_layers)
-    return vocabulary, vocabulary
-
-
-def source_language(folder: Path) -> str | None:
-    """The code of the language that a translation model reads, if its tokenizer says."""
-    return _options(folder).source_lang
-
-
-def _options(folder: Path) -> Options:
-    path = folder / "tokenizer_config.json"
-    return read_json(path, Options) if path.exists() else Options()
-
-
-def _from_merges(folder: Path, wraps: bool) -> Tokenizer:
-    """GPT-2's tokenizer in its older form. BART's is the same, and wraps the text in <s> and </s>."""
-    tokenizer = Tokenizer(models.BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt")))
-    options = _options(folder)
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=bool(options.add_prefix_space))
-    tokenizer.decoder = decoders.ByteLevel()
-    start, end = (
-        named.content if isinstance(named, _Added) else named or (usual if wraps else "<|endoftext|>")
-        for named, usual in [(options.bos_token, "<s>"), (options.eos_token, "</s>")]
+def _lacking(name: str, wanted: str) -> AttnscopeError:
+    text = tr(
+        "{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed, "
+        "and --tokenizer takes it from another folder or model."
     )
-    special = ["<s>", "<pad>", "</s>", "<unk>", AddedToken("<mask>", lstrip=True), "<|endoftext|>", start, end]
-    tokenizer.add_special_tokens([token for token in special if tokenizer.token_to_id(str(token)) is not None])
-    _add_tokens(tokenizer, folder)
-    before, after = [start] if wraps or options.add_bos_token else [], [end] if wraps or options.add_eos_token else []
-    ends = [(token, tokenizer.token_to_id(token)) for token in {*before, *after}]
-    tokenizer.post_processor = processors.TemplateProcessing([*before, "$A", *after], special_tokens=ends)
-    return tokenizer
-
-
-def _add_tokens(tokenizer: Tokenizer, folder: Path) -> None:
-    if (path := folder / "added_tokens.json").exists():
-        for token, index in sorted(read_json(path, dict[str, int]).items(), key=lambda item: item[1]):
-            if tokenizer.token_to_id(token) is None:
-                tokenizer.add_tokens([token])
-            if tokenizer.token_to_id(token) != index:
-                raise AttnscopeError(
-                    tr("In {path}, the id of “{token}” doesn't follow on from the vocabulary.").format(
-                        path=path, token=token
-                    )
-                )
-
-
-def _cutter(path: Path) -> Any:
-    from sentencepiece import SentencePieceProcessor
-
-    with reading(path):
-        return SentencePieceProcessor(model_proto=path.read_bytes())
-
-
-def _numbering(path: Path, numbers: dict[str, int]) -> Tokenizer:
-    """A tokenizer that only turns SentencePiece's pieces into ids, and ids into text."""
-    special = ["</s>", "<unk>", "<pad>"]
-    if missing := [token for token in special if token not in numbers]:
-        raise AttnscopeError(tr("{path} lacks the token {token}.").format(path=path, token=missing[0]))
-    with reading(path):
-        tokenizer = Tokenizer(models.WordLevel(numbers, "<unk>"))
-    tokenizer.decoder = decoders.Metaspace()
-    tokenizer.add_special_tokens(special)
-    return tokenizer
-
-
-def _t5_from_pieces(folder: Path, config: Architecture, special: SpecialIds) -> Vocabulary:
-    """T5's tokenizer in its older form. The sentinel tokens follow the pieces, counting down."""
-    cutter = _cutter(path := folder / "spiece.model")
-    sentinels = [f"<extra_id_{number}>" for number in reversed(range(_options(folder).extra_ids))]
-    pieces = [*cutter.id_to_piece(list(range(len(cutter)))), *sentinels]
-    tokenizer = _numbering(path, {piece: index for index, piece in enumerate(pieces)})
-    tokenizer.add_special_tokens(sentinels)
-    _add_tokens(tokenizer, folder)
-    return CutVocabulary(tokenizer, special, config.vocabulary, cutter, languages=False)
-
-
-def _marian(folder: Path, config: Architecture, special: SpecialIds) -> tuple[Vocabulary, Vocabulary]:
-    def read(side: str, table: str, rows: int) -> Vocabulary:
-        numbers = read_json(folder / table, dict[str, int])
-        tokenizer = _numbering(folder / table, numbers)
-        _add_tokens(tokenizer, folder)
-        ids = special if side == "target" else SpecialIds(NO_TOKEN, (numbers["</s>"],), numbers["<pad>"])
-        return CutVocabulary(tokenizer, ids, rows, _cutter(folder / f"{side}.spm"), languages=True)
-
-    target_table = "target_vocab.json" if _options(folder).separate_vocabs else "vocab.json"
-    source = read("source", "vocab.json", config.source_vocabulary or config.vocabulary)
-    return source, read("target", target_table, config.vocabulary)
+    return AttnscopeError(text.format(name=name, wanted=wanted))

@@ -4,13 +4,10 @@ import shutil
 
 import pytest
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer, decoders, models, normalizers
 from transformers import AutoTokenizer
 
 from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.formats.huggingface import hub
-from attnscope.model.formats.huggingface.generation import SpecialIds
-from attnscope.model.formats.huggingface.pieces import PieceVocabulary
 
 FLAN, GPT2, SMOL = "google/flan-t5-small", "distilbert/distilgpt2", "HuggingFaceTB/SmolLM2-135M-Instruct"
 AWKWARD = "Seán said:\n  这是一句中文 🦜 <|endoftext|>ok"
@@ -58,14 +55,6 @@ def test_a_byte_by_itself_claims_no_character(gpt2):
     assert gpt2.vocabulary.tokens_for("Paris")[0] == gpt2.read("in Paris").ids[1]
 
 
-def test_labels_of_fallback_bytes():
-    pieces = ["<s>", "</s>", "▁", "S", "e", "n", "<0xC3>", "<0xA1>", "<0x0A>"]
-    tokenizer = Tokenizer(models.BPE({piece: index for index, piece in enumerate(pieces)}, [], byte_fallback=True))
-    tokenizer.normalizer, tokenizer.decoder = normalizers.Replace(" ", "▁"), decoders.ByteFallback()
-    vocabulary = PieceVocabulary(tokenizer, SpecialIds(0, (1,), -1), len(pieces), decoder_only=True)
-    assert vocabulary.encode("Seán \n").labels == ("S", "·e", "·á[1/2]", "·á[2/2]", "·n", "␣", "↵")
-
-
 def test_a_start_token_that_is_also_the_end_token(tiny):
     vocabulary = load(tiny("bart"), "cpu").vocabulary
     assert vocabulary.labels([2, 0, 2]) == ["⟨start⟩", "⟨s⟩", "⟨end⟩"]
@@ -86,7 +75,7 @@ def test_a_target_continues_the_prompt(gpt2, prompt, target, labels):
 def test_the_older_tokenizer_files(gpt2, tiny):
     folder = tiny("gpt2", vocab_size=50257, n_embd=6, eos_token_id=50256, bos_token_id=50256, pad_token_id=None)
     (folder / "tokenizer.json").unlink()
-    gpt2.vocabulary.tokenizer.model.save(str(folder))
+    gpt2.vocabulary.theirs.backend_tokenizer.model.save(str(folder))
     assert load(folder, "cpu").read(AWKWARD) == gpt2.read(AWKWARD)
 
 
