@@ -4,10 +4,11 @@ An attention is a softmax with a product of queries and keys before it, and a pr
 The softmax over the vocabulary has no such pair of products.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -15,7 +16,8 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from ..transformer.attention import causal_mask
-from .products import PRODUCTS, Labelled, Product, as_matrices, read_product
+from .layout import Factor, Layout, Role
+from .products import PRODUCTS, Labelled, Product, copied, read_product
 from .trails import Heard, Trail, follow, without_mask
 
 NO_PRODUCT = -1  # the number of a softmax that follows no product
@@ -29,6 +31,16 @@ class Changes:
 
     masks: dict[int, Tensor] = field(default_factory=dict)  # (N, Tq, Tk), True where a query must not look
     heads: dict[int, Tensor] = field(default_factory=dict)  # (N, Tq, d), in place of weights · values
+
+
+class _Softmax(NamedTuple):
+    """One that followed a product. Which side of that was the keys is known only when the values come."""
+
+    over: Role
+    size: int
+    left: Tensor  # (N, rows, d)
+    right: Tensor  # (N, columns, d)
+    matrices: list[Tensor]  # scaled, masked and the result, each (N, rows, columns)
 
 
 def _opened(function: Any) -> Callable[..., Any]:
@@ -58,7 +70,7 @@ class Listener(TorchFunctionMode):
         # Keyed by id. Each holds its tensor, so that no id is used twice.
         self._trails: dict[int, tuple[Tensor, Trail]] = {}
         self._unscaled: dict[int, tuple[Tensor, Tensor]] = {}
-        self._waiting: dict[int, tuple[Tensor, ...]] = {}  # softmaxes whose values are still to come
+        self._waiting: dict[int, _Softmax] = {}  # those whose values are still to come
         self._softmaxes = 0
 
     def __torch_function__(self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None) -> Any:
@@ -69,7 +81,7 @@ class Listener(TorchFunctionMode):
 
     def unused_sizes(self) -> set[int]:
         """The lengths of the softmaxes that followed a product, but weighed no values."""
-        return {parts[-1].shape[-1] for parts in self._waiting.values()}
+        return {each.size for each in self._waiting.values()}
 
     def _call(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         called = getattr(function, "__name__", "").partition(".")[0]
@@ -88,9 +100,9 @@ class Listener(TorchFunctionMode):
             return self._softmax(function, *args, **kwargs)
 
         result = function(*args, **kwargs)
-        if not isinstance(result, Tensor) or not result.is_floating_point():
+        if not isinstance(result, Tensor) or not result.is_floating_point() or not result.numel():
             return result
-        if name in PRODUCTS:
+        if name in PRODUCTS and (name != "einsum" or "," in str(args[0])):
             if product := read_product(name, args, kwargs, result):
                 unmasked = function(without_mask(args[0]), *args[1:], **kwargs) if name == "baddbmm" else result
                 self._multiplied(product, unmasked)
@@ -111,43 +123,38 @@ class Listener(TorchFunctionMode):
             return
         for weights, values in [(product.left, product.right), (product.right, product.left)]:
             trail = self._trail(weights.tensor)
-            if trail and trail.softmax is not None and weights.axes[trail.columns] == product.summed:
-                self._weighed(product, weights, values, trail.softmax)
+            if trail and trail.softmax is not None:
+                self._weighed(product, weights, values, trail.layout, trail.softmax)
                 if trail.softmax != NO_PRODUCT:
                     return
             if trail and trail.exponentiated:
                 self.oddities.add("hand-written")
         result = product.result
         rows, columns = (result.axes.index(str(product.own_axis(each))) for each in (product.left, product.right))
-        self._trails[id(result.tensor)] = result.tensor, Trail(rows, columns, product, unmasked.clone())
+        layout = Layout.of(result.tensor.shape, rows, columns)
+        self._trails[id(result.tensor)] = result.tensor, Trail(layout, product, unmasked.clone())
 
     def _softmax(self, function: Any, input: Tensor, dim: int | None = None, *rest: Any, **options: Any) -> Tensor:
         trail = self._trail(input)
         if "axis" in options:
             dim = options.pop("axis")
         axis = (int(input.ndim not in (0, 1, 3)) if dim is None else dim) % max(1, input.ndim)  # as torch chooses
-        if not trail or not trail.product or trail.unmasked is None or axis not in (trail.rows, trail.columns):
+        if not trail or not trail.product or trail.unmasked is None or not trail.layout.axes:
             result = function(input, dim, *rest, **options)
-            if result.ndim > 1:
-                self._trails[id(result)] = (
-                    result,
-                    Trail(result.ndim - 1 - (axis == result.ndim - 1), axis, softmax=NO_PRODUCT),
-                )
+            if result.ndim > 1 and result.numel():
+                layout = Layout.of(result.shape, result.ndim - 1 - (axis == result.ndim - 1), axis)
+                self._trails[id(result)] = result, Trail(layout, softmax=NO_PRODUCT)
             return result
 
-        product, number = trail.product, self._count()
-        queries, keys, rows = product.left, product.right, trail.rows
-        if axis == trail.rows:
-            queries, keys, rows = keys, queries, trail.columns
+        product, layout, number = trail.product, trail.layout, self._count()
+        over = layout.role(axis)
         if (mask := self._changes.masks.get(number)) is not None:
-            moved = (input := input.clone()).movedim((rows, axis), (-2, -1))
-            moved.masked_fill_(mask.reshape(moved.shape), -torch.inf)
+            input = input.masked_fill(layout.laid_out(mask.mT if over == "rows" else mask), -torch.inf)
         result = function(input, dim, *rest, **options)
-        self._waiting[number] = (
-            *(self._vectors(product, each) for each in (queries, keys)),
-            *(as_matrices(each, rows, axis) for each in (trail.unmasked, input, result)),
-        )
-        self._trails[id(result)] = result, Trail(rows, axis, softmax=number)
+        left, right = (self._vectors(product, each) for each in (product.left, product.right))
+        matrices = [copied(layout.matrices(each)) for each in (trail.unmasked, input, result)]
+        self._waiting[number] = _Softmax(over, input.shape[axis], left, right, matrices)
+        self._trails[id(result)] = result, Trail(layout, softmax=number)
         return result
 
     def _vectors(self, product: Product, operand: Labelled) -> Tensor:
@@ -155,29 +162,33 @@ class Listener(TorchFunctionMode):
         _, tensor = self._unscaled.get(id(operand.tensor), (None, operand.tensor))
         return product.matrices(Labelled(tensor, operand.axes), str(product.own_axis(operand)), product.summed)
 
-    def _weighed(self, product: Product, weights: Labelled, values: Labelled, number: int) -> None:
+    def _weighed(self, product: Product, weights: Labelled, values: Labelled, layout: Layout, number: int) -> None:
+        """The keys are whichever side of the scores this product sums over."""
+        summed = layout.role(weights.axes.index(product.summed)) if layout.axes else "heads"
         if number not in self._waiting:
-            self.oddities.add("used twice" if number in self.heard else "not followed")
+            if number != NO_PRODUCT or summed == "columns":
+                self.oddities.add("used twice" if number in self.heard else "not followed")
             return
-        queries, keys, scaled, masked, softmax = self._waiting.pop(number)
-        rows, width = str(product.own_axis(weights)), str(product.own_axis(values))
-        used = product.matrices(weights, rows, product.summed)
-        if used.shape != softmax.shape:
+        over, size, queries, keys, matrices = self._waiting.pop(number)
+        if summed == "rows":
+            layout, queries, keys, matrices = layout.turned(), keys, queries, [each.mT for each in matrices]
+        if summed == "heads" or not (mixed := _layout_of_heads(product, weights, values, layout)):
             self.oddities.add("not followed")
             return
+        (scaled, masked, softmax), used = matrices, copied(layout.matrices(weights.tensor))
         if not torch.allclose(used, softmax, atol=1e-2, equal_nan=True):  # loose enough for a cast to bfloat16
             self.oddities.add("changed weights")
-        result = product.result
-        heads = self._heads(number, result.tensor, result.axes.index(rows), result.axes.index(width))
-        self.heard[number] = Heard(
-            queries, keys, scaled, masked, used, product.matrices(values, product.summed, width), heads
-        )
+        shared = product.matrices(values, product.summed, str(product.own_axis(values)))
+        own = shared[mixed.matrices(product.matrix_numbers())[:, 0, 0]]  # (N, Tk, d)
+        heard = Heard(queries, keys, scaled, masked, used, own, self._heads(number, product.result.tensor, mixed))
+        if over != summed:
+            heard.softmax_over = "queries" if over != "heads" else "heads" if size > 1 else "batch"
+        self.heard[number] = heard
 
-    def _heads(self, number: int, result: Tensor, rows: int, columns: int) -> Tensor:
+    def _heads(self, number: int, result: Tensor, layout: Layout) -> Tensor:
         if (heads := self._changes.heads.get(number)) is not None:
-            moved = result.movedim((rows, columns), (-2, -1))
-            moved.copy_(heads.reshape(moved.shape))
-        return as_matrices(result, rows, columns)
+            result.copy_(layout.laid_out(heads))
+        return copied(layout.matrices(result))
 
     def _fused(
         self,
@@ -218,8 +229,11 @@ class Listener(TorchFunctionMode):
             result = result.clone()  # the kernel's own is needed for its gradient
         if mask is not None:
             result.copy_(weights @ v)
-        parts = (as_matrices(each, -2, -1) for each in (q, k, scaled, masked, weights, v))
-        self.heard[number] = Heard(*parts, heads=self._heads(number, result, -2, -1))
+        q, k, scaled, masked, weights, v = (
+            copied(each.reshape(-1, *each.shape[-2:])) for each in (q, k, scaled, masked, weights, v)
+        )
+        heads = self._heads(number, result, Layout.of(result.shape, result.ndim - 2, result.ndim - 1))
+        self.heard[number] = Heard(q, k, scaled, masked, weights, v, heads)
         return result
 
     def _count(self) -> int:
@@ -249,6 +263,23 @@ class Listener(TorchFunctionMode):
     def _is_parameter(self, tensor: Tensor) -> bool:
         """Or a view of one."""
         return isinstance(tensor, nn.Parameter) or _storage(tensor) in self._parameters
+
+
+def _layout_of_heads(product: Product, weights: Labelled, values: Labelled, layout: Layout) -> Layout | None:
+    """How weights · values lies, given how the weights do. None unless each head has one matrix of values."""
+    result, axes = product.result, []
+    for axis in result.axes:
+        if axis == product.own_axis(values):
+            axes.append([Factor("columns", result.size(axis), 1)])
+            continue
+        factors = layout.axes[weights.axes.index(axis)] if axis in weights.axes else []
+        if math.prod(each.size for each in factors) != result.size(axis):
+            return None
+        by_row = any(each.role == "rows" and each.size > 1 for each in factors)
+        if by_row and axis in values.axes and values.size(axis) > 1:
+            return None
+        axes.append(factors)
+    return Layout.from_axes(axes)
 
 
 def _storage(tensor: Tensor) -> int:

@@ -1,9 +1,11 @@
 """matmul, bmm and einsum, read as one thing: N matrix products, whatever the layout of their operands."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from torch import Tensor
 
 # The names of each function's two operands, and where the first of them stands.
@@ -40,22 +42,31 @@ class Product:
         other = self.right if operand is self.left else self.left
         return next((axis for axis in self.result.axes[::-1] if axis not in other.axes), None)
 
+    @property
+    def batch(self) -> list[str]:
+        """The axes that count the N products."""
+        own = {self.own_axis(self.left), self.own_axis(self.right)}
+        return [axis for axis in self.result.axes if axis not in own]
+
     def matrices(self, operand: Labelled, rows: str, columns: str) -> Tensor:
         """A copy of an operand as (N, rows, columns), repeated for the heads that share it."""
-        own = {self.own_axis(self.left), self.own_axis(self.right)}
-        batch = [axis for axis in self.result.axes if axis not in own]
-        tensor, axes = operand.tensor, operand.axes
+        tensor, axes, batch = operand.tensor, operand.axes, self.batch
         for axis in batch:
             if axis not in axes:
                 tensor, axes = tensor[None], axis + axes
         tensor = tensor.permute([axes.index(axis) for axis in (*batch, rows, columns)])
-        return as_matrices(tensor.expand(*map(self.result.size, batch), -1, -1), -2, -1)
+        return copied(tensor.expand(*map(self.result.size, batch), -1, -1).reshape(-1, *tensor.shape[-2:]))
+
+    def matrix_numbers(self) -> Tensor:
+        """For each cell of the result, which of the N products gave it."""
+        result, batch = self.result, self.batch
+        sizes = [result.size(axis) if axis in batch else 1 for axis in result.axes]
+        return torch.arange(math.prod(sizes), device=result.tensor.device).view(sizes).expand_as(result.tensor)
 
 
-def as_matrices(tensor: Tensor, rows: int, columns: int) -> Tensor:
-    """A float32 copy, (N, rows, columns). A copy, since the module may go on to write in place."""
-    moved = tensor.movedim((rows, columns), (-2, -1))
-    return moved.reshape(-1, *moved.shape[-2:]).float().clone()
+def copied(tensor: Tensor) -> Tensor:
+    """In float32. A copy, since the module may go on to write in place."""
+    return tensor.to(torch.float32, copy=True)
 
 
 def read_product(name: str, args: Sequence[Any], kwargs: dict[str, Any], result: Tensor) -> Product | None:

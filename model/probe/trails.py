@@ -3,17 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
 
+from .layout import Layout
 from .products import Product
 
 MASKED_BELOW = -5e3  # an added number this low is a mask (−1e4, −1e9, −∞), not a bias
 
-_PERMUTES = {"permute", "transpose", "swapaxes", "swapdims", "movedim", "moveaxis", "t", "T", "mT"}
-_RESHAPES = {"view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "squeeze", "unsqueeze"}
+_PERMUTES = {"permute", "transpose", "swapaxes", "swapdims", "movedim", "moveaxis", "t", "T", "mT", "mH", "adjoint"}
+_RESHAPES = {"view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "ravel", "squeeze", "unsqueeze"}
 _MASKS = {"masked_fill", "where", "tril", "triu"}
 _SUMS = {"add", "radd", "iadd", "sub", "isub"}
 _TAKES_ONLY_A_SHAPE = {"type_as", "to", "view_as", "reshape_as", "expand_as"}
@@ -30,18 +31,18 @@ class Heard:
     weights: Tensor
     values: Tensor  # (N, Tk, d)
     heads: Tensor  # (N, Tq, d)
+    softmax_over: Literal["keys", "queries", "heads", "batch"] = "keys"  # any other is a mistake
 
 
 @dataclass(frozen=True)
 class Trail:
-    """Where a tensor came from, and which of its axes are the rows and columns of its matrices."""
+    """Where a tensor came from, and how its matrices lie in it."""
 
-    rows: int
-    columns: int
+    layout: Layout
     product: Product | None = None  # before the softmax: the product that made it
     unmasked: Tensor | None = None  # before the softmax: what it would be if no mask had been applied
     exponentiated: bool = False
-    softmax: int | None = None  # after the softmax: which one of the pass. Rows are then queries, and columns keys.
+    softmax: int | None = None  # after the softmax: which one of the pass
 
 
 def without_mask(added: Tensor) -> Tensor:
@@ -53,46 +54,33 @@ def follow(
     trail: Trail, at: int, name: str, function: Callable[..., Any], args: Sequence[Any], kwargs: Any, result: Tensor
 ) -> Trail | None:
     """The trail of `result`, given that of `args[at]`. None if it is no longer the same matrices."""
-    before = args[at]
+    layout, unmasked = trail.layout, trail.unmasked
     if name.endswith("_like") or name.startswith("new") or (at and name in _TAKES_ONLY_A_SHAPE):
         return None
-    if name in _PERMUTES:
+    if result.numel() != math.prod(layout.shape):
+        return None
+    if name in _PERMUTES or (name == "einsum" and len(args) == 2):
         # Every axis of this stand-in has its own size, so the shape that comes out tells where each one went.
-        stand_in = torch.empty(()).expand(*range(2, before.ndim + 2))
-        order = [size - 2 for size in function(stand_in, *args[1:], **kwargs).shape]
-        heads = [axis for axis in order if axis not in (trail.rows, trail.columns) and before.shape[axis] > 1]
-        if heads != sorted(heads):
+        stand_in = torch.empty(()).expand(*range(2, len(layout.shape) + 2))
+        order = [size - 2 for size in function(*args[:at], stand_in, *args[at + 1 :], **kwargs).shape]
+        if not layout.axes or len(order) != len(layout.shape):
             return None
-        rows, columns = order.index(trail.rows), order.index(trail.columns)
-    else:
-        if result.numel() != before.numel():
-            return None
-        if name not in _RESHAPES and result.shape[-before.ndim :] != before.shape:
-            return None
-        columns = _axis_after(before.shape, result.shape, trail.columns, None)
-        rows = _axis_after(before.shape, result.shape, trail.rows, columns)
-        if rows is None or columns is None:
-            return None
+        return replace(
+            trail, layout=layout.permuted(order), unmasked=None if unmasked is None else unmasked.permute(order)
+        )
+    if name not in _RESHAPES and _squeezed(result.shape) != _squeezed(layout.shape):
+        return None
 
-    unmasked = trail.unmasked
-    if unmasked is not None and name in _MASKS:
+    if unmasked is not None and (name in _MASKS or name in _RESHAPES):
         unmasked = unmasked.reshape(result.shape)
     elif unmasked is not None and (result is kwargs.get("out") or (at and result is args[0])):
         unmasked = result.clone()  # written into another tensor, which doing it again would spoil
     elif unmasked is not None:
         others = [without_mask(each) if name in _SUMS and isinstance(each, Tensor) else each for each in args]
-        # Cloned in case the function works in place.
-        unmasked = function(
-            *others[:at], unmasked.clone().reshape(before.shape).contiguous(), *others[at + 1 :], **kwargs
-        )
+        unmasked = function(*others[:at], unmasked.clone(), *others[at + 1 :], **kwargs)  # which may work in place
     exponentiated = trail.exponentiated or name in ("exp", "exp2")
-    return replace(trail, rows=rows, columns=columns, unmasked=unmasked, exponentiated=exponentiated)
+    return replace(trail, layout=layout.reshaped(result.shape), unmasked=unmasked, exponentiated=exponentiated)
 
 
-def _axis_after(old: torch.Size, new: torch.Size, axis: int, taken: int | None) -> int | None:
-    """Where an axis is after a reshape. One of size 1 could be in several places, and is taken not to have moved."""
-    for place in (axis + len(new) - len(old), axis, *range(len(new))):
-        free = 0 <= place < len(new) and place != taken
-        if free and new[place] == old[axis] and math.prod(new[:place]) == math.prod(old[:axis]):
-            return place
-    return None
+def _squeezed(shape: Sequence[int]) -> list[int]:
+    return [size for size in shape if size != 1]

@@ -22,6 +22,15 @@ SENTENCES = {
         "The model gave NaN instead of probabilities at step {step}. Its weights are damaged, or it diverged."
     ),
     "ended at once": mark("The model ended at once, so the output is empty. A minimum number of steps makes it go on."),
+    "unheeded": mark(
+        "attnscope decodes without these settings of the model's own, so transformers may write otherwise: {settings}"
+    ),
+    "languages": mark(
+        "Read as {source} and written as {target}. --source-language and --target-language choose others."
+    ),
+    "no chat": mark(
+        "This model has a chat template, which --chat applies. Without it, the model only continues the text."
+    ),
     # On a comparison
     "other output vocabulary": mark("The two models have different output vocabularies, so their steps don't match."),
     "other source vocabulary": mark("The two models have different source vocabularies, so their columns don't match."),

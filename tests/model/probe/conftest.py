@@ -87,9 +87,27 @@ def dropout_always(q, k, v, hide):
     return F.dropout(weights, 0.5) @ v, weights
 
 
+def rows_flattened(q, k, v, hide):
+    """Masks rows of a flat view in place, as helpers for lengths do."""
+    scores = torch.bmm(q[0], k[0].transpose(1, 2)) / 2
+    rows = scores.reshape(-1, scores.shape[-1])
+    rows[hide[0].expand_as(scores).flatten(0, 1)] = -1e6
+    weights = F.softmax(rows.reshape(scores.shape), dim=-1)
+    return torch.bmm(weights, v[0])[None], weights[None]
+
+
+def shuffled(q, k, v, hide):
+    """Heads change places, and the softmax is taken over a flat table with its keys first."""
+    scores = (q @ k.mT / 2).masked_fill(hide, -torch.inf).ravel().view(2, 2, *hide.shape[-2:])
+    table = torch.einsum("abij->jiba", scores).contiguous().flatten(1).double()
+    weights = table.softmax(0).float().unflatten(1, (-1, 2, 2)).permute(2, 3, 1, 0)[None]  # (1, b, a, Tq, Tk)
+    heads = weights[0] @ v[0].unflatten(0, (2, 2)).transpose(0, 1)
+    return tuple(each.transpose(0, 1).flatten(0, 1)[None] for each in (heads, weights[0]))
+
+
 WAYS = [
     *(textbook, in_place, assigned, added, chosen, folded, einsum_masked_first),
-    *(sequence_first, keys_first, head_by_head, fused, dropout_always),
+    *(sequence_first, keys_first, head_by_head, fused, dropout_always, rows_flattened, shuffled),
 ]
 
 
