@@ -12,13 +12,14 @@ from ..support.errors import AttnscopeError
 from ..support.language import mark, tr
 from ..support.remark import Remark, remark
 from ..transformer.transformer import Transformer
+from .chat import answer, question
 from .lexicon import Lexicon
 from .network import AbsentNetwork, Network, Traits, traits_of
 from .normalising import normalised
 from .settings import Settings
 from .speed import speed_up
 from .timeline import Timeline
-from .tokens import Sentence, Vocabulary, count_scripts
+from .tokens import START, Sentence, Vocabulary, count_scripts
 
 MAX_CHARACTERS = 100_000  # checked before tokenizing, so that a pasted book is refused at once
 
@@ -106,21 +107,39 @@ class Checkpoint:
             merged["min_steps"] = min(merged["min_steps"], merged.get("max_steps", Settings.max_steps))
         if "max_steps" not in options and isinstance(merged.get("min_steps"), int):
             merged["max_steps"] = min(1024, max(merged["min_steps"], merged.get("max_steps", Settings.max_steps)))
+        if languages := self.vocabulary.languages:
+            merged |= languages.settled(merged, options)
+        elif self.has_weights and (merged.get("source_language") or merged.get("target_language")):
+            text = tr("{name} has no language tokens, so it takes no source or target language.")
+            raise AttnscopeError(text.format(name=self.name))
         return Settings(**merged)
 
     def lead(self, source: Sentence) -> tuple[int, ...]:
         """What the decoder reads before it has chosen anything: the start token, or the prompt."""
-        return source.ids if self.traits.decoder_only else (self.vocabulary.start_id,)
+        return source.ids if self.traits.decoder_only else source.opening[:1] or (self.vocabulary.start_id,)
+
+    def lead_labels(self, source: Sentence) -> tuple[str, ...]:
+        if self.traits.decoder_only:
+            return source.labels
+        return (self.vocabulary.label(source.opening[0]) if len(source.opening) == 1 else START,)
 
     def room(self, source: Sentence) -> int:
         """The most steps that the decoder has positions for."""
         return self.traits.max_positions - len(self.lead(source)) + 1
 
-    def read(self, text: str) -> Sentence:
-        """Normalise and tokenize a source, or say why the model can't take it."""
+    def read(self, text: str, settings: Settings | None = None) -> Sentence:
+        """Normalise and tokenize a source, or say why the model can't take it. `settings` give chat and languages."""
+        vocabulary, settings = self.source_vocabulary, settings or self.settings()
+        if settings.chat and self.has_weights and not vocabulary.chat_template:
+            raise AttnscopeError(
+                tr("{name} has no chat template. Turn chat off to give the text as it is.").format(name=self.name)
+            )
 
         def encode(text: str) -> Sentence:
-            return self.source_vocabulary.encode(normalised(text, self.lexicon))
+            if settings.chat and vocabulary.chat_template:
+                return question(vocabulary, text)
+            languages = settings.source_language, settings.target_language
+            return vocabulary.encode_source(normalised(text, self.lexicon), *languages)
 
         sentence = self._checked(mark("sentence"), text, encode, self.traits.max_source)
         only_end = sentence.ids == (self.source_vocabulary.end_id,) and not self.traits.decoder_only
@@ -128,13 +147,26 @@ class Checkpoint:
             raise AttnscopeError(tr("The sentence is empty. Type something for the model to read."))
         return sentence
 
+    def reads_alike(self, source: Sentence, settings: Settings) -> bool:
+        """Whether this model's tokenizer gives a stored source's ids. A template may hold the date, so none is run."""
+        vocabulary, languages = self.source_vocabulary, (settings.source_language, settings.target_language)
+        if settings.chat:
+            return bool(vocabulary.chat_template) and vocabulary.encode_bare(source.text).ids == source.ids
+        known = {"", *(vocabulary.languages.tokens if vocabulary.languages else ())}
+        return known >= set(languages) and vocabulary.encode_source(source.text, *languages).ids == source.ids
+
     def read_target(self, text: str, source: Sentence) -> Sentence:
         """Tokenize a given output: the tokens to predict."""
         if not text.strip():
             raise AttnscopeError(tr("The target is empty. Type the output that the model should follow."))
-        continued = partial(self.vocabulary.encode_continuation, source)
-        encode = continued if self.traits.decoder_only else self.vocabulary.encode_target
-        return self._checked(mark("target"), text, encode, self.room(source))
+        vocabulary = self.vocabulary
+        if not self.traits.decoder_only:
+            encode = vocabulary.encode_translation
+        elif source.template and vocabulary.chat_template:
+            encode = partial(answer, vocabulary)
+        else:
+            encode = vocabulary.encode_continuation
+        return self._checked(mark("target"), text, partial(encode, source), self.room(source))
 
     def _checked(self, role: str, text: str, encode: Callable[[str], Sentence], limit: int) -> Sentence:
         if len(text) > MAX_CHARACTERS:

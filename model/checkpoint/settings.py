@@ -24,6 +24,7 @@ MASK_MISTAKES: dict[str | None, Hidden] = {"no-mask": "nothing", "zero-mask": "n
 UNCACHED_MISTAKES = (*MASK_MISTAKES, "cross-to-decoder")  # they change earlier positions, or have other keys
 # Each with its value when off.
 CACHE_LIMITS: dict[str, Any] = {"cache_window": 0, "cache_sinks": 0, "evict": ()}
+READING = ("prefix", "chat", "source_language", "target_language")  # how a text is put to the model
 WHAT_IFS: dict[str, Any] = {"ablate": (), "hide": (), "mistake": None, **CACHE_LIMITS}
 
 
@@ -106,6 +107,9 @@ class Settings:
     min_length: int = 0  # a decoder-only model's own limits, which count the prompt; 0 is off
     max_length: int = 0
     prefix: str = ""  # goes before the source, for T5's tasks
+    chat: bool = False  # the text is a user's message in the model's chat template
+    source_language: str = ""  # these two are for a model that has a token for each language
+    target_language: str = ""
     target: str | None = None  # follow this output instead of choosing one
     no_cache: bool = False
 
@@ -141,6 +145,8 @@ class Settings:
                     early_stopping=self.early_stopping
                 )
             )
+        if not isinstance(self.chat, bool):
+            raise AttnscopeError(tr("chat must be true or false, not {chat}.").format(chat=self.chat))
         for text in self.ablate:
             parse_head(text)
         if self.hide and self.hide[0] < 0:
@@ -169,6 +175,11 @@ class Settings:
     @property
     def what_ifs(self) -> bool:
         return bool(self.ablate or self.hide or self.mistake or self.limits_cache)
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The options that put another text to the model in the same way."""
+        return {name: getattr(self, name) for name in READING}
 
     @property
     def limits_cache(self) -> bool:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from tokenizers import Tokenizer
+
+from .languages import Languages
 
 WORD_START = "▁"  # how tokenizers spell a space
 SPACE = "␣"
@@ -22,10 +24,19 @@ class Sentence:
     ids: tuple[int, ...]
     labels: tuple[str, ...]
     unknown: tuple[str, ...]  # the pieces of text that became the unknown token
+    template: tuple[tuple[int, int], ...] = ()  # where each stretch of a chat template's own tokens starts and stops
+    opening: tuple[int, ...] = ()  # where it was read for a target language: the start token, as far as that language's
+
+    def __post_init__(self) -> None:
+        edges = [0, *(edge for stretch in self.template for edge in stretch), len(self.ids)]
+        if edges != sorted(edges):
+            raise ValueError("the template lies outside the sentence")
 
 
 class Vocabulary:
     other_end_ids: tuple[int, ...] = ()  # a chat model may end a turn and a text with different tokens
+    chat_template: Callable[[list[dict[str, str]]], str] | None = None  # from messages, each a role and content
+    languages: Languages | None = None
 
     def __init__(
         self, tokenizer: Tokenizer, *, start_id: int, end_id: int, pad_id: int, unknown_id: int | None
@@ -57,6 +68,18 @@ class Vocabulary:
     def encode(self, text: str) -> Sentence:
         return self._sentence(text, self._split(text))
 
+    def encode_bare(self, text: str) -> Sentence:
+        """With no start or end token added."""
+        return self._sentence(text, self._split(text, add_special_tokens=False))
+
+    def encode_source(self, text: str, source_language: str, target_language: str) -> Sentence:
+        """The two are among `languages`, or blank."""
+        return self.encode(text)
+
+    def encode_translation(self, source: Sentence, text: str) -> Sentence:
+        """The target `text`, in the language that `source` was read for."""
+        return self.encode_target(text)
+
     def _split(self, text: str, add_special_tokens: bool = True) -> list[tuple[int, str]]:
         """Each token, and the piece of text that it stands for."""
         encoding = self.tokenizer.encode(text, add_special_tokens=add_special_tokens)
@@ -78,7 +101,9 @@ class Vocabulary:
     def encode_continuation(self, prompt: Sentence, text: str) -> Sentence:
         """The same, for a decoder-only model that has read `prompt`. No start or end token is added."""
         attached = text[0].isspace() or text[0] in ",.;:!?)，。" or script(text[0]) == "Chinese"
-        text = text if attached or prompt.text[-1].isspace() else " " + text  # the space between two words
+        return self.encode_after(prompt, text if attached or prompt.text[-1].isspace() else " " + text)
+
+    def encode_after(self, prompt: Sentence, text: str) -> Sentence:
         # After the prompt, because some tokenizers put a space of their own before whatever comes first.
         before, both = (self._split(each, add_special_tokens=False) for each in (prompt.text, prompt.text + text))
         joins = [token for token, _ in both[: len(before)]] == [token for token, _ in before]

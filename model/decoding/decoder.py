@@ -105,7 +105,7 @@ class Decoder:
 
 def prepare(checkpoint: Checkpoint, text: str, settings: Settings) -> tuple[Sentence, Settings]:
     """The source as the model reads it, and settings that stay within the model's positions."""
-    source = checkpoint.read(settings.with_prefix(text) if text.strip() else "")
+    source = checkpoint.read(settings.with_prefix(text) if text.strip() else "", settings)
     what_if.check(checkpoint.model, settings, len(source.ids))
     if unknown := [token for token in settings.named_tokens if not 0 <= token < checkpoint.output_size]:
         raise AttnscopeError(

@@ -15,7 +15,7 @@ def refine_opening_heads(worker: Worker, feed: SceneFeed, *, wanted: bool) -> No
     if not (wanted and feed.scene):
         return
     checkpoint, first_guess = feed.scene.run.checkpoint, feed.scene.heads
-    prefix = feed.scene.run.settings.prefix
+    reading = feed.scene.run.settings.reading
 
     def receive(picked: dict[Kind, tuple[int, int]]) -> None:
         for kind, place in picked.items():
@@ -23,5 +23,5 @@ def refine_opening_heads(worker: Worker, feed: SceneFeed, *, wanted: bool) -> No
                 feed.move(navigation.with_head, Head(kind, *place))
 
     if checkpoint.has_weights and checkpoint.about.self_head is None:
-        work = partial(refine_heads, checkpoint, checkpoint.settings(prefix=prefix))
+        work = partial(refine_heads, checkpoint, checkpoint.settings(**reading))
         worker.submit("heads", work, receive, lambda _: None, priority=Priority.BACKGROUND)

@@ -81,6 +81,7 @@ class CardDisplay(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     top_k: Annotated[int, Meta(ge=1, le=100)] | None = None
     merge_words: bool | None = None
     hide_special: bool | None = None
+    fold_template: bool | None = None
     stretch: bool | None = None
     whole_tree: bool | None = None
     cell: tuple[Literal["self", "cross"], Index, Index] | None = None

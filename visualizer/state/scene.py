@@ -28,6 +28,7 @@ class Display:
     top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     merge_words: bool = False
     hide_special: bool = False
+    fold_template: bool = False  # each stretch of a chat template's tokens is shown as one
     glosses: bool = False
     stretch: bool = False  # colours run up to the map's largest weight, and not to 1
     guess: bool = False  # hide each step's outcome until it is revealed

@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 import numpy as np
 from numpy.typing import NDArray
 
+from ...checkpoint.tokens import START
 from ...decoding.run import Floats, Run
 from .maps import rows_along, stack
 from .words import texts_of
@@ -25,7 +26,12 @@ def word_alignment(run: Run) -> list[tuple[int, int]]:
         return []
     before = len(run.source.text.split()) - len(run.typed.split()) if settings.prefix else 0
     typed = " ".join([*run.source.text.split()[:before], run.typed])
-    source = _words_at(run.source.labels, checkpoint.source_vocabulary.in_letters, typed) - before
+    labels = list(run.source.labels)
+    if run.source.template:
+        before, typed = len(settings.prefix.split()), settings.with_prefix(run.typed)
+        for start, stop in run.source.template:
+            labels[start:stop] = [START] * (stop - start)  # like any marker, they belong to no word
+    source = _words_at(labels, checkpoint.source_vocabulary.in_letters, typed) - before
     output = _words_at(run.output_tokens, checkpoint.vocabulary.in_letters, settings.target or run.text)
     if source.max() < 0 or output.max() < 0:
         return []

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from ...checkpoint.catalog import bundled_folder
 from ...checkpoint.checkpoint import Checkpoint
+from ...checkpoint.languages import language_of
 from ...checkpoint.lexicon import Glossary, Lexicon
 from ...checkpoint.tokens import CONTINUES, is_special
 from ...decoding.run import Run
@@ -55,6 +56,8 @@ def glosser_for(run: Run, into: str, *, source: bool) -> Glosser | None:
     """None if that side is in the reader's language already, or in one that no glossary covers."""
     checkpoint = run.checkpoint
     languages = checkpoint.about.languages or TASK_LANGUAGES.get(run.settings.prefix.strip(": "), ())
+    if run.settings.target_language:
+        languages = language_of(run.settings.source_language), language_of(run.settings.target_language)
     if not languages or (language := languages[0 if source else -1]) == into:
         return None
     in_letters = (checkpoint.source_vocabulary if source else checkpoint.vocabulary).in_letters

@@ -41,7 +41,7 @@ def padded_batch(run: Run, tokens: Sequence[int], other_source: str, other_targe
     model, checkpoint = engine_of(run), run.checkpoint
     if checkpoint.traits.decoder_only:
         raise AttnscopeError(tr("This model has no encoder, so it has no pairs to pad."))
-    settings = checkpoint.settings(prefix=run.settings.prefix)
+    settings = checkpoint.settings(**run.settings.reading)
     source, settings = prepare(checkpoint, other_source, settings)
     if other_target.strip():
         other = list(checkpoint.read_target(other_target, source).ids)

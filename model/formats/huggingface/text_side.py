@@ -1,15 +1,19 @@
 """All that a Hugging Face folder says about text: its vocabularies, and its own generation settings."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...checkpoint.languages import language_of
 from ...checkpoint.tokens import NO_TOKEN, Vocabulary
 from ...support.errors import AttnscopeError
 from ...support.language import tr
+from .chat_template import rendered
 from .generation import SpecialIds, read_generation
-from .pieces import TransformersVocabulary
+from .languages import read_languages
 from .quiet import quietly
 from .tokenizer_files import open_tokenizer
+from .vocabulary import TransformersVocabulary
 
 
 class TextSide(NamedTuple):
@@ -32,10 +36,20 @@ def read_text_side(name: str, folder: Path, tokenizer_folder: Path, config: Any,
         if len(vocabulary) > count:
             text = tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.")
             raise AttnscopeError(text.format(name=name, rows=count))
-    return TextSide(source, target, defaults, getattr(tokenizer, "source_lang", None))
+    if tokenizer.chat_template:
+        source.chat_template = partial(rendered, name, tokenizer)
+    language = getattr(tokenizer, "source_lang", None)
+    if config.is_encoder_decoder and (languages := read_languages(tokenizer, min(rows))):
+        source.take_languages(languages)
+        target.take_languages(languages)
+        own = languages.code_of(special.start if languages.starts else defaults.get("forced_first"))
+        named = {"source_language": languages.source, "target_language": own}
+        defaults |= {field: code for field, code in named.items() if code}
+        language = language_of(languages.source) or None
+    return TextSide(source, target, defaults, language)
 
 
-def _both_sides(tokenizer: Any, special: SpecialIds, rows: tuple[int, int]) -> tuple[Vocabulary, Vocabulary]:
+def _both_sides(tokenizer: Any, special: SpecialIds, rows: tuple[int, int]) -> tuple[TransformersVocabulary, ...]:
     read = written = tokenizer.get_vocab()
     if getattr(tokenizer, "separate_vocabs", False):  # Marian
         written = tokenizer.target_encoder
