@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
@@ -54,7 +54,13 @@ class Card(QFrame):
         self.toggle.setToolTip(tr("Show the other cards again (Esc)") if enlarged else tr("Enlarge this card"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Links that don't fit fold into a menu."""
+        if self.isVisible():  # showing a link lays the page out again, and the layout under way would then undo that
+            QTimer.singleShot(0, self, self._fold_links)
+        else:
+            self._fold_links()
+
+    def _fold_links(self) -> None:
+        """Those that don't fit go into a menu."""
         parts = (self._heading.itemAt(index) for index in range(self._heading.count()))
         widgets = [
             widget

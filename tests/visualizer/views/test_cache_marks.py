@@ -153,6 +153,15 @@ def test_twenty_samples(user):
     assert f"I want to{user.scene.run.text}" == rows[2][1] and user.scene.at_end and view.outcomes(user.scene) is before
 
 
+def test_sampling_stops_when_its_card_is_left(user):
+    user.open("tiny-gpt", "I want to")
+    with user.slow_steps():
+        user.window.show_view("spread")
+        assert user.session.feed.answers.busy
+        user.window.show_view("next")
+        assert not user.session.feed.answers.busy
+
+
 def test_unsure_steps_stand_out_and_a_key_finds_them(user, truth):
     user.open(text="He never called the plumber back.", step=-1)
     run, ribbon = user.scene.run, user.window.page.ribbon

@@ -1,5 +1,7 @@
 """What sampling writes with twenty seeds."""
 
+from PySide6.QtGui import QHideEvent
+
 from ....model.analysis.hypothesis.spread import SAMPLES, Outcome, seeds_around
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -55,6 +57,9 @@ class SpreadView(TableView):
     def table(self, scene: Scene) -> Table:
         rows = ([len(each.seeds), each.text, " ".join(map(str, each.seeds))] for each in self.outcomes(scene))
         return [["count", "output", "seeds"], *rows]
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.feed.answers.leave_off()
 
 
 def _is_sampled(scene: Scene) -> bool:
