@@ -1,3 +1,4 @@
+import gc
 import os
 
 from attnscope.model.support.errors import AttnscopeError
@@ -10,6 +11,13 @@ from user import User
 
 from attnscope.model import load
 from attnscope.model.training.tasks import Task
+
+
+@pytest.fixture(scope="module", autouse=True)
+def libraries_frozen():
+    """As the launcher does. Otherwise each collection visits the million objects of torch, Qt and transformers."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

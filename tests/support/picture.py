@@ -3,7 +3,6 @@
 import copy
 import math
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -74,7 +73,9 @@ class Picture:
     def colour(self, x, y, across=0.0, down=0.0):
         """The commonest around a point, so that digits and outlines don't count."""
         patch = self.pixels[int(y - down) : int(y + down) + 1, int(x - across) : int(x + across) + 1]
-        return np.array(Counter(map(tuple, patch.reshape(-1, 3))).most_common(1)[0][0])
+        colours = patch.reshape(-1, 3)
+        _, firsts, counts = np.unique(colours @ [65536, 256, 1], return_index=True, return_counts=True)
+        return colours[firsts[counts == counts.max()].min()]
 
     def level(self, tone, *place):
         """How far the colour there is from the card's to the tone."""

@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
@@ -75,10 +75,12 @@ class User:
 
     def until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
+        pulse = QTimer(interval=10)  # for a condition that no event announces
+        pulse.start()
         while not condition():
             assert time.monotonic() < deadline, "the window never got there"
-            self.app.processEvents()
-            time.sleep(0.001)
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        pulse.stop()
 
     def settle(self):
         """Until all is computed and painted. Painting may itself ask for more."""

@@ -12,25 +12,27 @@ from attnscope.visualizer.style.translation import current_language
 from attnscope.visualizer.views.registry import VIEWS
 
 LONG = "When I came home, my brother had already eaten the whole cake."
+SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
 FILTERS = {"repetition_penalty": 1.25, "min_steps": 4, "temperature": 1.25, "top_k": 100, "top_p": 0.95, "min_p": 0.05}
 
 
-@pytest.fixture(params=[(1024, 768), (1280, 720), (1920, 1080)], ids=lambda size: "{}x{}".format(*size))
-def size(request):
-    return request.param
-
-
 @pytest.fixture(params=["en", "zh_CN"])
-def check(request, user, size):
-    """Notes the faults of what is on screen. The test fails at its end, with all of them."""
+def check(request, user):
+    """Notes the faults of what is on screen, at each size. The test fails at its end, with all of them."""
     user.window.set_language(request.param)
-    user.window.resize(*size)
     found = {}
 
     def check(where, surface=None):
-        user.settle().window.notice.dismiss()
-        for fault in faults_in(surface or user.surface):
-            found.setdefault(fault, where)
+        surface = surface or user.surface
+        for size in SIZES[:: -1 if surface.size().toTuple() == SIZES[-1] else 1]:  # to and fro, since restyling is slow
+            surface.resize(*size)
+            if surface.size().toTuple() != size:  # the larger type held it back, and has shrunk since
+                user.settle()
+                surface.resize(*size)
+            user.settle().window.notice.dismiss()
+            assert surface.size().toTuple() == size
+            for fault in faults_in(surface):
+                found.setdefault(fault, f"{where}, at {size}")
 
     check.found = found
     return check
@@ -40,14 +42,13 @@ def report(check):
     assert not check.found, "\n" + "\n".join(f"@{where}: {fault}" for fault, where in check.found.items())
 
 
-def present(user, size):
+def present(user):
     user.window.preferences.transitions = False
     user.window.present()
     user.surface.showNormal()
-    user.surface.resize(*size)
 
 
-def test_every_page_and_view(user, check, size):
+def test_every_page_and_view(user, check):
     work = user.window.work
     work.training.change(steps=2, mistake="no-mask")
     work.training.start()
@@ -62,7 +63,7 @@ def test_every_page_and_view(user, check, size):
         user.window.show_page("decode")
         user.window.page.enlarge("next")
         check("the filters")
-    present(user, size)
+    present(user)
     for key in [*KEYS, "?", "?"]:
         user.press(key)
         check(f"projector {key}")
@@ -81,7 +82,7 @@ def test_every_page_and_view(user, check, size):
     report(check)
 
 
-def test_with_glosses_and_notes(user, check, size):
+def test_with_glosses_and_notes(user, check):
     user.session.feed.set_display(glosses=True)
     cases = [("en-de", f"{LONG.upper()} Priya Quokka Zorblat"), ("zh-en", "你明天想和我一起去公園嗎？")]
     for checkpoint, text in cases:
@@ -89,7 +90,7 @@ def test_with_glosses_and_notes(user, check, size):
         for name in ("decode", "encoder", "tree", "what-if", "forcing", "why", "compare"):
             user.window.show_view(name)
             check(f"{checkpoint} {name}")
-    present(user, size)
+    present(user)
     for checkpoint, text in cases:
         user.open(checkpoint, text, step=-2)
         for key in "1346":
@@ -98,9 +99,9 @@ def test_with_glosses_and_notes(user, check, size):
     report(check)
 
 
-def test_every_lesson_card(user, check, size):
+def test_every_lesson_card(user, check):
     player = user.window.player
-    present(user, size)
+    present(user)
     for number, lesson in enumerate(player.course(), 1):
         for index, card in enumerate(lesson.cards):
             player.play(lesson, index)
@@ -115,7 +116,7 @@ def test_every_lesson_card(user, check, size):
     report(check)
 
 
-def test_the_editor_under_every_view(user, check, size):
+def test_the_editor_under_every_view(user, check):
     window, ask = user.window, user.session.feed.asked.emit
     ask(EditLesson())
     check("a new lesson")
