@@ -15,6 +15,7 @@ from ...model.checkpoint.settings import MISTAKES, OPTIONS, STRATEGIES, Settings
 from ...model.support.errors import AttnscopeError
 from ..export.formats import FORMATS, MAX_FIGURE_SIDE
 from ..views.registry import VIEWS
+from .text import text_or_input
 
 FIGURES = ("window", *VIEWS)
 MODEL_OPTIONS = ("checkpoint", "weights", "tokenizer")  # together they name a model
@@ -74,13 +75,23 @@ def _parser(command: str) -> Parser:
             epilog=f"commands, each with its own --help:\n{listing}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        parser.add_argument("text", metavar="TEXT", nargs="?", help="the source sentence, a saved run or a lesson")
+        parser.add_argument(
+            "text",
+            metavar="TEXT",
+            nargs="?",
+            type=text_or_input,
+            help="the source sentence, a saved run or a lesson; - reads standard input",
+        )
     else:
         parser = Parser(prog=f"attnscope {command}", description=COMMANDS[command].capitalize() + ".")
 
     if command in ("decode", "explain", "figure"):
         parser.add_argument(
-            "text", metavar="TEXT", nargs="?" if command == "figure" else None, help="the source sentence"
+            "text",
+            metavar="TEXT",
+            nargs="?" if command == "figure" else None,
+            type=text_or_input,
+            help="the source sentence; - reads standard input",
         )
     if command in ("train", "evaluate"):
         parser.add_argument(
@@ -144,7 +155,13 @@ def _add_decoding_options(parser: Parser) -> None:
         flag, metavar = "--" + name.replace("_", "-"), "N" if isinstance(default, int) else "X"
         parser.add_argument(flag, type=type(default), metavar=metavar, help=f"{purpose} (default: {default})")
     parser.add_argument("--prefix", metavar="TEXT", help="goes before every source, for T5's tasks")
-    parser.add_argument("--chat", action="store_true", default=None, help="put the text in the model's chat template")
+    parser.add_argument(
+        "--chat",
+        action=argparse.BooleanOptionalAction,
+        help="put the text in the model's chat template (default: only in the window)",
+    )
+    parser.add_argument("--source-language", metavar="CODE", help="for M2M100, NLLB and mBART: the text's, such as de")
+    parser.add_argument("--target-language", metavar="CODE", help="and the output's")
     parser.add_argument("--target", metavar="TEXT", help="follow this output, all positions at once, as training does")
     parser.add_argument("--no-cache", action="store_true", default=None, help="recompute the whole prefix at each step")
     parser.add_argument(
@@ -174,6 +191,9 @@ def _add_figure_options(parser: Parser) -> None:
     parser.add_argument("--head", metavar="H", type=_index_or_mean, help="from 0, or mean")
     parser.add_argument("--method", choices=get_args(Method), help=f"of the view why (default: {DEFAULT_METHOD})")
     parser.add_argument("--size", metavar="WxH", type=_size, help="in pixels (default: 1920x1080; a lesson: 1280x720)")
+    parser.add_argument(
+        "--fold-template", action="store_true", help="show each stretch of a chat template's tokens as one"
+    )
     parser.add_argument("--glosses", action="store_true", help="show what each foreign word means")
     parser.add_argument(
         "--language", choices=["en", "zh_CN"], default="en", help="of the words, and of a numbered lesson"

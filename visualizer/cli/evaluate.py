@@ -14,6 +14,7 @@ from ..style.remarks import worded
 from .arguments import given_settings
 from .messages import say
 from .shared import checkpoint_of, idle_options, limit_advice, pairs_of, task_of
+from .text import say_languages
 
 
 def _score_lines(checkpoint: Checkpoint, lines: list[str], arguments: Namespace) -> None:
@@ -30,6 +31,7 @@ def run(arguments: Namespace) -> None:
     for note in idle_options(arguments):
         say(note)
     checkpoint = checkpoint_of(arguments)
+    say_languages(checkpoint, arguments)
     if checkpoint.traits.decoder_only and not (task_of(arguments) or arguments.targets):
         lines, _ = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
         if texts := [line for line in lines if isinstance(line, str)]:

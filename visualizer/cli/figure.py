@@ -48,7 +48,17 @@ def _lesson(session: "Session", arguments: Namespace) -> None:
     from ..style.theme import THEMES
 
     refuse_options(
-        arguments, "a lesson", *MODEL_OPTIONS, "view", "step", "layer", "head", "glosses", "method", "versus"
+        arguments,
+        "a lesson",
+        *MODEL_OPTIONS,
+        "view",
+        "step",
+        "layer",
+        "head",
+        "glosses",
+        "fold_template",
+        "method",
+        "versus",
     )
     if arguments.lesson.isdecimal():
         course = bundled_lessons(arguments.language)
@@ -85,7 +95,9 @@ def _figure(session: "Session", arguments: Namespace) -> None:
     if suffix in (".png", ".pdf", ".gif") and (hint := font_hint(scene.run.source.text, scene.run.text)):
         say(hint)
     session.feed.set_display(
-        glosses=arguments.glosses or scene.display.glosses, method=arguments.method or scene.display.method
+        glosses=arguments.glosses or scene.display.glosses,
+        fold_template=arguments.fold_template or scene.display.fold_template,
+        method=arguments.method or scene.display.method,
     )
     if arguments.versus is not None:
         session.feed.move(navigation.with_versus, token_for(scene.run.checkpoint, arguments.versus))

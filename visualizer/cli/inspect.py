@@ -28,6 +28,7 @@ from .arguments import given_settings
 from .messages import say
 from .outputs import check_output, is_report
 from .shared import pairs_of
+from .text import say_languages
 
 BATCH_TOKENS = 1024  # no key press is waiting here
 COLUMNS = (
@@ -75,6 +76,7 @@ def _lines(arguments: Namespace) -> Sequence[Example] | None:
 
 def _inspect(name: str, weights: str | None, lines: Sequence[Example] | None, arguments: Namespace) -> Result:
     def job(checkpoint: Checkpoint) -> Job[Result]:
+        say_languages(checkpoint, arguments)
         settings, notes = settings_for(checkpoint, lines, given_settings(arguments))
         corpus = yield from within(read_corpus(checkpoint, lines, settings, BATCH_TOKENS), 0, 0.02)
         corpus.notes += notes

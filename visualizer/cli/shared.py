@@ -17,6 +17,7 @@ from ...model.training.tasks import TASKS, Task
 from ..style.remarks import worded, worded_warnings
 from .arguments import given_settings
 from .messages import say
+from .text import say_languages
 
 
 def checkpoint_of(arguments: Namespace) -> Checkpoint:
@@ -26,6 +27,7 @@ def checkpoint_of(arguments: Namespace) -> Checkpoint:
 
 def run_of(arguments: Namespace) -> Run:
     run = decode(checkpoint_of(arguments), arguments.text, **given_settings(arguments))
+    say_languages(run.checkpoint, arguments)
     remarks = [*caveats(run), *reading_notes(run)]
     for caveat in [*worded_warnings(run.checkpoint.traits), *map(worded, remarks), *idle_options(arguments)]:
         say(caveat)

@@ -11,6 +11,8 @@ from ...model.analysis.compare import compare_runs
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.why.patching import Patching, patching
 from ...model.checkpoint.checkpoint import Checkpoint
+from ...model.checkpoint.opening import options_like
+from ...model.checkpoint.settings import READING
 from ...model.decoding.decoder import Decoder
 from ...model.decoding.run import Run, Search
 from ...model.support.language import tr
@@ -58,7 +60,7 @@ class Comparer(QObject):
     def request(self, scene: Scene) -> Request:
         own, changes = self.session.runs.shown or self.session.runs.request, self.changes(scene)
         same_training = own.same_training(Request(changes.checkpoint or own.checkpoint))
-        request = own.without(*(name for name in CHECKPOINT_OPTIONS if name != "prefix" or not same_training))
+        request = own.without(*(name for name in CHECKPOINT_OPTIONS if name not in READING or not same_training))
         if changes.checkpoint:
             tokenizer = own.tokenizer if same_training else None
             request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights, tokenizer=tokenizer)
@@ -93,6 +95,7 @@ class Comparer(QObject):
         self.checkpoint = checkpoint = checkpoints.get(request)
         if checkpoint.about.prefixes and "prefix" not in request.options and not run.checkpoint.about.prefixes:
             request = request.with_options(prefix=checkpoint.about.prefixes[0])
+        request = replace(request, options=options_like(checkpoint, run.settings) | request.options)
         second: Run = yield from decoded(checkpoints.start(request)[1])
         first, target = replace(run, searches=[Search(None, best=hypothesis.tip, done=True)]), run.settings.target
         if target is not None:  # its own output is then not on screen, and has to be decoded

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.settings import READING
 from ...model.checkpoint.typed_token import token_for
 from ...model.decoding.run import Choice, Run
 from ...model.transformer.tap import Kind
@@ -55,8 +56,8 @@ class Session(QObject):
 
     def set_options(self, gesture: object = None, **changes: Any) -> None:
         request = self.runs.request.with_options(**changes)
-        if "prefix" in changes:
-            request = request.without("hide")
+        if changes.keys() & set(READING):
+            request = request.without("hide", "evict")
         if request != self.runs.request:
             self.ask(self._here(request), gesture)
 

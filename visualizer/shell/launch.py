@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -95,7 +96,7 @@ def _begin(session: Session, request: Request | None, preferences: Preferences) 
             session.ask(Moment(Request()), then=lambda: session.runs.refuse(moment, error))
 
     session.feed.failed.connect(fall_back)
-    session.ask(moment)
+    session.ask(replace(moment, launching=True))
 
 
 @contextmanager

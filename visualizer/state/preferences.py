@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from ...model.checkpoint.settings import OPTIONS, WHAT_IFS, Settings
+from ...model.checkpoint.settings import OPTIONS, READING, WHAT_IFS, Settings
 from ...model.support.errors import AttnscopeError
 from ...model.support.files import read_json, write_atomically
 from .request import Moment, Request
 
-REMEMBERED_OPTIONS = ("strategy", "prefix", *OPTIONS)  # a what-if must not outlive the sitting that it was made in
+REMEMBERED_OPTIONS = ("strategy", *READING, *OPTIONS)  # a what-if must not outlive the sitting that it was made in
 MOST_RECENT = 8
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from ...model.analysis.hypothesis.maps import Head
 from ...model.checkpoint.catalog import split_snapshot
+from ...model.checkpoint.settings import READING
 from ...model.transformer.tap import Kind
 
 # Options that only make sense for the checkpoint, or the sentence, that they were set on.
-CHECKPOINT_OPTIONS = ("prefix", "target", "ablate", "hide", "mistake", "cache_window", "cache_sinks", "evict")
+CHECKPOINT_OPTIONS = (*READING, "target", "ablate", "hide", "mistake", "cache_window", "cache_sinks", "evict")
 SENTENCE_OPTIONS = ("target", "hide", "evict")
 
 
@@ -57,3 +58,4 @@ class Moment:
     tokens: tuple[int, ...] = ()  # the hypothesis, if it isn't the strategy's own winner
     heads: dict[Kind, Head] = field(default_factory=dict)
     branches: tuple[tuple[int, ...], ...] = ()  # as `Run.branches` gives them
+    launching: bool = False  # the window then turns chat on and picks a target language, unless the request says
