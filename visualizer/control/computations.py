@@ -56,7 +56,7 @@ class Computations:
     def heatmap(self, scene: Scene, head: Head) -> Heatmap:
         passed, display = self._passed(scene, head.kind), scene.display
         matrix = scene.hypothesis.matrix(head) if passed is None else head.pick(passed[0])
-        options = {"merge_words": display.merge_words, "hide_special": display.hide_special}
+        options = {name: getattr(display, name) for name in ("merge_words", "hide_special", "fold_template")}
         return heatmap(scene.hypothesis, scene.index, head, matrix, concealed=scene.concealed, **options)
 
     def trace(self, scene: Scene) -> dict[Key, Floats]:
@@ -160,7 +160,9 @@ class Computations:
         if versus_of(scene) is not None:
             steps[-1] = self.evidence(scene)
         shown = evidence_map(scene.hypothesis, scene.index, head, shares_over(scene.hypothesis, steps, head))
-        plain = replace(scene, display=replace(scene.display, merge_words=False, hide_special=False))
+        plain = replace(
+            scene, display=replace(scene.display, merge_words=False, hide_special=False, fold_template=False)
+        )
         return shown, reach(shown.values) or 1.0, steps_only(self.heatmap(plain, head))
 
     def parts(self, scene: Scene) -> Parts:

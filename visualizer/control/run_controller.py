@@ -9,6 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from ...model.analysis.hypothesis.maps import Head
+from ...model.checkpoint.opening import opening_options
 from ...model.decoding.run import Choice, Fate, Run, Step
 from ...model.transformer.tap import Kind
 from ..state import navigation
@@ -192,7 +193,10 @@ class RunController(QObject):
 def _first_steps(
     checkpoints: OpenCheckpoints, moment: Moment, fit_text: bool, whole: bool
 ) -> Generator[None, None, _Arrival]:
-    request, decoder = checkpoints.start(moment.request, fit_text)
+    request = moment.request
+    if fit_text or request.text is None:
+        request = replace(request, options=opening_options(checkpoints.get(request), request.options))
+    request, decoder = checkpoints.start(request, fit_text)
     growth = Growth(decoder.run, decoder)
     for due in growth.finish():
         # Wait for the step that the user was on, so that the scene doesn't jump back and forth.

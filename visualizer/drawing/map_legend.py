@@ -32,6 +32,11 @@ def draw_legend(
         first_that_fits(
             [tr("special tokens hidden, rows sum to less than 1"), tr("tokens hidden")], 11, area.width() / 2
         ): display.hide_special,
+        first_that_fits(
+            [tr("{count} template tokens folded: columns added up").format(count=shown.columns.folded), tr("folded")],
+            11,
+            area.width() / 2,
+        ): bool(shown.columns.folded),
     }
     notes, key = [*(text for text, on in chosen.items() if on), *filter(None, [note])], _mask_key(scene, shown)
     room = area.width() - text_width(" · ".join(notes), 11) - (text_width(alarm, 11, True) + 14 if alarm else 0)

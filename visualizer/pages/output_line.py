@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
+from ...model.analysis.hypothesis.heatmaps import template_folds
 from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.glosses import can_gloss
@@ -13,6 +14,7 @@ from ..state.scene import Scene
 from ..style.help import HELP
 from ..widgets.controls import HelpButton, button, label
 from ..widgets.layouts import row
+from ..widgets.lines_edit import on_one_line
 from .scene_controls import Follower
 
 
@@ -32,12 +34,17 @@ class OutputLine(Follower):
         self.glosses.setToolTip(tr("What each foreign word means, derived from the training pairs. It can be wrong."))
         self.glosses.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.glosses.clicked.connect(lambda on: feed.set_display(glosses=on))
+        self.fold = QCheckBox(tr("Fold the template"))
+        self.fold.setToolTip(tr("Show each stretch of the chat template's tokens as one, with their weights added up."))
+        self.fold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.fold.clicked.connect(lambda on: feed.set_display(fold_template=on))
         parts = (
             label(tr("As text"), "muted"),
             (self.text, 1),
             self.sample,
             self.whole,
             self.copy,
+            self.fold,
             self.glosses,
             HelpButton(tr(HELP["ribbon"])),
         )
@@ -48,10 +55,13 @@ class OutputLine(Follower):
         shown = (
             path if self.whole.isChecked() and not scene.display.guess else path[: scene.index + 1 - scene.concealed]
         )
-        prompt = scene.run.source.text.rstrip() if scene.run.checkpoint.traits.decoder_only else ""
-        if (text := prompt + scene.run.text_of(shown)) != self.text.text():
+        continued = scene.run.checkpoint.traits.decoder_only and not scene.run.settings.chat
+        prompt = scene.run.source.text.rstrip(" ") if continued else ""
+        if (text := on_one_line(prompt + scene.run.text_of(shown))) != self.text.text():
             self.text.setText(text)
         self.sample.setVisible(scene.run.settings.strategy == "sample" and scene.run.settings.target is None)
+        self.fold.setVisible(bool(template_folds(scene.run)))
+        self.fold.setChecked(scene.display.fold_template)
         self.glosses.setVisible(can_gloss(scene.run))
         self.glosses.setChecked(scene.display.glosses)
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QInputMethodEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ...model.support.language import tr
 from ..control.session import Session
@@ -13,44 +12,41 @@ from ..pages.scene_controls import strategy_switch
 from ..style.models import checkpoint_name
 from ..widgets.controls import Picker, add_choices, button
 from ..widgets.layouts import panel, row, wide
+from ..widgets.lines_edit import LinesEdit
+from .reading import ReadingControls
 
 TYPING_PAUSE = 350  # milliseconds
 
 
-class SentenceEdit(QLineEdit):
+class SentenceEdit(LinesEdit):
     """Decodes at each pause in the typing, but never text that an input method is still composing."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._composing, self._gesture = session, False, object()
+        self._session, self._gesture = session, object()
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self.setAccessibleName(tr("Source sentence"))
         self.setPlaceholderText(tr("Type a sentence"))
-        self.setMaxLength(2**24)  # Qt's default would cut a long paste silently
+        self.setToolTip(tr("Shift+Enter starts a new line"))
         self._sent: str | None = None
         self.textEdited.connect(lambda: self._pause.start())
+        self.composed.connect(self._pause.start)
         self._pause.timeout.connect(self._paused)
         self.returnPressed.connect(self._entered)
         session.runs.settled.connect(self.refresh)
         self.refresh()
 
-    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        self._composing = bool(event.preeditString())
-        super().inputMethodEvent(event)
-        if not self._composing and self.isModified():
-            self._pause.start()
-
     def refresh(self) -> None:
         """Show the run's sentence, unless that would take away what the user is typing, or has to put right."""
         text = self._session.runs.request.text or ""
         refused, self._sent = self._sent is not None and self._sent != text, None
-        if text != self.text() and not (refused or self._pause.isActive() or self._composing):
+        if text != self.text() and not (refused or self._pause.isActive() or self.composing):
             self.setText(text)
             self.setCursorPosition(0)
             self._gesture = object()
 
     def _paused(self) -> None:
-        if not self._composing and self.text().strip():  # emptying the field is only the start of retyping it
+        if not self.composing and self.text().strip():  # emptying the field is only the start of retyping it
             self._send()
 
     def _entered(self) -> None:
@@ -73,11 +69,12 @@ class Header(QWidget):
         self._session = session
         self.checkpoint = wide(Picker(tr("Checkpoint"), fill_checkpoints, "strong"), 174)
         self.prefix = Picker(tr("Task"), self._fill_prefixes)
-        self.sentence = SentenceEdit(session)
+        self.reading, self.sentence = ReadingControls(session), SentenceEdit(session)
         self.examples = Picker(tr("Examples"), self._fill_examples)
         self.strategy = strategy_switch("segment")
         self.strategy.chosen.connect(lambda name: session.set_options(strategy=name))
-        field = panel(row(self.prefix, (self.sentence, 1), self.examples, spacing=0, margins=(6, 0, 6, 0)), "field")
+        parts = self.prefix, self.reading, (self.sentence, 1), self.examples
+        field = panel(row(*parts, spacing=0, margins=(6, 0, 6, 0)), "field")
         self.setLayout(row(self.checkpoint, (field, 1), self.strategy, button(tr("Present  F5"), present)))
         session.runs.settled.connect(self.refresh)
         self.refresh()

@@ -30,6 +30,7 @@ COMMON_KEYS = [
     ("N", mark("next step at which the model was unsure")),
     ("Y", mark("why this token?")),
     ("T", mark("type a sentence")),
+    ("Shift+Enter", mark("a new line in the sentence")),
     ("C", mark("back to the lesson's card")),
 ]
 WINDOW_KEYS = [

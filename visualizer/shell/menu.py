@@ -62,6 +62,7 @@ def build_menu(
         ("glosses", tr("Automatic glosses")),
         ("merge_words", tr("Merge subwords into words")),
         ("hide_special", tr("Hide start and end tokens")),
+        ("fold_template", tr("Fold the chat template")),
         ("stretch", tr("Stretch colours to the largest weight")),
     ]:
         switch(

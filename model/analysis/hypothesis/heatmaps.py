@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...decoding.eviction import gone_mask
-from ...decoding.run import Floats
+from ...decoding.run import Floats, Run
 from .hypothesis import Hypothesis
 from .maps import Head
-from .words import Word, is_start_or_end, words_of
+from .words import Folds, groups_of, is_start_or_end
 
 HIDDEN_LABEL = "?"
 
@@ -24,6 +24,7 @@ class Axis:
     labels: tuple[str, ...]
     room: int  # cells to leave room for
     over_source: bool
+    folded: int = 0  # how many of a chat template's tokens are folded
 
     def index(self, position: int | None) -> int | None:
         if position is None or not self.starts:
@@ -48,6 +49,12 @@ class Heatmap:
         return f"{self.reads[row]} → {self.rows.labels[row]}" if self.reads else self.rows.labels[row]
 
 
+def template_folds(run: Run) -> Folds:
+    """The stretches of the source that a chat template wrote. A prompt's last token stays, since step 1 reads it."""
+    last = len(run.source.ids) - run.checkpoint.traits.decoder_only
+    return tuple((start, min(stop, last)) for start, stop in run.source.template if min(stop, last) - start > 1)
+
+
 def heatmap(
     hypothesis: Hypothesis,
     index: int,
@@ -56,6 +63,7 @@ def heatmap(
     *,
     merge_words: bool = False,
     hide_special: bool = False,
+    fold_template: bool = False,
     concealed: bool = False,
 ) -> Heatmap:
     """The map of `matrix` (positions, keys) after step `index + 1`. `concealed` hides that step's outcome."""
@@ -76,14 +84,16 @@ def heatmap(
 
     checkpoint = run.checkpoint
     letters = (checkpoint.source_vocabulary if over_source else checkpoint.vocabulary).in_letters
-    columns = axis_of(keys, width, over_source, merge_words, hide_special, letters)
+    folds = template_folds(run) if fold_template and (over_source or checkpoint.traits.decoder_only) else ()
+    columns = axis_of(keys, width, over_source, merge_words, hide_special, letters, folds)
+    row_folds = () if over_source else folds
     if encoder:
-        rows, reads = axis_of(source, capacity, True, merge_words, False, letters), ()
+        rows, reads = axis_of(source, capacity, True, merge_words, False, letters, folds), ()
         everything = rows.labels
-    elif merge_words:
+    elif merge_words or row_folds:
         letters = checkpoint.vocabulary.in_letters
-        rows, reads = _merged_rows(labels[: count + 1], capacity, over_source, letters)
-        everything = axis_of(labels, 0, False, True, False, letters).labels
+        rows, reads = _merged_rows(labels[: count + 1], capacity, over_source, merge_words, letters, row_folds)
+        everything = axis_of(labels, 0, False, merge_words, False, letters, row_folds).labels
     else:
         rows, reads, everything = axis_of(labels[1 : count + 1], capacity, False), labels[:count], labels
     if len(columns.starts) < len(keys):  # a word's weight is the sum of its pieces'
@@ -102,20 +112,22 @@ def heatmap(
 
 
 @lru_cache(32)
-def _merged_rows(labels: tuple[str, ...], room: int, over_source: bool, letters: bool) -> tuple[Axis, tuple[str, ...]]:
+def _merged_rows(
+    labels: tuple[str, ...], room: int, over_source: bool, merge_words: bool, letters: bool, folds: Folds
+) -> tuple[Axis, tuple[str, ...]]:
     """The rows, and the word that each reads. `labels` are the tokens read so far, and the one predicted last.
 
     Over the source, a row is the positions that write a word. Over the decoder's own tokens it is those that read
     one, as the columns are: the positions that write a word have read its first pieces, which would look like a leak.
     """
-    words, count = words_of(labels, letters), len(labels) - 1
+    words, count = groups_of(labels, folds, merge_words, letters), len(labels) - 1
     word_at = [word.label for word in words for _ in range(word.start, word.stop)]
     if over_source:
         starts = sorted({max(0, word.start - 1) for word in words if word.stop > 1})
         stops = [*starts[1:], count]
         reads, predicts = [word_at[start] for start in starts], [word_at[stop] for stop in stops]
     else:
-        starts, stops, reads = zip(*words_of(labels[:-1], letters))
+        starts, stops, reads = zip(*groups_of(labels[:-1], folds, merge_words, letters))
         predicts = [*reads[1:], labels[-1] if words[-1].start < count else words[-1].label]
     return Axis(tuple(starts), tuple(stops), tuple(predicts), room - count + len(starts), False), tuple(reads)
 
@@ -143,13 +155,14 @@ def axis_of(
     merge_words: bool = False,
     hide_special: bool = False,
     letters: bool = False,
+    folds: Folds = (),
 ) -> Axis:
-    if not (merge_words or hide_special):
+    if not (merge_words or hide_special or folds):
         return Axis(tuple(range(len(labels))), tuple(range(1, len(labels) + 1)), labels, room, over_source)
-    words = words_of(labels, letters) if merge_words else [Word(i, i + 1, label) for i, label in enumerate(labels)]
+    words = groups_of(labels, folds, merge_words, letters)
     words = [word for word in words if not (hide_special and is_start_or_end(word.label))] or words
     starts, stops, merged = zip(*words)
-    return Axis(starts, stops, merged, room - len(labels) + len(words), over_source)
+    return Axis(starts, stops, merged, room - len(labels) + len(words), over_source, sum(b - a for a, b in folds))
 
 
 def _edges(axis: Axis, length: int) -> list[int]:

@@ -21,6 +21,23 @@ class Word(NamedTuple):
     label: str
 
 
+Folds = tuple[tuple[int, int], ...]  # where each stretch of tokens that is shown as one starts and stops
+
+
+def groups_of(labels: Sequence[str], folds: Folds, merge_words: bool = False, in_letters: bool = False) -> list[Word]:
+    """Each fold as one, and between them the tokens, or their words."""
+    groups, start = [], 0
+    for stop, after in [*folds, (len(labels), len(labels))]:
+        free = labels[start:stop]
+        words = (
+            words_of(free, in_letters) if merge_words and free else [(i, i + 1, each) for i, each in enumerate(free)]
+        )
+        groups += [Word(start + a, start + b, label) for a, b, label in words]
+        groups += [Word(stop, after, f"⟨template ×{after - stop}⟩")] if after > stop else []
+        start = after
+    return groups
+
+
 def is_start_or_end(label: str) -> bool:
     return bool(_START_OR_END.fullmatch(label))
 

@@ -36,7 +36,8 @@ def run_page(feed: SceneFeed, palette: Palette, only: View | None = None) -> Del
     document = Document(scene.run.typed, palette)
     kind = only.kind if isinstance(only, HeatmapView) else None
     if only is None or kind:  # a head's cells are drawn once, so each must keep its row
-        scene = replace(scene, display=Display(top_k=scene.display.top_k, glosses=scene.display.glosses))
+        kept = {name: getattr(scene.display, name) for name in ("top_k", "glosses", "fold_template")}
+        scene = replace(scene, display=Display(**kept))
         cards = _Decode(feed, scene, look, document, kind)
     else:
         cards = _OneView(only, look)

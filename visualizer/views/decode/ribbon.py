@@ -1,12 +1,14 @@
 """The source above the output, joined by the selected head's attention, and the step in plain words."""
 
+import textwrap
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from ....model.checkpoint.tokens import CONTINUES, SPACE
+from ....model.analysis.hypothesis.heatmaps import Axis, axis_of, template_folds
+from ....model.checkpoint.tokens import CONTINUES, NEWLINE, SPACE
 from ....model.decoding.run import Floats
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -15,7 +17,7 @@ from ...drawing.canvas import Canvas
 from ...drawing.chip_lines import CHIP_HEIGHT, GAP, MOST_LINES, ChipLines, Wrapped, mark_the_rest, wrap_chips
 from ...drawing.glosses import GLOSS_LINE, draw_under, glosser
 from ...drawing.text import text_width, widest, wrap
-from ...state.intents import AskWhy, GoTo, ToggleHidden
+from ...state.intents import AskWhy, GoTo, SetDisplay, ToggleHidden
 from ...state.scene import SURE, Hover, Scene
 from ...style import wording
 from ...style.theme import mix
@@ -74,7 +76,7 @@ class RibbonView(View):
         glossers = glosser(scene, source=True), glosser(scene)
         rows = [
             (labels, each.along(labels) if each else ())
-            for labels, each in zip((scene.run.source.labels, output), glossers)
+            for labels, each in zip((_source_of(scene).labels, output), glossers)
         ]
         wrapped, size = [], 0
         for size in (17, 16, 15):
@@ -110,10 +112,12 @@ class RibbonView(View):
         if not prompted and "cross" in scene.heads and hypothesis.over_source("cross"):
             weights = hypothesis.row(scene.index, scene.heads["cross"])
         output = (*hypothesis.labels[first : scene.position + 1], scene.predicted)
+        chips = _source_of(scene)
+        source, weights = chips.labels, np.add.reduceat(weights, chips.starts)
 
         peak, shown = (
-            first - 1 if prompted and scene.index == 0 else int(np.argmax(weights)),
-            (id(scene.choice), layout.size, area.width(), scene.display.glosses),
+            len(source) - 1 if prompted and scene.index == 0 else int(np.argmax(weights)),
+            (id(scene.choice), layout.size, area.width(), scene.display.glosses, len(source)),
         )
         indent = QPointF(layout.margin, 0)
         above = self._rows[0].place(
@@ -144,12 +148,17 @@ class RibbonView(View):
     ) -> None:
         colors, hover = canvas.colors, self.feed.hover
         tone = colors.self_ if prompted else colors.cross
-        for position, rect in chips.items():
-            label, share = scene.run.source.labels[position], float(weights[position])
-            lit = position == (hover.key if prompted else hover.source) or (prompted and position == scene.position)
+        source = _source_of(scene)
+        lit_ones = {source.index(hover.key), source.index(scene.position)} if prompted else {source.index(hover.source)}
+        for index, rect in chips.items():
+            position, label, share = source.starts[index], source.labels[index], float(weights[index])
+            lit = index in lit_ones
             canvas.chip(
                 rect, label, canvas.tint(tone, share), colors.ink if lit else colors.border, size, width=1 + lit
             )
+            if source.stops[index] > position + 1:
+                self._tell_of_fold(canvas, scene, rect, range(position, source.stops[index]), share)
+                continue
             hidden = position in scene.run.settings.hide
             if hidden:
                 canvas.line(rect.left() + 3, rect.bottom() - 3, rect.right() - 3, rect.top() + 3, colors.what_if, 2)
@@ -164,6 +173,15 @@ class RibbonView(View):
                 )
                 entries = [(text, self.asks(ToggleHidden(position)))]
                 canvas.spot(rect, tip, hover=Hover(source=position), menu=entries.copy)
+
+    def _tell_of_fold(self, canvas: Canvas, scene: Scene, chip: QRectF, positions: range, share: float) -> None:
+        tip = tr("The chat template's tokens at positions {first} to {last}: weight {weight} in all").format(
+            first=positions[0], last=positions[-1], weight=f"{share:.4g}"
+        )
+        tokens = textwrap.wrap(" ".join(scene.run.source.labels[each] for each in positions), 70, max_lines=8)
+        prompted = scene.run.checkpoint.traits.decoder_only
+        hover = Hover(key=positions[0]) if prompted else Hover(source=positions[0])
+        canvas.spot(chip, "\n".join([tip, *tokens]), hover=hover, click=self.asks(SetDisplay({"fold_template": False})))
 
     def _draw_output(
         self,
@@ -209,11 +227,12 @@ class RibbonView(View):
 
     def _draw_account(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         labels = (
-            *scene.run.source.labels[:200],
+            *_source_of(scene).labels[:200],
             *scene.hypothesis.labels[: scene.position + 2 - scene.concealed][-200:],
         )
         keys = [tr("␣ a space")] if any(SPACE in label for label in labels) else []
         keys += [tr("·x continues a word")] if any(len(label) > 1 and label[0] == CONTINUES for label in labels) else []
+        keys += [tr("↵ a new line")] if any(NEWLINE in label for label in labels) and len(keys) < 2 else []
         keys += [tr("underline: how sure")] if not scene.concealed and len(keys) < 2 else []
         notes = wrap(wording.notes_line(scene), 12, int(area.width()) - 12)[:3] if scene.hypothesis.notes else ()
         keys = keys if len(notes) < 2 else []  # there is room for only so much
@@ -247,6 +266,12 @@ def _draw_sureness(canvas: Canvas, chip: QRectF, probability: float) -> None:
     canvas.fill(track, colors.border if probability >= SURE else colors.hatch)
     track.setWidth(max(1.5, track.width() * probability) if probability > 0 else 0)
     canvas.fill(track, mix(colors.card, colors.predict, 0.45) if probability >= SURE else colors.ink)
+
+
+def _source_of(scene: Scene) -> Axis:
+    """The chips of the upper row."""
+    folds = template_folds(scene.run) if scene.display.fold_template else ()
+    return axis_of(scene.run.source.labels, 0, True, folds=folds)
 
 
 def _row_names(scene: Scene) -> tuple[str, str]:
