@@ -19,6 +19,7 @@ from ..support.remark import Remark, remark
 from ..transformer.tap import Kind
 from .listener import Listener
 from .network import Probe
+from .other_networks import NoTransformerError, what_it_is
 from .runner import Ids, Runner
 from .vocabulary import AdapterVocabulary
 from .wiring import Experiments, Sample, Wiring, differs
@@ -43,10 +44,13 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     target_length = max(2, min(TARGET_LENGTH, stated or TARGET_LENGTH))
     source, target = sentences(source_length, target_length)
     warnings: list[Remark] = []
-    first = _check_listening(runner, source, target, warnings)
-    not_finite = _not_finite(adapter.module, first)
-    trials = Experiments(runner, source, target, (source_tokens, target_tokens), heal=bool(not_finite))
-    wiring, base = trials.wiring(), trials.base
+    runner.learn_output(source, target)
+    try:
+        not_finite = _not_finite(adapter.module, _check_listening(runner, source, target, warnings))
+        trials = Experiments(runner, source, target, (source_tokens, target_tokens), heal=bool(not_finite))
+        wiring, base = trials.wiring(), trials.base
+    except NoTransformerError as error:
+        raise AttnscopeError(what_it_is(runner, source, target) or str(error)) from None
     vocabulary.size = base.output.shape[1]
     if vocabulary.end_id >= vocabulary.size:
         raise AttnscopeError(
@@ -66,12 +70,12 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
         warnings.append(remark("leaks elsewhere"))
     warnings += not_finite + _faults(trials, wiring, weights, len(adapter.target_vocab))
 
-    def limit(side: str, run: Callable[[int], Any]) -> int | None:
-        return _measured_limit(side, run, warnings) if runner.device.type == "cpu" else None
+    def limit(run: Callable[[int], Any]) -> int | None:
+        return _measured_limit(run) if runner.device.type == "cpu" else None
 
     max_positions = wiring.target.room
     if not (adapter.max_steps and stated):
-        max_positions = max_positions or limit("target", lambda size: runner(*sentences(source_length, size)))
+        max_positions = max_positions or limit(lambda size: runner(*sentences(source_length, size)))
     if adapter.decoder_only:
         both = adapter.max_source and adapter.max_steps and adapter.max_source + adapter.max_steps - 1
         max_positions = max_positions or both or max(ASSUMED_LIMIT, adapter.max_source or 0)
@@ -79,7 +83,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     else:
         max_positions = _least(max_positions, adapter.max_steps)
         known = wiring.source.room or adapter.max_source
-        max_source = _least(adapter.max_source, known or limit("source", lambda size: runner(*sentences(size, 2))))
+        max_source = _least(adapter.max_source, known or limit(lambda size: runner(*sentences(size, 2))))
 
     heads: dict[Kind, tuple[int, int]] = {kind: (len(each), each.shape[1]) for kind, each in weights.items()}
     own = [[base.heard[call] for call in layer] for layer in wiring.layers["self"]]
@@ -109,7 +113,6 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     plain = runner(source, target)
     listener = Listener(module)
     os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or the profiler announces itself on standard error
-    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or the profiler announces itself on standard error
     output = runner(source, target, kernels := profile(), _Marker(), listener)
     if _ran_unheard(kernels):
         raise AttnscopeError(
@@ -119,14 +122,14 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
             )
         )
     if "hand-written" in listener.oddities:
-        raise AttnscopeError(
+        raise NoTransformerError(
             tr(
                 "This model's attention has a hand-written softmax, made with exp, which can't be listened to. "
                 "Use torch.softmax there: it computes the same."
             )
         )
     if not listener.heard:
-        raise AttnscopeError(
+        raise NoTransformerError(
             tr(
                 "No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax "
                 "between two matrix products. A hand-written softmax, a custom kernel or work on another thread "
@@ -206,17 +209,30 @@ def _faults(trials: Experiments, wiring: Wiring, weights: dict[Kind, Tensor], la
     faults = [remark(oddity) for oddity in _ODDITIES if oddity in trials.oddities]
     if base.source is not None and "cross" not in weights:
         reads = differs(base.output, trials.with_last_source_changed(base).output)
-        faults.append(remark("source elsewhere" if reads else "source ignored"))
+        unheard = trials.oddities & {"no values", "not followed"}  # which may well be the cross-attention
+        faults.append(remark("source ignored" if not reads else "cross unheard" if unheard else "source elsewhere"))
+    faults += _wrong_axes(wiring, base)
     for kind, cropped in weights.items():
         padded = base.heard[wiring.layers[kind][0][0]].weights.shape[-1] > cropped.shape[-1]
-        if padded and (cropped.sum(-1) < 0.99).any():
+        normalised = all(base.heard[call].softmax_over == "keys" for layer in wiring.layers[kind] for call in layer)
+        if padded and normalised and (cropped.sum(-1) < 0.99).any():
             faults.append(remark("weighs padding", kind=kind))
-    if base.output.shape[1] != labels:
-        faults.append(remark("vocabulary", scores=f"{base.output.shape[1]:,}", labels=f"{labels:,}"))
+    if (scores := base.output.shape[1]) != labels:
+        kind = "few labels" if labels < scores else "vocabulary"
+        faults.append(remark(kind, scores=f"{scores:,}", labels=f"{labels:,}"))
     return faults
 
 
-def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[Remark]) -> int | None:
+def _wrong_axes(wiring: Wiring, sample: Sample) -> list[Remark]:
+    """A warning for each wrong axis that some softmax runs over, which names the kinds of attention that do so."""
+    kinds: dict[str, dict[Kind, None]] = {}
+    for kind, layers in wiring.layers.items():
+        for call in (sample.heard[number] for layer in layers for number in layer):
+            kinds.setdefault(call.softmax_over, {})[kind] = None
+    return [remark(f"softmax over {axis}", kinds=" ".join(each)) for axis, each in kinds.items() if axis != "keys"]
+
+
+def _measured_limit(run: Callable[[int], Any]) -> int | None:
     """Where a short table of positions ends. Not for a GPU, on which an index out of range is fatal."""
     works, fails, reason = TARGET_LENGTH, Settings.max_steps + 1, None
     size = Settings.max_steps
@@ -224,16 +240,14 @@ def _measured_limit(side: str, run: Callable[[int], Any], warnings: list[Remark]
         try:
             run(size)
             works = size
-        except AdapterError as error:
+        except AttnscopeError as error:
             fails, reason = size, error
         size = (works + fails) // 2
-    # Any other failure is no table running out, and is shown when it happens.
-    if not reason or not isinstance(reason.__cause__, IndexError | RuntimeError | AssertionError):
+    # A module that crops its input gives too few rows. Any other failure is no limit, and is shown when it happens.
+    ran_out = IndexError | RuntimeError | AssertionError | ValueError
+    if not reason or (isinstance(reason, AdapterError) and not isinstance(reason.__cause__, ran_out)):
         return None
-    if works == TARGET_LENGTH:
-        return None
-    warnings.append(remark(f"{side} limit", count=works, reason=str(reason)))
-    return works
+    return None if works == TARGET_LENGTH else works
 
 
 def _least(*limits: int | None) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..checkpoint.network import Traits
 from ..transformer.tap import Kind, Site, Tap, untapped
@@ -31,6 +31,10 @@ class Probe:
     def device(self) -> torch.device:
         return self.runner.device
 
+    @property
+    def module(self) -> nn.Module:
+        return self.runner.adapter.module
+
     def encode(self, source: Tensor, padding: Tensor | None = None, tap: Tap = untapped) -> Ids:
         """The module has one forward for both stacks, so its encoder runs, and is tapped, in `decode`."""
         (ids,) = source.tolist()
@@ -39,7 +43,7 @@ class Probe:
     def decode(self, target: Tensor, source: Ids | None, cache: Any = None, tap: Tap = untapped) -> Tensor:
         (ids,) = target.tolist()
         if tap is untapped:
-            output = self.runner(source, ids, Listener(self.runner.adapter.module, notes=False))
+            output = self.runner(source, ids, Listener(self.module, notes=False))
         else:
             heard, layers = _Pass(self, source, ids), self.wiring.layers
             order: list[tuple[int, Kind, int]] = [
@@ -59,7 +63,7 @@ class _Pass:
         self._run()
 
     def _run(self) -> None:
-        listener = Listener(self._probe.runner.adapter.module, self._changes)
+        listener = Listener(self._probe.module, self._changes)
         self.output = self._probe.runner(self._source, self._target, listener)
         check_same_calls(self._probe.wiring.calls, listener.heard)
         self._heard = listener.heard
@@ -84,13 +88,19 @@ class _Pass:
             tap(site, name, value)
         tap(site, "scaled", joined("scaled", rows, columns))
 
-        if (mask := tap(site, "mask", None)) is not None:
+        # A softmax over the wrong axis would make NaN of a hidden key, so there its weights are cut afterwards.
+        mask, usual = tap(site, "mask", None), all(self._heard[call].softmax_over == "keys" for call in calls)
+        if mask is not None and usual:
             masks = {call: torch.zeros_like(self._heard[call].masked, dtype=torch.bool) for call in calls}
             self._change(self._changes.masks, masks, mask.expand_as(scores), rows, columns)
         tap(site, "masked", joined("masked", rows, columns))
-        tap(site, "weights", joined("weights", rows, columns))
-        heads = joined("heads", rows)
-        if (changed := tap(site, "heads", heads)) is not heads:
+        weights, heads = joined("weights", rows, columns), joined("heads", rows)
+        mixed = heads
+        if mask is not None and not usual:
+            mixed = heads - (weights * mask) @ joined("values", columns)
+            weights = weights * ~mask
+        tap(site, "weights", weights)
+        if (changed := tap(site, "heads", mixed)) is not heads:
             whole = {call: self._heard[call].heads.clone() for call in calls}
             self._change(self._changes.heads, whole, changed, rows)
 

@@ -24,7 +24,12 @@ from .adapter import Adapter
 from .user_code import UserCode
 
 _BYTE = re.compile(r"<0x[0-9A-F]{2}>")
-_USUAL_NAMES = {PADDING: ("<pad>", "[pad]", "<blank>"), UNKNOWN: ("<unk>", "[unk]")}
+_USUAL_NAMES = {
+    PADDING: ("<pad>", "[pad]", "<blank>"),
+    UNKNOWN: ("<unk>", "[unk]"),
+    START: ("<s>", "<bos>", "<sos>", "<start>", "[bos]", "[sos]", "[start]", "[cls]"),
+    END: ("</s>", "<eos>", "<end>", "[eos]", "[end]", "[sep]"),
+}
 
 
 class AdapterVocabulary(PieceVocabulary):
@@ -40,11 +45,8 @@ class AdapterVocabulary(PieceVocabulary):
                 return NO_TOKEN if token is None else token
             return pieces.index(piece) if (piece := adapter.target_vocab[token]) in pieces else NO_TOKEN
 
-        def named(label: str) -> int:
-            return next((at for at, piece in enumerate(pieces) if piece.lower() in _USUAL_NAMES[label]), NO_TOKEN)
-
         self.start_id, self.end_id = on_this_side(adapter.start_id), on_this_side(adapter.end_id)
-        self.pad_id, self.unknown_id = named(PADDING), named(UNKNOWN)
+        self.pad_id, self.unknown_id = self._named(PADDING), self._named(UNKNOWN)
         names = {self.pad_id: PADDING, self.unknown_id: UNKNOWN, self.start_id: START, self.end_id: END}
         # A newline or a full stop can serve as a start or end token, and is still text in a prompt.
         self._special_labels = {
@@ -68,6 +70,18 @@ class AdapterVocabulary(PieceVocabulary):
     @property
     def in_letters(self) -> bool:
         return not (self._marks_words or self._whole_words)
+
+    def _named(self, label: str) -> int:
+        return next((at for at, piece in enumerate(self._pieces) if piece.lower() in _USUAL_NAMES[label]), NO_TOKEN)
+
+    def piece(self, token: int) -> str:
+        """As the adapter spells it."""
+        return visible(self._pieces[token])
+
+    def markers(self) -> tuple[int, int]:
+        """The tokens that would start and end a source, whether or not `encode` uses them."""
+        start, end = self._named(START), self._named(END)
+        return self.start_id if start == NO_TOKEN else start, self.end_id if end == NO_TOKEN else end
 
     def ordinary(self) -> list[int]:
         """At least two tokens that a sentence could hold. The lowest ids come last: they are often special."""

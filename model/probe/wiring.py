@@ -10,6 +10,7 @@ from ..support.errors import AdapterError, AttnscopeError
 from ..support.language import tr
 from ..transformer.tap import Kind
 from .listener import Changes, Listener
+from .other_networks import NoTransformerError
 from .runner import Ids, Runner
 from .trails import Heard, without_mask
 
@@ -72,7 +73,7 @@ def differs(first: Tensor, second: Tensor, tolerance: float = 1e-5) -> bool:
 
 def check_same_calls(expected: frozenset[int], heard: dict[int, Heard]) -> None:
     if expected != heard.keys():
-        raise AttnscopeError(
+        raise NoTransformerError(
             tr(
                 "The model's attention calls change with its input ({first} in one pass, {second} in another), so "
                 "they can't be told apart. forward must read the whole target at once, with no cache."
@@ -129,7 +130,7 @@ class Experiments:
             else:
                 self.oddities.add("not followed")
         if not calls["self"]:
-            raise AttnscopeError(
+            raise NoTransformerError(
                 tr(
                     "No attention in this model has keys that depend on the target, so it has no decoder "
                     "self-attention to draw. An encoder-only model has nothing to decode; otherwise check that "

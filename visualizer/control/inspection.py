@@ -31,7 +31,7 @@ JOBS = {"survey": survey_heads, "health": check_health}
 
 class Inspection(QObject):
     changed = Signal()
-    opened = Signal()  # a link has been followed
+    opened = Signal(str)  # a link has been followed, and this view shows it
     file_read = Signal(list, list)  # the notes on it, and some of its text
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -142,8 +142,9 @@ class Inspection(QObject):
                 options = scene.run.checkpoint.options_in(replace(settings, target=link.target))
                 request = replace(self.session.runs.request, text=link.source, options=options)
                 heads = navigation.with_head(scene, link.head).heads if link.head else scene.heads
-                moment = Moment(request.with_options(prefix=settings.prefix), link.step, heads=heads)
-                self.session.ask(moment, then=self.opened.emit)
+                moment = Moment(request.with_options(**settings.reading), link.step, heads=heads)
+                view = "encoder" if link.head and link.head.kind == "encoder" else "decode"
+                self.session.ask(moment, then=partial(self.opened.emit, view))
 
     def _progress(self, progress: tuple[int, int]) -> None:
         if (share := progress[0] / progress[1]) > self.share + 0.01:

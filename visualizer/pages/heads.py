@@ -87,9 +87,8 @@ class HeadsPage(Page):
     def _follow_file(self, *_notes: object) -> None:
         self._follow()
 
-    def _show_link(self) -> None:
-        encoder = self.topic == "survey" and self.inspection.selected and self.inspection.selected.kind == "encoder"
-        self.ask(ShowView("encoder" if encoder else "decode"))
+    def _show_link(self, view: str) -> None:
+        self.ask(ShowView(view))
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -108,7 +107,10 @@ class HeadsPage(Page):
     def _corpora(self) -> list[tuple[str, str]]:
         name, lines = self.inspection.file
         file = [("file", f"{name} ({len(lines):,})")] if lines else []
-        return [("examples", tr("the checkpoint's examples")), ("sentence", tr("the present sentence")), *file]
+        scene = self.session.scene
+        made_up = scene and not scene.run.checkpoint.about.examples
+        usual = tr("made-up sentences") if made_up else tr("the checkpoint's examples")
+        return [("examples", usual), ("sentence", tr("the present sentence")), *file]
 
     def _fill_corpora(self, menu: QMenu) -> None:
         add_choices(menu, self._corpora(), self.inspection.corpus, self._choose_corpus)

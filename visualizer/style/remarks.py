@@ -25,12 +25,6 @@ SENTENCES = {
     "unheeded": mark(
         "attnscope decodes without these settings of the model's own, so transformers may write otherwise: {settings}"
     ),
-    "languages": mark(
-        "Read as {source} and written as {target}. --source-language and --target-language choose others."
-    ),
-    "no chat": mark(
-        "This model has a chat template, which --chat applies. Without it, the model only continues the text."
-    ),
     # On a comparison
     "other output vocabulary": mark("The two models have different output vocabularies, so their steps don't match."),
     "other source vocabulary": mark("The two models have different source vocabularies, so their columns don't match."),
@@ -72,6 +66,7 @@ SENTENCES = {
     "unknown in source": mark("{unknown:,} of {total:,} source tokens are unknown, as in “{text}”."),
     "unknown in target": mark("{unknown:,} of {total:,} target tokens are unknown, as in “{text}”."),
     "repeats": mark("{count:,} of {total:,} outputs loop, as in “{output}”."),
+    "stutters": mark("{count:,} of {total:,} outputs say a word or phrase three times in a row, as in “{output}”."),
     "ends-early": mark("{count:,} of {total:,} outputs are far too short, as in “{output}” for “{source}”."),
     "never-ends": mark("{count:,} of {total:,} outputs reach the step limit with no end token, as in “{output}”."),
     "earlier step moved": mark(
@@ -82,6 +77,22 @@ SENTENCES = {
     "source moved nothing": mark("Replacing every source token moved no prediction (sentences: {count})."),
     "source moved little": mark(
         "Replacing every source token moved at most {share:.1%} of the probability (sentences: {count})."
+    ),
+    "copies alike": mark(
+        "Given “{token}” {count} times over, every head treats all the copies alike. Positions would tell them apart."
+    ),
+    "encoder staircase": mark(
+        "In the encoder's layers {layers}, each source token is cut off from all those on one side of it."
+    ),
+    "cross staircase": mark(
+        "In cross-attention's layers {layers}, how much of the source a step can see depends on the step's number."
+    ),
+    "loss falls": mark(
+        "With each source written as “{shown}”, the loss falls from {was:.2f} to {now:.2f} (pairs: {count})."
+    ),
+    "doubt falls": mark(
+        "With each source written as “{shown}”, the model is much surer: its loss on its own output falls from "
+        "{was:.2f} to {now:.2f} (sentences: {count}). A file of pairs would settle it."
     ),
     "echoes": mark("It did so at {echoes} of {count} steps."),
     "padding moved": mark(
@@ -121,14 +132,29 @@ WARNINGS = {
     "all masked": mark("A mask hides every key from some query, so the softmax gives NaN."),
     "broken output": mark("The model's output holds NaN."),
     "source elsewhere": mark("No cross-attention was found. The source reaches the decoder some other way."),
+    "cross unheard": mark("The source reaches the decoder, but its cross-attention could not be followed."),
+    "softmax over queries": mark(
+        "The softmax runs over the wrong axis, the queries instead of the keys, in this attention: {kinds}."
+    ),
+    "softmax over heads": mark(
+        "The softmax runs over the wrong axis, the heads instead of the keys, in this attention: {kinds}."
+    ),
+    "softmax over batch": mark(
+        "The softmax runs over the wrong axis, the batch instead of the keys, in this attention: {kinds}."
+    ),
     "source ignored": mark("No cross-attention was found. The output ignores the source."),
     "weighs padding": mark(
         "The {kind} attention gives weight to padding or other added positions, which are not drawn, so its "
         "rows add up to less than 1."
     ),
     "vocabulary": mark("The model scores {scores} tokens, but target_vocab has {labels}."),
-    "source limit": mark("The source is limited to {count} tokens. {reason}"),
-    "target limit": mark("The target is limited to {count} tokens. {reason}"),
+    "few labels": mark(
+        "The model scores {scores} tokens, but target_vocab has {labels} labels. The rest are shown as ⟨unused⟩. If "
+        "special tokens were left off the front of the list, every label is the wrong one."
+    ),
+    # Only in runs that earlier releases saved
+    "source limit": mark("The source is limited to {count} tokens."),
+    "target limit": mark("The target is limited to {count} tokens."),
 }
 # Scripts other than these are named as Unicode names them.
 TRANSLATED_SCRIPTS = (mark("Latin"), mark("Chinese"), mark("Cyrillic"), mark("Greek"), mark("Arabic"), mark("Hangul"))
@@ -147,7 +173,7 @@ def worded_warnings(traits: Traits) -> list[str]:
     """One of a kind that isn't known, as from an older saved run, is its own `text`."""
     return [
         tr(WARNINGS[each.kind]).format_map(
-            defaultdict(str, {key: tr(str(value)) for key, value in each.values.items()})
+            defaultdict(str, {key: _warned(key, str(value)) for key, value in each.values.items()})
         )
         if each.kind in WARNINGS
         else tr(str(each.values.get("text", each.kind)))
@@ -155,8 +181,14 @@ def worded_warnings(traits: Traits) -> list[str]:
     ]
 
 
+def _warned(name: str, text: str) -> str:
+    return _value(name, text) if name == "kinds" else tr(text)
+
+
 def _value(name: str, value: Any) -> Any:
     match name:
+        case "kinds":
+            return tr(", ").join(map(tr, value.split()))
         case "kind" | "stack" | "part" | "script":
             return tr(value)
         case "scripts":

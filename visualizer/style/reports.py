@@ -8,6 +8,18 @@ from ...model.analysis.inspection.survey import Label
 from ...model.support.language import mark, tr
 from .remarks import filled_in, worded, worded_warnings
 
+_SOFTMAX_AXIS = mark(
+    "The softmax is given the wrong dim, or none. It must run over the keys, which is usually dim=-1, so that each "
+    "query's weights sum to 1."
+)
+_SOURCE_MASK = mark(
+    "The decoder's causal mask, or is_causal=True, reaches this attention too. Give it only the source's padding mask."
+)
+_POSITIONS = mark(
+    "Positions are never added, or they run along the batch: pe[:x.size(0)] counts tokens only if x is (tokens, "
+    "batch, width). Check batch_first."
+)
+_ENCODE = mark("The adapter's encode leaves out what the training code added. Make it give the same ids.")
 # The message and the likely cause, by kind and variant.
 FINDINGS = {
     ("not-finite", "weights"): (
@@ -38,7 +50,47 @@ FINDINGS = {
     ),
     ("future-leak", "elsewhere"): (
         mark("The decoder sees the future, though not through its self-attention weights."),
-        mark("Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape."),
+        mark("Positions are mixed elsewhere: by a norm or a mean over the wrong axis, a late mask, or a reshape."),
+    ),
+    ("future-leak", "softmax-axis"): (
+        mark("The decoder sees the future, because a softmax runs over the wrong axis."),
+        _SOFTMAX_AXIS,
+    ),
+    ("source-masked", "encoder"): (
+        mark("The encoder has a causal mask, so source tokens can't all see each other."),
+        _SOURCE_MASK,
+    ),
+    ("source-masked", "cross"): (
+        mark("Cross-attention has a causal mask, so the decoder can't see the whole source."),
+        _SOURCE_MASK,
+    ),
+    ("source-masked", "both"): (
+        mark("The encoder and cross-attention have a causal mask, which hides part of the source."),
+        _SOURCE_MASK,
+    ),
+    ("order-blind", "both"): (
+        mark("The model has no positions, so it reads the source as a bag of words."),
+        _POSITIONS,
+    ),
+    ("order-blind", "source"): (
+        mark("The source has no positions, so the model reads it as a bag of words."),
+        _POSITIONS,
+    ),
+    ("order-blind", "target"): (
+        mark("The decoder has no positions, so only its causal mask hints at the order of its tokens."),
+        _POSITIONS,
+    ),
+    ("missing-start-or-end", "start"): (
+        mark("The model seems to have been trained with a start token that its input now lacks."),
+        _ENCODE,
+    ),
+    ("missing-start-or-end", "end"): (
+        mark("The model seems to have been trained with an end token that its input now lacks."),
+        _ENCODE,
+    ),
+    ("missing-start-or-end", "both"): (
+        mark("The model seems to have been trained with start and end tokens that its input now lacks."),
+        _ENCODE,
     ),
     ("ignores-source", "unwired"): (
         mark("The output doesn't depend on the source."),
@@ -71,6 +123,18 @@ FINDINGS = {
         mark("Rows of attention don't sum to 1."),
         mark("The weights are masked or scaled after the softmax, or go to padding that the module adds."),
     ),
+    ("rows-not-normalised", "queries"): (
+        mark("The softmax runs over the wrong axis: the queries. Columns sum to 1 instead of rows."),
+        _SOFTMAX_AXIS,
+    ),
+    ("rows-not-normalised", "heads"): (
+        mark("The softmax runs over the wrong axis: the heads share out each cell."),
+        _SOFTMAX_AXIS,
+    ),
+    ("rows-not-normalised", "batch"): (
+        mark("The softmax runs over the wrong axis: the batch. For one sentence, every weight is 1."),
+        _SOFTMAX_AXIS,
+    ),
     ("flat-attention", ""): (
         mark("Attention is still flat, as in an untrained model."),
         mark("The weights were not loaded, training has hardly begun, or the scores are divided by too much."),
@@ -82,6 +146,10 @@ FINDINGS = {
     ("repeats", ""): (
         mark("Outputs repeat themselves."),
         mark("Too little training, a leaking mask, or missing positions. Greedy decoding makes it worse."),
+    ),
+    ("repeats", "stutter"): (
+        mark("Outputs stutter."),
+        mark("Too little training, most often. Missing positions or a leaking mask can do it too."),
     ),
     ("ends-early", ""): (
         mark("Outputs end too early."),
@@ -103,16 +171,16 @@ MEASURE_WORDS = {
     "sink": (mark("start or end"), mark("The mean weight on start and end tokens, or a prompt's first token.")),
     "alignment": (
         mark("alignment"),
-        mark("1 if each row points at the source token that the heads, above all the later ones, agree on."),
+        mark("How well the head follows the source word being translated, from 0 to 1, as all the heads vote on it."),
     ),
     "importance": (mark("importance"), mark("The loss added by switching the head off, in nats a token.")),
 }
 LABEL_DEFINITIONS = {
-    mark("alignment"): mark("Its alignment is {lowest:g} or more."),
-    mark("previous token"): mark("The previous token gets {lowest:.0%} or more of it."),
-    mark("sink"): mark("Start and end tokens get {lowest:.0%} or more of it."),
-    mark("diffuse"): mark("Its sharpness is {highest:g} or less."),
-    mark("unused"): mark("Switching it off alone moves the loss by {highest:g} or less."),
+    mark("alignment"): mark("It looks at the source word that is being translated, as judged by the other heads."),
+    mark("previous token"): mark("It looks one token back, with {lowest:.0%} or more of its weight."),
+    mark("sink"): mark("It rests on start and end tokens, with {lowest:.0%} or more of its weight."),
+    mark("diffuse"): mark("It spreads its weight almost evenly over all that it can see."),
+    mark("unused"): mark("The model does as well without it: the loss moves by {highest:g} or less."),
 }
 TRANSLATED_PARTS = (
     *(mark("norms"), mark("output layer"), mark("embeddings"), mark("positions"), mark("cross-attention")),

@@ -8,7 +8,10 @@ from .corpus import Link
 KINDS = (
     "not-finite",
     "future-leak",
+    "source-masked",
+    "order-blind",
     "ignores-source",
+    "missing-start-or-end",
     "labels-not-shifted",
     "padding-matters",
     "rows-not-normalised",

@@ -11,8 +11,11 @@ from ...support.remark import Remark
 from . import symptoms, wiring
 from .corpus import Corpus, Example, Item, read_corpus, spread
 from .findings import KINDS, Finding
+from .order import order_blind
 from .overview import Overview, overview_of
 from .scores import Scores, cut_note, score_corpus
+from .source_mask import source_masked
+from .start_and_end import missing_start_or_end
 
 SAMPLED_SENTENCES = 6
 
@@ -41,8 +44,10 @@ def check_corpus(corpus: Corpus) -> Job[Health]:
     yield from within(corpus.decode(corpus.items), 0, 0.6)
     found = [symptoms.unknown_tokens(corpus), (yield from within(symptoms.not_finite(corpus, sample), 0.6, 0.62))]
     found += yield from within(symptoms.bad_outputs(corpus), 0.62, 0.65)
-    found += yield from within(_check_sample(corpus, sample, notes), 0.65, 0.75)
-    scores = yield from within(score_corpus(corpus), 0.75, 1)
+    found += yield from within(_check_sample(corpus, sample, notes), 0.65, 0.72)
+    if not any(each and each.kind == "not-finite" for each in found):
+        found.append((yield from within(missing_start_or_end(corpus), 0.72, 0.8)))
+    scores = yield from within(score_corpus(corpus), 0.8, 1)
     if scores and scores.cut:
         notes.append(cut_note(scores.cut, scores.pairs, corpus.decoding))
     findings = tuple(sorted(filter(None, found), key=lambda finding: KINDS.index(finding.kind)))
@@ -59,11 +64,13 @@ def _check_sample(corpus: Corpus, sample: list[Item], notes: list[Remark]) -> Jo
     # Of those with the most room for tokens, the one that is quickest to run.
     trial = min(trials, key=lambda each: (-len(each.tokens), len(each.item.source.ids)))
     checks: list[Callable[[], Finding | None]] = [
-        partial(symptoms.rows_not_normalised, maps),
+        partial(symptoms.rows_not_normalised, maps, corpus.checkpoint.traits),
+        partial(order_blind, trial),
         partial(wiring.future_leak, trial),
         partial(wiring.ignores_source, trials, untrained=flat is not None),
         partial(wiring.labels_not_shifted, trials),
-        partial(wiring.padding_matters, trial, notes),
+        # A causal mask on the source hides the padding at its end too, and would pass for a padding mask.
+        lambda: source_masked(trials) or wiring.padding_matters(trial, notes),
     ]
     found = [flat]
     for done, check in enumerate(checks, 1):

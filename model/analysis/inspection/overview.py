@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from ...checkpoint.checkpoint import Checkpoint
 from ...checkpoint.network import Traits
-from ...probe.network import Probe
 from ...transformer.tap import Site
 from ...transformer.transformer import Transformer
 from .corpus import Corpus
@@ -42,8 +41,8 @@ class Overview:
 
 
 def _module(checkpoint: Checkpoint) -> nn.Module:
-    model = checkpoint.model
-    module = model.runner.adapter.module if isinstance(model, Probe) else model
+    """The engine is a module, and any other network that has weights holds one."""
+    module = getattr(checkpoint.model, "module", checkpoint.model)
     return module if isinstance(module, nn.Module) else nn.Module()
 
 

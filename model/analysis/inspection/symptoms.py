@@ -1,11 +1,14 @@
 """Faults that show in a model's numbers and outputs, with no experiment."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from torch import Tensor
 
+from ...checkpoint.network import Traits
 from ...checkpoint.tokens import NEWLINE
 from ...decoding.run import Fate, Floats
 from ...support.progress import Job
@@ -20,9 +23,11 @@ from .scores import output_text
 
 # The share of outputs that makes a finding. Even a good model may stumble on sentences that were made up for it.
 OFTEN, OFTEN_IF_MADE_UP = 0.25, 0.75
+STUTTERS_OFTEN = 0.1  # which a good model hardly ever does
 MANY_UNKNOWN = 0.1
 FLAT = 0.15  # sharpness
 LOOP_TOKENS, LONGEST_PERIOD = 10, 24
+QUOTED = 60  # characters
 
 Maps = Sequence[tuple[Item, dict[str, Floats]]]
 
@@ -63,16 +68,23 @@ class _FirstNotFinite:
         return value
 
 
-def rows_not_normalised(maps: Maps) -> Finding | None:
+def wrong_axes(traits: Traits) -> dict[str, list[str]]:
+    """What a softmax was heard to run over in place of the keys, and in which kinds of attention."""
+    named = [each for each in traits.warnings if each.kind.startswith("softmax over ")]
+    return {each.kind.removeprefix("softmax over "): each.values["kinds"].split() for each in named}
+
+
+def rows_not_normalised(maps: Maps, traits: Traits) -> Finding | None:
+    axes = {kind: axis for axis, kinds in wrong_axes(traits).items() for kind in kinds}
     for item, kinds in maps:
         for kind, weights in kinds.items():
             error = np.nan_to_num(np.abs(weights.sum(axis=-1) - 1))  # (layers, heads, queries)
-            if error.max() > 0.02:  # bfloat16 rounds by nearly 0.01
+            if kind in axes or (not axes and error.max() > 0.02):  # bfloat16 rounds by nearly 0.01
                 layer, head, row = map(int, np.unravel_index(error.argmax(), error.shape))
                 step = 1 if kind == "encoder" else max(1, row + 1 + len(item.tokens) - error.shape[-1])
                 total, place = float(weights[layer, head, row].sum()), Head(kind, layer, head)  # pyright: ignore[reportArgumentType]
                 evidence = remark("row sum", kind=kind, layer=layer, head=head, total=total)
-                return Finding("rows-not-normalised", evidence, item.link(step, place))
+                return Finding("rows-not-normalised", evidence, item.link(step, place), axes.get(kind, ""))
     return None
 
 
@@ -98,7 +110,7 @@ def unknown_tokens(corpus: Corpus) -> Finding | None:
     return None
 
 
-def loop_start(tokens: Sequence[int], shortest: int = LOOP_TOKENS) -> int | None:
+def loop_start(tokens: Sequence[object], shortest: int = LOOP_TOKENS) -> int | None:
     """The step that first repeats, if a phrase comes three times in a row and fills at least `shortest` tokens."""
     starts = []
     for period in range(1, min(LONGEST_PERIOD, len(tokens) // 3) + 1):
@@ -111,16 +123,41 @@ def loop_start(tokens: Sequence[int], shortest: int = LOOP_TOKENS) -> int | None
     return min(starts, default=None)
 
 
+def _words(text: str) -> list[str]:
+    """A Chinese character counts as one."""
+    return re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:[-'’.:]\w+)*", text.lower())
+
+
+def stutters(text: str) -> bool:
+    """Whether a word or a phrase comes three times in a row. Digits may, as in "1 0 0 0"."""
+    return loop_start([object() if word[0].isdigit() else word for word in _words(text)], 3) is not None
+
+
+def _stutter_step(corpus: Corpus, item: Item) -> int | None:
+    """The step that completes a stutter, unless the reference or the source gives a reason for one."""
+    if not stutters(output_text(corpus, item)):
+        return None
+    if item.reference is not None:
+        meant = stutters(item.reference)
+    else:  # sorting brings a word's copies together, and "111" is read as "one one one"
+        copies = max(Counter(_words(item.text)).values(), default=0)
+        meant = copies >= max(3, len(_words(item.text)) / 4) or loop_start(item.source.ids, 3) is not None
+    text, steps = corpus.checkpoint.vocabulary.text, range(1, len(item.output))
+    return None if meant else next((step for step in steps if stutters(text(item.output[:step]))), len(item.output))
+
+
 def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
-    """Outputs that repeat, end early or never end. The corpus must have been decoded."""
+    """Outputs that loop, stutter, end early or never end. The corpus must have been decoded."""
     checkpoint = corpus.checkpoint
-    shown: dict[str, list[tuple[Item, int]]] = {"repeats": [], "ends-early": [], "never-ends": []}
+    shown: dict[str, list[tuple[Item, int]]] = {"repeats": [], "stutters": [], "ends-early": [], "never-ends": []}
     prefix = len(checkpoint.read(corpus.settings.prefix).ids) - 1 if corpus.settings.prefix.strip() else 0
     for done, item in enumerate(corpus.items, 1):
         length, model = len(item.output), item.target or item.source
         shortest = min(LOOP_TOKENS, max(5, length - 1)) if item.fate is Fate.CUT_OFF else LOOP_TOKENS
         if (step := loop_start(item.output, shortest)) and not loop_start(model.ids, shortest):
             shown["repeats"].append((item, step))
+        if step := _stutter_step(corpus, item):
+            shown["stutters"].append((item, step))
         # A prompt says nothing about the length of what follows it, and a source says little.
         free = checkpoint.traits.decoder_only and not item.target
         expected = len(model.ids) - (0 if item.target else prefix)
@@ -132,14 +169,21 @@ def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
         if done % 200 == 0:
             yield done, len(corpus.items)
 
-    findings = []
-    for kind, cases in shown.items():
-        if len(cases) >= (OFTEN_IF_MADE_UP if corpus.made_up else OFTEN) * len(corpus.items):
+    findings: dict[str, Finding] = {}
+    for fault, cases in shown.items():
+        often = OFTEN * len(corpus.items)
+        if fault == "stutters":
+            often = min(often, max(3, STUTTERS_OFTEN * len(corpus.items)))
+        if len(cases) >= (OFTEN_IF_MADE_UP * len(corpus.items) if corpus.made_up else often):
             item, step = cases[0]
             output = output_text(corpus, item).replace("\n", NEWLINE) or " ".join(
                 checkpoint.vocabulary.labels(item.output)
             )
-            quoted = {"output": output[:60] + ("…" if len(output) > 60 else ""), "source": item.text[:60]}
-            evidence = remark(kind, count=len(cases), total=len(corpus.items), **quoted)
-            findings.append(Finding(kind, evidence, Link(item.text, None, step)))
-    return findings
+            end = max(QUOTED, len(checkpoint.vocabulary.text(item.output[:step]))) if fault == "stutters" else QUOTED
+            output = "…" * (end > QUOTED) + output[end - QUOTED : end] + "…" * (len(output) > end)
+            evidence = remark(
+                fault, count=len(cases), total=len(corpus.items), output=output, source=item.text[:QUOTED]
+            )
+            kind, variant = ("repeats", "stutter") if fault == "stutters" else (fault, "")
+            findings.setdefault(kind, Finding(kind, evidence, Link(item.text, None, step), variant))
+    return list(findings.values())

@@ -12,6 +12,7 @@ from ...checkpoint.tokens import is_special
 from ...decoding.passes import forward
 from ...decoding.recording import AttentionRecorder
 from ...decoding.run import Floats
+from ...probe.network import Probe
 from ...support.errors import AttnscopeError
 from ...support.remark import Remark, remark
 from ...transformer.tap import Tap, chain, untapped
@@ -20,6 +21,7 @@ from ..hypothesis.maps import Head
 from .corpus import Corpus, Item, Link
 from .findings import Finding
 from .made_up import ordinary_tokens
+from .symptoms import wrong_axes
 
 TRIAL_TOKENS = 7
 ROUNDING = 1e-5  # a log-probability that moves by less has not moved
@@ -49,11 +51,11 @@ class Trial:
         logits = forward(corpus.checkpoint, source or self.item.source.ids, read, chain(corpus.tap(), tap))
         return logits[len(self.lead) - 1 :].float().log_softmax(-1).clamp(min=-1e4).cpu()
 
-    def link(self, step: int, head: Head | None = None) -> Link:
-        """To the trial's own tokens if the model can be made to follow them, and else to its output."""
+    def link(self, step: int, head: Head | None = None, tokens: Sequence[int] = ()) -> Link:
+        """To these tokens, or the trial's own, if the model can be made to follow them, and else to its output."""
         checkpoint = self.corpus.checkpoint
         try:
-            target = checkpoint.read_target(checkpoint.vocabulary.text(self.tokens), self.item.source)
+            target = checkpoint.read_target(checkpoint.vocabulary.text(tokens or self.tokens), self.item.source)
         except AttnscopeError:
             return Link(self.item.text, None, len(self.item.output), head)
         return Link(self.item.text, target.text, max(1, min(step, len(target.ids))), head)
@@ -89,6 +91,10 @@ def future_leak(trial: Trial) -> Finding | None:
     else:
         return None
     link = trial.link(step, Head("self", *best_head(ahead)) if layers else None)
+    # One over the queries mixes positions. One over the heads gives masked cells an equal share.
+    axes = wrong_axes(trial.corpus.checkpoint.traits)
+    if any("self" in kinds or (axis == "queries" and "cross" in kinds and not layers) for axis, kinds in axes.items()):
+        return Finding("future-leak", evidence, link, "softmax-axis")
     return Finding("future-leak", evidence, link, _mask_fault(own[layers[0]]) if layers else "elsewhere")
 
 
@@ -146,7 +152,7 @@ def padding_matters(trial: Trial, notes: list[Remark]) -> Finding | None:
     """Pads an adapter's source. It is given no mask, so only a module that makes its own can be held to one."""
     checkpoint, source = trial.corpus.checkpoint, trial.item.source.ids
     count = min(4, checkpoint.traits.max_source - len(source))
-    if checkpoint.traits.engine or checkpoint.traits.decoder_only:  # the engine's masks are our own
+    if not isinstance(checkpoint.model, Probe) or checkpoint.traits.decoder_only:  # other masks are not the user's
         return None
     if count < 1 or (pad_id := checkpoint.source_vocabulary.pad_id) < 0:
         notes.append(remark("padding unchecked"))

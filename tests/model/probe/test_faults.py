@@ -99,6 +99,27 @@ def test_a_layer_that_is_not_followed_is_reported(make):
     net, adapter = make()
     net.kinds["cross"][1].way = summed
     assert "could not be followed" in warnings_of(load(adapter))
+    net.kinds["cross"][0].way = summed
+    assert "its cross-attention could not be followed" in warnings_of(load(adapter))
+
+
+@pytest.mark.parametrize(("dim", "axis"), [(-2, "queries"), (1, "heads"), (0, "batch")])
+def test_a_softmax_over_the_wrong_axis_is_drawn_and_named(make, dim, axis):
+    def askew(q, k, v, hide):
+        weights = (q @ k.mT).softmax(dim) * ~hide
+        return weights @ v, weights
+
+    net, adapter = make()
+    for attention in net.kinds["cross"]:
+        attention.way = askew
+    checkpoint = load(adapter)
+    assert f"wrong axis, the {axis} instead of the keys, in this attention: cross." in warnings_of(checkpoint)
+    run = decode(checkpoint, TEXT, target="a b", hide=[1])
+    for attention in net.kinds["cross"]:
+        attention.hidden = [1]
+    expected = net(SOURCE, torch.tensor([[1, 4, 5]]))[0].log_softmax(-1)[range(3), [4, 5, 2]].sum()
+    assert run.path[-1].total == pytest.approx(expected.item(), rel=1e-5)
+    np.testing.assert_allclose(as_arrays(run)["cross_attention"][1], attention.weights[0].detach(), atol=1e-5)
 
 
 def test_a_vocabulary_of_another_size(make):
@@ -162,7 +183,7 @@ def test_a_traced_module(make):
     ("forward", "cause"),
     [
         (lambda net, source, target: net.generator(net.tokens(target)).softmax(-1), "No attention was heard"),
-        (lambda net, source, target: net(source, target)[:, -1], r"\(1, 6, V\) here.*\(1, 16\)"),
+        (lambda net, source, target: net(source, target).mean(1), r"\(1, 6, V\) here.*\(1, 16\)"),
         (lambda net, source, target: net(source, target).mT, "must give"),
         (lambda net, source, target: None, "gave NoneType"),
         (lambda net, source, target: net(source, target).argmax(-1), "int64"),

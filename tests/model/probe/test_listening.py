@@ -237,5 +237,5 @@ def test_a_short_table_of_positions_sets_the_limits(make):
     net, adapter = make(positions=9, given={"max_source": None, "max_steps": None})
     net.generator.bias.data[2] = -100
     checkpoint = load(adapter)
-    assert (checkpoint.traits.max_source, checkpoint.traits.max_positions) == (9, 9)
+    assert (checkpoint.traits.max_source, checkpoint.traits.max_positions, checkpoint.traits.warnings) == (9, 9, ())
     assert len(decode(checkpoint, TEXT).path) == 9

@@ -29,11 +29,11 @@ POSITIONS = {
     "rotary": mark("rotary"),
 }
 SOUGHT = (
-    mark("a mask that is missing, inverted, off by one, or made of 0"),
-    mark("an output that doesn't depend on the source"),
+    mark("a mask that is missing, inverted, off by one, made of 0, or put on the source"),
+    mark("missing positions, missing start and end tokens, and an ignored source"),
     mark("labels that weren't shifted in training, and padding that changes the result"),
-    mark("outputs that repeat, end early or never end"),
-    mark("weights or activations that aren't finite, and rows that don't sum to 1"),
+    mark("outputs that loop, stutter, end early or never end"),
+    mark("numbers that aren't finite, and a softmax over the wrong axis"),
     mark("many unknown tokens, and attention that is still flat"),
 )
 
