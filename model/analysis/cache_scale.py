@@ -65,5 +65,6 @@ def shape_of(run: Run, name: str) -> Shape:
         width, parameters = model.config.head_width, sum(each.numel() for each in model.parameters())
     else:  # only its recorded keys and values tell
         width = run.path[0].step.record.cache_bytes // (2 * layers * traits.key_value_heads * 4)
-    window = settings.cache_window and settings.cache_window + settings.cache_sinks
+    limits = (settings.cache_window and settings.cache_window + settings.cache_sinks, traits.window)
+    window = min(filter(None, limits), default=0)
     return Shape(name, "", layers, heads, traits.key_value_heads, width, parameters, traits.max_positions, window)

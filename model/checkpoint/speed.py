@@ -5,6 +5,7 @@ module. Outside inference mode they behave as the stock ones do.
 """
 
 import math
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -25,6 +26,14 @@ def speed_up(model: Transformer) -> None:
     for module in model.modules():
         module.__class__ = _FASTER.get(type(module), type(module))
         vars(module).update(module.named_children())  # found at once, and not by way of a failed lookup
+
+
+def speed_up_products(model: nn.Module, leave: Iterable[nn.Module]) -> None:
+    """For somebody else's model: its plain linear layers, but for those inside the modules to `leave`."""
+    left = {each for module in leave for each in module.modules()}
+    for module in model.modules():
+        if type(module) is nn.Linear and module not in left:
+            module.__class__ = ContiguousLinear
 
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -74,6 +83,11 @@ class _DirectCall(nn.Module):
 class FastLinear(_DirectCall, nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         return _linear(input, self.weight, self.bias)
+
+
+class ContiguousLinear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        return _linear(input, self.weight, self.bias).contiguous()  # other people's code may `view` it
 
 
 class FastTransformer(Transformer):

@@ -19,6 +19,7 @@ def gone_mask(settings: Settings, queries: range, keys: int) -> NDArray[np.bool_
     return is_gone(settings, np.array(queries)[:, None], np.arange(keys))
 
 
-def kept_at(settings: Settings, position: int) -> NDArray[np.intp]:
-    """The positions in the cache once this one has been read."""
-    return np.flatnonzero(~is_gone(settings, position, np.arange(position + 1)))
+def kept_at(settings: Settings, position: int, window: int = 0) -> NDArray[np.intp]:
+    """The positions in the cache once this one has been read. `window` is the model's own."""
+    kept = np.flatnonzero(~is_gone(settings, position, np.arange(position + 1)))
+    return kept[kept > position - window] if window else kept

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..checkpoint.network import MASKED_BELOW
 from ..transformer.tap import Kind, Site
 from .run import Floats
 
@@ -28,7 +29,26 @@ class AttentionRecorder:
         return {kind: torch.stack(self.of(kind), dim=1).float().cpu().numpy() for kind in self._weights}
 
 
-class PassRecorder(AttentionRecorder):
+class RowRecorder(AttentionRecorder):
+    """For the steps of a run, which keep their masks too."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._masked: dict[Kind, dict[int, Tensor]] = {}
+
+    def __call__(self, site: Site, name: str, value: Any) -> Any:
+        if name == "weights":
+            self._weights.setdefault(site.kind, {})[site.layer] = value
+        elif name == "masked":
+            self._masked.setdefault(site.kind, {})[site.layer] = value.amax(dim=1) < MASKED_BELOW
+        return value
+
+    def masked(self, kind: Kind) -> Tensor | None:
+        """What no head of a layer could see: (B, layers, queries, keys). None if there was no mask."""
+        return torch.stack(list(self._masked[kind].values()), dim=1) if kind in self._masked else None
+
+
+class PassRecorder(RowRecorder):
     """For a pass over one hypothesis, of which only the `last` positions are wanted. Keeps keys and values too."""
 
     def __init__(self, last: int) -> None:
@@ -45,9 +65,12 @@ class PassRecorder(AttentionRecorder):
                 self.keys_values.append(value)
             else:
                 self.cross_bytes += value.nbytes
-        elif name == "stream" and site.part == "output":
-            return value[:, -self._last :]  # spares projecting the earlier positions to the vocabulary
-        return super().__call__(site, name, value)
+        return super().__call__(site, name, last_positions(self._last, site, name, value))
+
+
+def last_positions(count: int, site: Site, name: str, value: Any) -> Any:
+    """With a count, a tap that spares projecting the earlier positions to the vocabulary."""
+    return value[:, -count:] if name == "stream" and site == ("decoder", "output", 0) else value
 
 
 def to_host(*tensors: Tensor) -> Sequence[Tensor]:

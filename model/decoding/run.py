@@ -5,6 +5,7 @@ named by its last choice, and its heatmaps are the attention rows of the steps a
 """
 
 import os
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum
 from importlib import import_module
@@ -20,6 +21,7 @@ from ..checkpoint.tokens import Sentence
 from .eviction import kept_at
 
 Floats = NDArray[np.float32]
+Bools = NDArray[np.bool_]
 TOP_TOKENS = 100
 
 
@@ -40,9 +42,11 @@ class Record:
     cross_attention: Floats  # (layers, heads, S); empty if the model has none
     top_ids: NDArray[np.int64]  # the TOP_TOKENS likeliest next tokens, likeliest first
     top_log_probabilities: Floats
-    cache_bytes: int  # the size of keys_values
+    cache_bytes: int  # that one position takes in the cache
     keys_values: Tensor | None  # what this step added to the cache: (layers, 2, heads, d_k); saved runs leave it out
     offset: float = 0.0  # of the logits from the log-probabilities; noted only for a repetition penalty
+    # For "self" and "cross", if a mask hid any of the row's keys: (layers, keys), True for those.
+    masked: dict[str, Bools] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,6 +56,7 @@ class Prefill:
     self_attention: list[Floats]  # for each position: (layers, heads, positions so far)
     cache_bytes: int  # of one position
     keys_values: Tensor | None  # (positions, layers, 2, heads, d_k)
+    masked: list[Bools | None]  # for each position, as in a record
 
 
 @dataclass(eq=False, repr=False)
@@ -197,9 +202,32 @@ class Run:
         """Without a causal mask, earlier rows change at each step, so stacking their old values would hide the leak."""
         return not self.causal and not self.is_given(step)
 
+    @property
+    def drops_positions(self) -> bool:
+        """Whether any layer's cache is limited, by the user or by the model's own sliding window."""
+        return self.settings.limits_cache or bool(self.checkpoint.traits.windows)
+
+    def kept_at(self, position: int, layer: int | None = None) -> NDArray[np.intp]:
+        """The positions in a layer's cache, or in any layer's, once this one has been read."""
+        traits = self.checkpoint.traits
+        return kept_at(
+            self.settings, position, traits.windows[layer] if traits.windows and layer is not None else traits.window
+        )
+
+    def layer_sizes(self, step: Step) -> dict[int | None, int]:
+        """The bytes that a position takes, by the first of the layers that keep the same positions. None is all."""
+        traits, sizes = self.checkpoint.traits, Counter[int | None]()
+        if len(set(traits.windows)) < 2:
+            return {None: step.record.cache_bytes}
+        for window, size in zip(traits.windows, traits.cache_bytes):
+            sizes[traits.windows.index(window)] += size
+        return sizes
+
     def self_cache_bytes(self, step: Step) -> int:
         """The size of one hypothesis's keys and values after `step`."""
-        return step.record.cache_bytes * len(kept_at(self.settings, self.position(step)))
+        return sum(
+            size * len(self.kept_at(self.position(step), layer)) for layer, size in self.layer_sizes(step).items()
+        )
 
     def text_of(self, path: list[Choice]) -> str:
         return self.checkpoint.vocabulary.text([each.token for each in path if each.fate is not Fate.NOT_FINITE])

@@ -9,7 +9,7 @@ from ..transformer.transformer import Transformer
 from .stepper import uses_cache
 
 ALWAYS_FITS = 2**28
-USUAL_HEAD_WIDTH = 64  # for a module that is not our own
+USUAL_HEAD_WIDTH = 64  # for a saved run without its weights
 
 
 def total_memory() -> int:
@@ -33,7 +33,9 @@ def peak_bytes(checkpoint: Checkpoint, source: int, settings: Settings, target: 
     """Beside the weights, for a `source` and any given `target` of these lengths, if every beam goes to the limit."""
     traits, model = checkpoint.traits, checkpoint.model
     (layers, heads), (cross_layers, cross_heads) = traits.heads["self"], traits.heads.get("cross", (0, 0))
-    head_width = model.config.head_width if isinstance(model, Transformer) else USUAL_HEAD_WIDTH
+    head_width = (
+        model.config.head_width if isinstance(model, Transformer) else getattr(model, "head_width", USUAL_HEAD_WIDTH)
+    )
     beams = settings.beams if settings.strategy == "beam" and target is None else 1
     steps, prompt = target or settings.max_steps, source - 1 if traits.decoder_only else 0
     length, cached = prompt + steps, target is None and uses_cache(checkpoint, settings)

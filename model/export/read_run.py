@@ -12,11 +12,20 @@ from safetensors import safe_open
 from ..checkpoint.checkpoint import Checkpoint
 from ..checkpoint.network import AbsentNetwork
 from ..decoding.passes import log_probabilities_at
-from ..decoding.run import Choice, Fate, Floats, Prefill, Record, Run, Search, Step
+from ..decoding.run import Bools, Choice, Fate, Floats, Prefill, Record, Run, Search, Step
 from ..support.errors import AttnscopeError
 from ..support.files import reading
 from ..support.language import mark, tr
-from .run_file import FORMAT, MAX_BYTES, VERSION, RunHeader, StoredVocabulary, fingerprint, from_version_1
+from .run_file import (
+    FORMAT,
+    MAX_BYTES,
+    VERSION,
+    RunHeader,
+    StoredVocabulary,
+    fingerprint,
+    from_version_1,
+    masks_of_version_3,
+)
 
 
 class Opened(NamedTuple):
@@ -47,7 +56,8 @@ def read_run(path: Path) -> Opened:
                 )
             text = from_version_1(notes["run"]) if notes["version"] == "1" else notes["run"]
             header = msgspec.json.decode(text, type=RunHeader)
-            return _rebuild(header, {name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            return _rebuild(header, arrays | (masks_of_version_3(header) if int(notes["version"]) < 4 else {}))
     except AttnscopeError:
         raise
     except Exception as error:
@@ -62,7 +72,7 @@ def revive(run: Run, checkpoint: Checkpoint) -> Run | None:
         run.checkpoint
     ):
         return None
-    if checkpoint.source_vocabulary.encode(run.source.text).ids != run.source.ids:
+    if not checkpoint.reads_alike(run.source, run.settings):
         return None
     # The same weights may be run by other code, or with another activation, so one step is computed again.
     live, step = replace(run, checkpoint=checkpoint), run.path[-1].step
@@ -84,12 +94,15 @@ def _rebuild(header: RunHeader, arrays: dict[str, Any]) -> Opened:
         arrays["self_attention"], traits.heads["self"], [*range(1, prompt + 1), *(s.own_keys for s in header.steps)]
     )
     cross = _rows(arrays["cross_attention"], traits.heads.get("cross", (0, 0)), [s.cross_keys for s in header.steps])
+    masks = {"self": _masks(arrays.get("self_masked"), own), "cross": _masks(arrays.get("cross_masked"), cross)}
+    layers = traits.heads["self"][0]
+    _expect(len(traits.windows) in (0, layers) and len(traits.cache_bytes) in (0, layers), mark("the heads"))
     ids, values, drawn = (arrays[name] for name in ("top_ids", "top_log_probabilities", "draw_probabilities"))
     _expect(ids.shape == values.shape == drawn.shape and ids.ndim == 2 and ids.size > 0, mark("the top tokens"))
     _expect(set(np.unique(ids).tolist()) <= header.labels.keys(), mark("the labels"))
     _expect(0 < len(source.ids) == len(source.labels) > max(header.settings.hide, default=0), mark("the source"))
     if prompt:
-        run.prefill = Prefill(own[:prompt], header.cache_bytes[0], None)
+        run.prefill = Prefill(own[:prompt], header.cache_bytes[0], None, masks["self"][:prompt])
 
     steps: list[Step] = []
     choices: list[Choice] = []
@@ -98,7 +111,9 @@ def _rebuild(header: RunHeader, arrays: dict[str, Any]) -> Opened:
             at, parent = len(steps), header.steps[len(steps)].parent
             _expect((parent is None) == (at == 0), mark("the tree"))
             above = None if parent is None else choices[parent]
-            record = Record(own[prompt + at], cross[at], ids[at], values[at], header.cache_bytes[0], None)
+            hidden = {"self": masks["self"][prompt + at], "cross": masks["cross"][at]}
+            masked = {kind: mask for kind, mask in hidden.items() if mask is not None}
+            record = Record(own[prompt + at], cross[at], ids[at], values[at], header.cache_bytes[0], None, 0, masked)
             step = Step(above, above.token if above else run.lead[-1], above.step.number + 1 if above else 1, record)
             step.draw_probabilities = drawn[at] if header.steps[at].sampled else None
             if above:
@@ -157,6 +172,14 @@ def _check_tree(run: Run, steps: list[Step], choices: list[Choice]) -> None:
 def _rows(joined: Floats, heads: tuple[int, int], lengths: list[int]) -> list[Floats]:
     _expect(joined.dtype == np.float32 and joined.shape == (*heads, sum(lengths)), mark("the attention"))
     return np.split(joined, np.cumsum(lengths[:-1], dtype=int), axis=-1)
+
+
+def _masks(joined: Bools | None, rows: list[Floats]) -> list[Bools | None]:
+    if joined is None:
+        return [None] * len(rows)
+    ends = np.cumsum([row.shape[-1] for row in rows])
+    _expect(joined.dtype == np.bool_ and joined.shape == (len(rows[0]), ends[-1]), mark("the attention"))
+    return [mask if mask.any() else None for mask in np.split(joined, ends[:-1], axis=-1)]
 
 
 def _number(value: float | None) -> float:

@@ -17,7 +17,7 @@ from ..support.files import write_atomically
 
 
 def as_json(run: Run) -> dict[str, Any]:
-    # An adapter never has a cache, so its sizes are those that one would have.
+    # An adapter never has a cache, and a hosted model none that can be limited: these are what one would hold.
     counted = run.cached or not (run.checkpoint.traits.engine or run.settings.no_cache)
     steps = []
     for choice, label in zip(run.path, run.output_tokens):

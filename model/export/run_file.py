@@ -11,14 +11,15 @@ from msgspec import Struct
 from ..analysis.inspection.overview import named_weights
 from ..checkpoint.checkpoint import About, Checkpoint, Index
 from ..checkpoint.network import Traits
-from ..checkpoint.settings import Settings
+from ..checkpoint.settings import MASK_MISTAKES, Settings
 from ..checkpoint.tokens import START, Sentence, Vocabulary
+from ..decoding.eviction import is_gone
 from ..decoding.run import Choice, Fate
 from ..support.errors import AttnscopeError
 from ..support.language import tr
 from ..support.remark import remark
 
-FORMAT, VERSION, SUFFIX = "attnscope-run", 3, ".attnrun"
+FORMAT, VERSION, SUFFIX = "attnscope-run", 4, ".attnrun"
 MAX_BYTES = 8 * 2**30
 
 
@@ -80,6 +81,22 @@ def from_version_1(header: str) -> bytes:
         traits["width" if size[1] else "parameters"] = int((size[1] or size[2]).replace(",", ""))
     traits["warnings"] = [remark("sentence", text=text) for text in traits.get("warnings", ())]
     return msgspec.json.encode(fields)
+
+
+def masks_of_version_3(header: RunHeader) -> dict[str, Any]:
+    """Up to that version a run held no masks, and all that it could have had follow from its settings."""
+    settings, traits, masks = header.settings, header.traits, {}
+    first = len(header.source.ids) - 1 if traits.decoder_only else 0
+    if settings.limits_cache or MASK_MISTAKES.get(settings.mistake, traits.self_mask) == "past":
+        positions: list[int] = []
+        for step in header.steps:
+            positions.append(first if step.parent is None else positions[header.choices[step.parent].step] + 1)
+        lengths = [*range(1, first + 1), *(step.own_keys for step in header.steps)]
+        rows = [(position, np.arange(keys)) for position, keys in zip([*range(first), *positions], lengths)]
+        masks["self"] = [is_gone(settings, at, keys) if settings.limits_cache else keys < at for at, keys in rows]
+    if settings.hide:
+        masks["cross"] = [np.isin(np.arange(step.cross_keys), settings.hide) for step in header.steps]
+    return {f"{kind}_masked": np.tile(np.hstack(rows), (traits.heads[kind][0], 1)) for kind, rows in masks.items()}
 
 
 class StoredVocabulary(Vocabulary):

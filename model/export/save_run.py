@@ -9,14 +9,13 @@ import numpy as np
 from safetensors.numpy import save
 
 from ..checkpoint.checkpoint import About
-from ..checkpoint.network import NoWeightsError, Traits
+from ..checkpoint.network import NoWeightsError
 from ..decoding.passes import whole_maps
-from ..decoding.run import Choice, Fate, Run, Step
+from ..decoding.run import Choice, Fate, Record, Run, Step
 from ..support.errors import AttnscopeError
 from ..support.files import write_atomically
 from ..support.language import tr
 from ..support.progress import Job, finish
-from ..support.remark import remark
 from .origins import remember_origin, travelling_name
 from .run_file import FORMAT, MAX_BYTES, VERSION, RunHeader, StoredChoice, StoredSearch, StoredStep, fingerprint
 
@@ -61,7 +60,7 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
         checkpoint=travelling_name(checkpoint.name),
         fingerprint=fingerprint(checkpoint),
         device=checkpoint.device,
-        traits=_without_reasons(checkpoint.traits),
+        traits=checkpoint.traits,
         about=About(self_head=checkpoint.about.self_head, cross_head=checkpoint.about.cross_head),
         special_ids=(checkpoint.vocabulary.start_id, checkpoint.vocabulary.end_id),
         labels=labels,
@@ -103,6 +102,7 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
             [np.zeros(top_ids.shape[1], np.float32) if (d := each.draw_probabilities) is None else d for each in steps]
         ),
     }
+    arrays |= _masks(run, records)
     on_line = [choice.step for choice in tip.path()]
     left_out = yield from _add_passes(run, [*on_line[step - 1 : step], *on_line, *steps], numbers, arrays)
     if sum(array.nbytes for array in arrays.values()) > MAX_BYTES - 2**28:
@@ -115,13 +115,20 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
     return left_out
 
 
-def _without_reasons(traits: Traits) -> Traits:
-    """The reason for an adapter's limit is an error from its code, which names the file."""
-    warnings = tuple(
-        remark(each.kind, **dict(each.values) | {"reason": ""}) if "reason" in dict(each.values) else each
-        for each in traits.warnings
-    )
-    return msgspec.structs.replace(traits, warnings=warnings)
+def _masks(run: Run, records: list[Record]) -> dict[str, Any]:
+    """Laid out as the rows are, less the heads. Only for a kind of which something was masked."""
+    prompt = list(zip(run.prefill.self_attention, run.prefill.masked)) if run.prefill else []
+    kinds = {
+        "self": [*prompt, *((each.self_attention, each.masked.get("self")) for each in records)],
+        "cross": [(each.cross_attention, each.masked.get("cross")) for each in records],
+    }
+    return {
+        f"{kind}_masked": np.hstack(
+            [np.zeros(row.shape[::2], np.bool_) if mask is None else mask for row, mask in rows]
+        )
+        for kind, rows in kinds.items()
+        if any(mask is not None for _, mask in rows)
+    }
 
 
 def _add_passes(run: Run, steps: list[Step], numbers: dict[Step, int], arrays: dict[str, Any]) -> Job[int]:

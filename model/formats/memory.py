@@ -2,7 +2,6 @@
 
 from ..support.errors import AttnscopeError
 from ..support.language import tr
-from ..transformer.architecture import Architecture
 
 
 def free_memory() -> int:
@@ -11,8 +10,8 @@ def free_memory() -> int:
     return psutil.virtual_memory().available
 
 
-def check_fits(name: str, config: Architecture, free_on_gpu: int | None = None) -> None:
-    needed = 4 * config.matrix_parameters()
+def check_fits(name: str, parameters: int, free_on_gpu: int | None = None) -> None:
+    needed = 4 * parameters
     free, place = (free_memory(), tr("memory")) if free_on_gpu is None else (free_on_gpu, tr("GPU memory"))
     if needed > free:
         raise AttnscopeError(

@@ -82,8 +82,9 @@ def check_shape(origin: str | os.PathLike[str], name: str, weight: Tensor, shape
         )
 
 
-def check_fits_on(device: torch.device, name: str, config: Architecture) -> None:
-    check_fits(name, config, torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None)
+def check_fits_on(device: torch.device, name: str, size: Architecture | int) -> None:
+    parameters = size.matrix_parameters() if isinstance(size, Architecture) else size
+    check_fits(name, parameters, torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None)
 
 
 def seeded_weights(config: Architecture, seed: int) -> Weights:

@@ -43,6 +43,9 @@ class Architecture(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     gated: bool = False
     bias: bool = True
     feed_forward_bias: bool | None = None  # None: as `bias`
+    join_bias: bool | None = None  # of the matrix that joins the heads. None: as `bias`
+    query_key_norm: bool = False  # each head's queries and keys are brought to a standard size
+    window: Size | None = None  # a decoder position sees only so many of the last ones, itself included
 
     positions: Positions = "sinusoidal"
     max_positions: Annotated[int, Meta(ge=1, le=16_384)] = 1024

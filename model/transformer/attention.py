@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from .architecture import Architecture
 from .context import Context, drop
+from .norm import make_norm
 from .positions import rotate
 from .tap import Site, Tap, offer, show
 
@@ -55,9 +56,11 @@ def by_group(a: Tensor, b: Tensor) -> Tensor:
     return (a.reshape(batch, groups, rows * heads // groups, -1) @ b).view(batch, heads, rows, -1)
 
 
-def causal_mask(start: int, stop: int, device: torch.device) -> Tensor:
-    """Hides from the queries at positions start..stop every later key: (stop - start, stop)."""
-    return torch.ones(stop - start, stop, dtype=torch.bool, device=device).triu(start + 1)
+def causal_mask(start: int, stop: int, device: torch.device, window: int | None = None) -> Tensor:
+    """Hides from the queries at positions start..stop every later key, and any before the window: (queries, stop)."""
+    everything = torch.ones(stop - start, stop, dtype=torch.bool, device=device)
+    future = everything.triu(start + 1)
+    return future if window is None else future | everything.tril(start - window)
 
 
 class MultiHeadAttention(nn.Module):
@@ -68,7 +71,8 @@ class MultiHeadAttention(nn.Module):
         self.site = site
         self.heads, self.key_heads, self.head_width = config.heads, config.key_heads, config.head_width
         self.scale = config.head_width**-0.5 if config.scale_scores else None
-        self.output = nn.Linear(config.heads * config.head_width, config.width, config.bias)
+        bias = config.bias if config.join_bias is None else config.join_bias
+        self.output = nn.Linear(config.heads * config.head_width, config.width, bias)
 
     def split_heads(self, x: Tensor) -> Tensor:
         """(B, T, heads * d_k) -> (B, heads, T, d_k)."""
@@ -95,10 +99,15 @@ class SelfAttention(MultiHeadAttention):
         super().__init__(config, site)
         self.shares = [self.heads, self.key_heads, self.key_heads]  # three projections, computed as one
         self.query_key_value = nn.Linear(config.width, sum(self.shares) * config.head_width, config.bias)
+        self.query_norm = make_norm(config, config.head_width) if config.query_key_norm else None
+        self.key_norm = make_norm(config, config.head_width) if config.query_key_norm else None
 
     def forward(self, x: Tensor, context: Context) -> Tensor:
         show(context.tap, self.site, input=x)
         q, k, v = self.split_heads(self.query_key_value(x)).split_with_sizes(self.shares, dim=1)
+        if self.query_norm is not None and self.key_norm is not None:
+            show(context.tap, self.site, unnormed_queries=q)
+            q, k = self.query_norm(q), self.key_norm(k)
         if context.rotation is not None:
             show(context.tap, self.site, unrotated_queries=q)
             q, k = rotate(q, *context.rotation), rotate(k, *context.rotation)

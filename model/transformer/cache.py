@@ -41,6 +41,11 @@ class SelfCache:
     def hypotheses(self) -> int:
         return self._store.shape[2]
 
+    @property
+    def newest(self) -> Tensor:
+        """A copy of the last position's keys and values: (B, L, 2, H, d_k)."""
+        return self.filled.select(4, -1).permute(2, 0, 1, 3, 4).clone()
+
     def grow(self, positions: int) -> int:
         """Make room for new positions, which each layer then fills with `extend`. Returns the first of them."""
         start = self.length

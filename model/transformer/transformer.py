@@ -83,7 +83,9 @@ class Transformer(nn.Module):
     ) -> Tensor:
         """Target ids (B, T) -> logits (B, T, V). With a cache, `target` holds only the tokens that it has not seen."""
         start, new = 0 if cache is None else cache.length, target.shape[1]
-        mask = causal_mask(start, start + new, target.device) if new > 1 else None  # the newest has no future to hide
+        mask = None  # the newest position has no future to hide
+        if new > 1 or self.config.window:
+            mask = causal_mask(start, start + new, target.device, self.config.window)
         x = self.embedding(target)  # (B, T, D)
         x = self.decoder(x, Context(mask, source=source, cache=cache, dropout=dropout, tap=tap))
         logits = self.logits(x)

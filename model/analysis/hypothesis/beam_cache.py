@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ...decoding.eviction import kept_at
 from ...decoding.run import Choice, Fate, Run, Step
 from .hypothesis import round_of
 
@@ -27,7 +26,7 @@ def beam_cache(run: Run, step: Step) -> BeamCache:
     order = {each: index for index, each in enumerate(dict.fromkeys(each for tip in tips for each in paths[tip]))}
     tips.sort(key=lambda tip: [order[each] for each in paths[tip]])  # so that no two branches cross
     rows = {each: row for row, tip in reversed(list(enumerate(tips))) for each in paths[tip]}
-    kept = set(kept_at(run.settings, run.position(step)).tolist())
+    kept = set(run.kept_at(run.position(step)).tolist())
     stored = [each in copies for each in rows if run.position(each) in kept]
     prompt = sum(position < len(run.lead) - 1 for position in kept)
     return BeamCache(tips, rows, copies, len(now), len(now) * len(kept), prompt + sum(stored), stored.count(False))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...decoding.eviction import gone_mask
 from .hypothesis import Hypothesis
 
 
@@ -15,11 +14,7 @@ class CacheSizes:
     own: NDArray[np.int64]  # one hypothesis's self part, after each step so far
     beams: NDArray[np.int64]  # the hypotheses in the cache at each step
     cross: int
-
-    @property
-    def positions(self) -> int:
-        """That one hypothesis holds now."""
-        return int(self.own[-1] // self.a_position)
+    positions: int  # that one hypothesis holds now, in the layer that holds most
 
     @property
     def total(self) -> int:
@@ -27,8 +22,10 @@ class CacheSizes:
 
 
 def cache_sizes(hypothesis: Hypothesis, index: int) -> CacheSizes:
-    a_position = hypothesis.tip.step.record.cache_bytes
-    steps, settings = range(hypothesis.prompt, hypothesis.prompt + index + 1), hypothesis.run.settings
-    gone = gone_mask(settings, steps, steps.stop).sum(1) if settings.limits_cache else 0
-    own = a_position * (np.array(steps) + 1 - gone)
-    return CacheSizes(a_position, own, np.array(hypothesis.beams_alive[: index + 1]), hypothesis.run.cross_cache_bytes)
+    a_position, run = hypothesis.tip.step.record.cache_bytes, hypothesis.run
+    last = hypothesis.prompt + index
+    if run.drops_positions:
+        own, held = hypothesis.cache_bytes[: index + 1], len(run.kept_at(last))
+    else:
+        own, held = a_position * np.arange(hypothesis.prompt + 1, last + 2), last + 1
+    return CacheSizes(a_position, own, np.array(hypothesis.beams_alive[: index + 1]), run.cross_cache_bytes, held)

@@ -3,13 +3,13 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...checkpoint.tokens import START
-from ...decoding.run import Choice, Fate, Floats, Run
+from ...decoding.run import Bools, Choice, Fate, Floats, Run
 from ...support.remark import Remark
 from ...transformer.tap import Kind
 from .caveats import reading_notes
-from .maps import Head, rows_along, stack
+from .maps import Head, masks_along, rows_along, stack
 
 GROWTH = 16  # while the final length is unknown, room is made this many positions at a time
 
@@ -18,11 +18,12 @@ class Hypothesis:
     def __init__(self, run: Run, tip: Choice) -> None:
         self.run, self.tip, self.path = run, tip, tip.path()
         self.prompt = len(run.lead) - 1  # the positions before step 1
-        lead = run.source.labels if run.checkpoint.traits.decoder_only else (START,)
+        lead = run.checkpoint.lead_labels(run.source)
         chosen = run.labels_of(self.path)
         self.labels = (*lead, *chosen)  # position p reads labels[p] and predicts labels[p + 1]
         self._rows: dict[Kind, list[Floats]] = {}
         self._matrices: dict[Head, Floats] = {}
+        self._masks: dict[tuple[Kind, int | None], Bools | None] = {}
 
     def __len__(self) -> int:
         return len(self.path)
@@ -65,6 +66,23 @@ class Hypothesis:
                 del self._matrices[next(iter(self._matrices))]
             self._matrices[head] = stack([head.pick(row) for row in self.rows(head.kind)])
         return self._matrices[head]
+
+    def mask(self, head: Head) -> Bools | None:
+        """The keys of each row that a mask really hid, from every layer of a mean: (positions, keys). None if none."""
+        if (key := (head.kind, head.layer)) not in self._masks:
+            rows, mask = masks_along(self.run, self.path, head.kind), None
+            if width := max((row.shape[1] for row in rows if row is not None), default=0):
+                mask = np.zeros((len(rows), width), np.bool_)
+                for whole, row in zip(mask, rows):
+                    if row is not None:
+                        whole[: row.shape[1]] = row.all(axis=0) if head.layer is None else row[head.layer]
+            self._masks[key] = mask
+        return self._masks[key]
+
+    @cached_property
+    def cache_bytes(self) -> NDArray[np.int64]:
+        """Of its self part, after each step."""
+        return np.array([self.run.self_cache_bytes(choice.step) for choice in self.path])
 
     def row(self, index: int, head: Head) -> Floats:
         """What step `index + 1` attended to: (keys)."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...checkpoint.settings import parse_head
-from ...decoding.run import Choice, Floats, Run
+from ...decoding.run import Bools, Choice, Floats, Run
 from ...transformer.tap import Kind
 
 Number = TypeVar("Number", bound=np.generic)
@@ -46,6 +46,12 @@ def rows_along(run: Run, path: Sequence[Choice], kind: Kind) -> list[Floats]:
     if kind == "cross":
         return [choice.step.record.cross_attention for choice in path]
     return [*(run.prefill.self_attention if run.prefill else []), *(each.step.record.self_attention for each in path)]
+
+
+def masks_along(run: Run, path: Sequence[Choice], kind: Kind) -> list[Bools | None]:
+    """For each of those rows, what was masked in it: (layers, keys)."""
+    prompt = run.prefill.masked if run.prefill and kind == "self" else []
+    return [*prompt, *(choice.step.record.masked.get(kind) for choice in path)]
 
 
 def stack(rows: Sequence[Floats]) -> Floats:

@@ -12,8 +12,7 @@ from ...support.language import tr
 from ...support.progress import Job
 from ...transformer.cache import CrossCache
 from ...transformer.transformer import Transformer
-from ..inside.trace import engine_of
-from .gates import gate, gated_probe
+from .gates import gate, gated
 from .readings import Reading, Rows
 
 
@@ -22,9 +21,9 @@ def gradient(reading: Reading) -> Job[tuple[Tensor, Tensor]]:
     network = reading.run.checkpoint.model
     with _differentiating():
         gates = torch.ones(reading.inputs, device=network.device, requires_grad=True)
-    if isinstance(network, Probe):
-        return (yield from _of_probe(network, reading, gates))
-    model, encoded, found = engine_of(reading.run), None, []
+    if not isinstance(network, Transformer):
+        return (yield from _of_module(reading, gates))
+    model, encoded, found = network, None, []
     if reading.source:
         with _differentiating():
             tap = reading.tap(gate("encoder", gates[None, : len(reading.source)]))
@@ -41,6 +40,16 @@ def gradient(reading: Reading) -> Job[tuple[Tensor, Tensor]]:
 def _differentiating() -> Iterator[None]:
     with torch.inference_mode(False), torch.enable_grad():
         yield
+
+
+@contextmanager
+def _of_theirs() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if "inplace operation" not in str(error):
+            raise
+        raise AttnscopeError(tr("transformers can't take this model's gradient. Occlusion needs none.")) from error
 
 
 @_differentiating()
@@ -63,11 +72,12 @@ def _of_rows(
     return values.detach(), torch.vmap(backwards)(apart)
 
 
-def _of_probe(probe: Probe, reading: Reading, gates: Tensor) -> Job[tuple[Tensor, Tensor]]:
+def _of_module(reading: Reading, gates: Tensor) -> Job[tuple[Tensor, Tensor]]:
+    network, doing = reading.run.checkpoint.model, tr("Taking the gradient of the adapter's forward")
     with _differentiating():
-        values, scores = reading.values(gated_probe(probe, reading)(gates))[0], []
+        values, scores = reading.values(gated(reading)(gates[None]))[0], []
     for row in range(len(values)):
-        with _differentiating(), probe.runner.code.doing(tr("Taking the gradient of the adapter's forward")):
+        with _differentiating(), network.runner.code.doing(doing) if isinstance(network, Probe) else _of_theirs():
             found = values.requires_grad and torch.autograd.grad(
                 values[row], gates, retain_graph=True, allow_unused=True
             )

@@ -6,30 +6,30 @@ import torch
 from torch import Tensor
 
 from ...checkpoint.settings import UNCACHED_MISTAKES
-from ...probe.network import Probe
 from ...support.progress import Job
 from ...transformer.cache import CrossCache, SelfCache
 from ...transformer.transformer import Transformer
-from ..inside.trace import engine_of
-from .gates import gate, gated_probe
-from .readings import Reading, Rows
+from .gates import gate, gated
+from .readings import Reading, Rows, forward
 
 
 def occlusion(reading: Reading) -> Job[tuple[Tensor, Tensor]]:
     """For each step's token and its rivals: log-probabilities (rows, 1 + rivals), and their falls (…, inputs)."""
     network = reading.run.checkpoint.model
-    job = _of_probe(network, reading) if isinstance(network, Probe) else _of_engine(engine_of(reading.run), reading)
+    job = _of_engine(network, reading) if isinstance(network, Transformer) else _of_module(reading)
     values, blanked = yield from job
     return values, (values - blanked).movedim(0, -1)
 
 
-def _of_probe(probe: Probe, reading: Reading) -> Job[tuple[Tensor, Tensor]]:
-    logits_at, blanked = gated_probe(probe, reading), []
-    for position in range(reading.inputs):
-        gates = _shut(reading, range(position, position + 1), reading.inputs)[0]
-        blanked.append(reading.log_probabilities(logits_at(gates)))
-        yield position + 1, reading.inputs
-    return reading.log_probabilities(logits_at(torch.ones(reading.inputs, device=probe.device)))[0], torch.cat(blanked)
+def _of_module(reading: Reading) -> Job[tuple[Tensor, Tensor]]:
+    logits_at, blanked = torch.no_grad()(gated(reading)), []
+    count = reading.batch(reading.inputs) if reading.run.checkpoint.traits.batches else 1
+    for start in range(0, reading.inputs, count):
+        positions = range(start, min(start + count, reading.inputs))
+        blanked.append(reading.log_probabilities(logits_at(_shut(reading, positions, reading.inputs))))
+        yield positions.stop, reading.inputs
+    whole = logits_at(torch.ones(1, reading.inputs, device=blanked[0].device))
+    return reading.log_probabilities(whole)[0], torch.cat(blanked)
 
 
 def _of_engine(model: Transformer, reading: Reading) -> Job[tuple[Tensor, Tensor]]:
@@ -62,9 +62,7 @@ def _whole(model: Transformer, reading: Reading) -> tuple[Tensor, CrossCache | N
 @torch.inference_mode()
 def _without_source(model: Transformer, reading: Reading, positions: range) -> Tensor:
     tap = reading.tap(gate("encoder", _shut(reading, positions, len(reading.source))), Rows(reading.rows))
-    return reading.log_probabilities(
-        model(*(reading.ids(each, len(positions)) for each in (reading.source, reading.read)), None, tap)
-    )
+    return reading.log_probabilities(forward(reading, tap, len(positions)))
 
 
 @torch.inference_mode()

@@ -102,10 +102,13 @@ class Notes(dict[tuple[Site, str], Tensor]):
         return value
 
 
+def forward(reading: Reading, tap: Tap, copies: int = 1) -> Tensor:
+    model = reading.run.checkpoint.model
+    encoded = model.encode(reading.ids(reading.source, copies), None, tap) if reading.source else None
+    return model.decode(reading.ids(reading.read, copies), encoded, None, tap)
+
+
 @torch.inference_mode()
 def watch(reading: Reading, notes: Notes) -> Tensor:
     """The pass as it was. Gives the logits of its steps: (1, rows, V)."""
-    model: Any = reading.run.checkpoint.model
-    tap = reading.tap(notes, Rows(reading.rows))
-    encoded = model.encode(reading.ids(reading.source), None, tap) if reading.source else None
-    return model.decode(reading.ids(reading.read), encoded, None, tap)
+    return forward(reading, reading.tap(notes, Rows(reading.rows)))

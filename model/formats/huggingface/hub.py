@@ -11,17 +11,12 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from ...support.errors import AttnscopeError
-from ...support.files import read_json
 from ...support.language import tr
-from ...transformer.architecture import Architecture
 from ..memory import check_fits
 from . import layout
-from .families.family import Family
-from .families.identify import identify
 from .hub_errors import BUSY, explain, response_in
 
 Progress = Callable[[int, int], None]  # bytes done, and bytes in all
-CONFIG = "config.json"
 TIMEOUT = 10  # seconds to wait for the Hub's first answer
 PAUSES = (1, 2, 4, 8)  # seconds between tries while the Hub is busy
 LONGEST_PAUSE = 30  # if it asks for more, the user is told instead
@@ -30,19 +25,20 @@ T = TypeVar("T")
 
 def is_cached(model_id: str) -> bool:
     """Whether the model would open with no network. Uses none itself."""
-    return _cached_folder(model_id) is not None
+    return cached_folder(model_id) is not None
 
 
-def fetch(model_id: str, progress: Progress | None = None) -> Path:
+def fetch(model_id: str, progress: Progress | None = None, weights: bool = True) -> Path:
     """The folder of a model's files. An exception that `progress` raises cancels the download, and comes out as it is.
 
-    A model that the engine can't run, or that would not fit in memory, is refused before its weights are fetched.
+    A model that writes no text, or that would not fit in memory, is refused before its weights are fetched.
+    Without `weights`, only the tokenizer is wanted.
     """
-    if folder := _cached_folder(model_id):
+    if folder := cached_folder(model_id, weights):
         return folder
     try:
         with _library.quiet_and_interruptible(), _bar_unless(progress, model_id) as report:
-            return _download(model_id, report)
+            return _download(model_id, report, weights)
     except _Cancelled as cancelled:
         error = cancelled.args[0]
     except AttnscopeError:
@@ -56,25 +52,28 @@ class _Cancelled(BaseException):
     """Carries the caller's exception past the library, which would take some kinds for its own and retry."""
 
 
-def _identify(model_id: str, folder: Path) -> tuple[Family, Architecture]:
-    return identify(model_id, folder, read_json(folder / CONFIG, dict[str, Any]))
-
-
-def _cached_folder(model_id: str) -> Path | None:
+def cached_folder(model_id: str, weights: bool = True) -> Path | None:
+    """Files are fetched in an order in which the last one shows that all are there."""
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        if not isinstance(config := try_to_load_from_cache(model_id, CONFIG), str):
+        found = (try_to_load_from_cache(model_id, file) for file in _first_files(weights))
+        if not (path := next((each for each in found if isinstance(each, str)), None)):
             return None
-        folder = Path(config).parent
-        layout.tokenizer_files(model_id, _identify(model_id, folder)[0], layout.exists_in(folder))
-        layout.weight_files(model_id, layout.exists_in(folder), folder.joinpath)
+        exists = layout.exists_in(folder := Path(path).parent)
+        if not weights and exists(layout.TOKENIZERS[-1]):
+            return folder
+        layout.weight_paths(model_id, folder)
     except (AttnscopeError, ValueError):  # ValueError: not a valid id
         return None
-    return folder
+    return folder if layout.is_lora(exists) or layout.has_tokenizer(folder) else None
 
 
-def _download(model_id: str, progress: Progress) -> Path:
+def _first_files(weights: bool) -> tuple[str, ...]:
+    return layout.CONFIGS if weights else (*layout.CONFIGS, layout.TOKENIZERS[0], layout.TOKENIZERS[-1])
+
+
+def _download(model_id: str, progress: Progress, weights: bool) -> Path:
     from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     done = total = 0
@@ -101,26 +100,25 @@ def _download(model_id: str, progress: Progress) -> Path:
         return Path(_patiently(lambda: hf_hub_download(model_id, file, revision=revision, tqdm_class=counter), report))
 
     # Asked first because it fails at once with no network, where a download would retry.
-    if size(CONFIG, None) is None:
+    if not (first := next((file for file in _first_files(weights) if size(file, None) is not None), None)):
         raise AttnscopeError(
             tr("There is no transformers model “{model_id}” on Hugging Face: it has no {file}.").format(
-                model_id=model_id, file=CONFIG
+                model_id=model_id, file=layout.CONFIG
             )
         )
-    folder = get(CONFIG, None).parent
+    folder = get(first, None).parent
     commit = folder.name  # all files come from the same one
-    family, architecture = _identify(model_id, folder)
-    check_fits(model_id, architecture)
 
     def exists(file: str) -> bool:
         return size(file, commit) is not None
 
-    # The weights come last, so that a folder that has them is complete.
-    files = [
-        *filter(exists, (layout.GENERATION, *family.TOKENIZER_EXTRAS)),
-        *layout.tokenizer_files(model_id, family, exists),
-        *layout.weight_files(model_id, exists, lambda index: get(index, commit)),
-    ]
+    if weights and first == layout.CONFIG:
+        from .config import describe  # these import torch and transformers
+        from .size import parameters_of
+
+        check_fits(model_id, parameters_of(describe(model_id, folder), folder))
+    files = list(filter(exists, (layout.LORA_CONFIG, layout.GENERATION, *layout.TOKENIZER_EXTRAS, *layout.TOKENIZERS)))
+    files += layout.weight_files(model_id, exists, lambda index: get(index, commit)) if weights else []
     sizes = {file: size(file, commit) or 0 for file in files if not (folder / file).is_file()}
     total = sum(sizes.values())
     report()

@@ -1,95 +1,67 @@
-"""Opening a Hugging Face folder on our engine. Every stored tensor is either used or known to be unused."""
+"""Opening a Hugging Face folder: on the engine if it is of a family that the engine runs, and otherwise hosted."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 import torch
-from msgspec.structs import replace
-from torch import Tensor, nn
 
 from ...checkpoint.checkpoint import About, Checkpoint
-from ...support.files import read_json
-from ...transformer.architecture import Architecture
-from ...transformer.transformer import Transformer
-from ..weights import check_fits_on, check_names, check_shape, unfilled
-from . import layout
-from .families.family import Family
+from ...hosted.anatomy import UnfitError
+from ...hosted.network import Hosted
+from ...hosted.trial import host
+from ...support.errors import AttnscopeError, is_gpu_failure
+from ...support.language import tr
+from ...support.remark import remark
+from ..weights import check_fits_on
+from . import lora, on_engine
+from .config import Described, describe
+from .examples import examples_for, prefixes_of
 from .families.identify import identify
+from .layout import GENERATION, weight_paths
+from .own_module import load_module
+from .quiet import quietly
+from .size import parameters_of
+from .sources import locate
 from .stored import Stored
 from .text_side import read_text_side
-
-OUTPUT = "lm_head.weight"
 
 
 def read(name: str, folder: Path, device: torch.device, tokenizer: str | None = None) -> Checkpoint:
     """`tokenizer` is a folder or a Hugging Face id, for a model that was saved without its own."""
-    from transformers import AutoConfig
-
-    family, config = identify(name, folder, read_json(folder / "config.json", dict[str, Any]))
-    check_fits_on(device, name, config)
-    rows = config.source_vocabulary or config.vocabulary, config.vocabulary
-    text = read_text_side(name, folder, Path(tokenizer or folder), AutoConfig.from_pretrained(folder), rows)
-    stored = Stored(
-        [folder / file for file in layout.weight_files(name, layout.exists_in(folder), folder.joinpath)], family.PREFIX
+    sources = locate(name, folder, tokenizer)
+    described = describe(name, sources.model)
+    check_fits_on(device, name, parameters_of(described, sources.model))
+    module = None
+    if sources.lora:
+        module = lora.merged(name, sources.lora, load_module(str(sources.model), sources.model, described))
+        described = described._replace(config=module.config)  # it may have gained tokens
+    if family := identify(described):
+        stored = module.state_dict() if module else Stored(weight_paths(name, sources.model))
+        network = on_engine.build(name, family, stored, device)
+        rows = network.config.source_vocabulary or network.config.vocabulary, network.config.vocabulary
+    else:
+        network = _hosted(name, described, (module or load_module(name, sources.model, described)).to(device))
+        rows = network.source_size, network.output_size
+    settings = sources.lora if sources.lora and (sources.lora / GENERATION).is_file() else sources.model
+    text = read_text_side(name, settings, sources.tokenizer, described.config, rows)
+    about = About(
+        description=family.TITLE if family else f"{described.class_name}, run by transformers",
+        examples=examples_for(described.config, text.source_language, bool(text.source_vocabulary.chat_template)),
+        prefixes=prefixes_of(described.config),
     )
-    config, embeddings = _share_embeddings(family, replace(config, **family.shape_from(stored)), stored)
-
-    model = unfilled(config)
-    table = {ours: embeddings.get(ours) or family.stored_names(ours) for ours in model.state_dict()}
-    used = {theirs for names in table.values() for theirs in names}
-    spare = {each for each in stored if each in (OUTPUT, *family.EMBEDDINGS) or re.fullmatch(family.UNUSED, each)}
-    check_names(name, used, stored.keys() - (spare - used))
-    # Largest first, while there is the most room for a second copy.
-    for ours in sorted(table, key=lambda ours: -model.get_parameter(ours).numel()):
-        _fill(model, ours, _joined(name, family, stored, ours, table[ours], model.get_parameter(ours).shape), device)
-
-    examples = family.examples(text.source_language)
-    about = About(description=family.TITLE, examples=examples, prefixes=family.prefixes())
-    return Checkpoint(name, model.to(device), text.source_vocabulary, text.vocabulary, about, defaults=text.defaults)
+    return Checkpoint(name, network, text.source_vocabulary, text.vocabulary, about, defaults=text.defaults)
 
 
-def _share_embeddings(
-    family: Family, config: Architecture, stored: Stored
-) -> tuple[Architecture, dict[str, list[str]]]:
-    """Find the target's embedding, the source's and the output matrix. Those that are equal are held once.
-
-    A file may keep tied matrices under any one of their names. One that is stored is used, whatever the config says.
-    """
-    tied = config.tied_output
-
-    def first(*names: str) -> str:
-        return next((name for name in names if name in stored), names[0])
-
-    def same(one: str, other: str) -> bool:
-        return one == other or (one in stored and other in stored and _equal(stored[one], stored[other]))
-
-    own, *shared = family.EMBEDDINGS
-    apart = config.source_vocabulary is not None
-    target = first(own, *([] if apart else shared), *([OUTPUT] if tied else []))
-    source = shared[-1] if apart else first(*shared[::-1], target) if shared else target
-    output = first(OUTPUT, *shared[:1], target) if tied else OUTPUT
-    rows = config.source_vocabulary or (None if same(source, target) else config.vocabulary)
-    names = {"embedding.weight": [target], "source_embedding.weight": [source], "unembedding.weight": [output]}
-    return replace(config, source_vocabulary=rows, tied_output=same(output, target)), names
-
-
-def _equal(one: Tensor, other: Tensor) -> bool:
-    return one.dtype == other.dtype and torch.equal(one, other)
-
-
-def _joined(origin: str, family: Family, stored: Stored, ours: str, names: list[str], shape: torch.Size) -> Tensor:
-    parts = [family.adapt(ours, stored[name]) for name in names]
-    if len(parts) > 1:
-        for name, part in zip(names, parts):
-            check_shape(origin, name, part, (*(part.shape[:1] or shape[:1]), *shape[1:]))
-        parts = [torch.cat([part.float() for part in parts])]
-    check_shape(origin, " + ".join(names), parts[0], shape)
-    return parts[0]
-
-
-def _fill(model: Transformer, ours: str, weight: Tensor, device: torch.device) -> None:
-    """Copy a weight out of its file, straight into the type, layout and device that it will have."""
-    path, _, kind = ours.rpartition(".")
-    copy = weight.to(device, torch.float32, copy=True, memory_format=torch.contiguous_format)
-    setattr(model.get_submodule(path), kind, nn.Parameter(copy))
+def _hosted(name: str, described: Described, module: Any) -> Hosted:
+    try:
+        with quietly():
+            return host(module, (remark("own code"),) if described.own_code else ())
+    except UnfitError as error:
+        reason = str(error)
+    except Exception as error:
+        if is_gpu_failure(error):
+            raise
+        reason = tr("fails in transformers when it is given text alone ({error}).")
+        reason = reason.format(error=f"{type(error).__name__}: {error}".partition("\n")[0][:200])
+    text = tr("{name} is a “{kind}” model, which {reason}")
+    raise AttnscopeError(text.format(name=name, kind=described.config.model_type, reason=reason))

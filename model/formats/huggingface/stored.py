@@ -1,6 +1,7 @@
 """The tensors in a model's files, read one at a time so that the files are never in memory beside the model."""
 
 import pickle
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -14,20 +15,12 @@ from ...support.errors import AttnscopeError
 from ...support.files import reading
 from ...support.language import tr
 
+# What DistributedDataParallel and torch.compile put into names. The second may wrap a layer at a time.
+WRAPPERS = r"^(module\.|_orig_mod\.)+|(?<=\.)_orig_mod\."
 
-class Stored(Mapping[str, Tensor]):
-    """Names are given without `prefix`. A tensor may be a view of its file, so whoever keeps one must copy it."""
 
-    def __init__(self, paths: Iterable[Path], prefix: str) -> None:
-        self._readers: dict[str, Callable[[], Tensor]] = {}
-        for path in paths:
-            with reading(path):
-                readers = _safetensors(path) if path.suffix == ".safetensors" else _pickled(path)
-            for name, reader in readers.items():
-                if self._readers.setdefault(name.removeprefix(prefix), reader) is not reader:
-                    raise AttnscopeError(
-                        tr("{folder} holds the tensor {name} twice.").format(folder=path.parent, name=name)
-                    )
+class _Lazy(Mapping[str, Tensor]):
+    _readers: dict[str, Callable[[], Tensor]]
 
     def __getitem__(self, name: str) -> Tensor:
         return self._readers[name]()
@@ -40,6 +33,26 @@ class Stored(Mapping[str, Tensor]):
 
     def __len__(self) -> int:
         return len(self._readers)
+
+
+class Stored(_Lazy):
+    """A tensor may be a view of its file, so whoever keeps one must copy it."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._readers = {}
+        for path in paths:
+            with reading(path):
+                readers = _safetensors(path) if path.suffix == ".safetensors" else _pickled(path)
+            for name, reader in readers.items():
+                if self._readers.setdefault(re.sub(WRAPPERS, "", name), reader) is not reader:
+                    raise AttnscopeError(
+                        tr("{folder} holds the tensor {name} twice.").format(folder=path.parent, name=name)
+                    )
+
+
+class Unprefixed(_Lazy):
+    def __init__(self, tensors: Mapping[str, Tensor], prefix: str) -> None:
+        self._readers = {name.removeprefix(prefix): partial(tensors.__getitem__, name) for name in tensors}
 
 
 def _safetensors(path: Path) -> dict[str, Callable[[], Tensor]]:

@@ -89,7 +89,7 @@ def test_damaged_files_get_a_message(dates, tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(AttnscopeError, match="damaged"):
             read_run(path)
-    save_file(arrays, path, notes | {"version": "4"})
+    save_file(arrays, path, notes | {"version": "5"})
     with pytest.raises(AttnscopeError, match="newer attnscope"):
         read_run(path)
 

@@ -1,18 +1,13 @@
-"""What a Hugging Face family has to say about itself. No family imports torch, so a download can be refused early.
-
-A family is a Struct of the options in its config.json, with transformers' defaults, and a table of weight names.
-"""
+"""What the engine must be told of a family: the architecture that its config means, and its weights' names."""
 
 import re
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-from msgspec import Struct
+import msgspec
+from torch import Tensor
 
-from ....support.language import tr
-from ....transformer.architecture import Activation
-
-if TYPE_CHECKING:
-    from torch import Tensor
+from ....transformer.architecture import Activation, Architecture
 
 ACTIVATIONS: dict[str, Activation] = {
     "relu": "relu",
@@ -23,31 +18,13 @@ ACTIVATIONS: dict[str, Activation] = {
     "silu": "silu",
     "swish": "silu",
 }
-# Recorded attention grows with the square of the length, so models that could read more are held to this.
-MAX_POSITIONS = 1024
-
-SENTENCES = (
-    "I have read the book that you gave me.",
-    "The cat sat.",
-    "The house is wonderful.",
-    "She did not want to leave before the rain had stopped.",
-)
-PROMPTS = (
-    "The capital of France is",
-    "When Mary and John went to the store, John gave a drink to",
-    "Monday, Tuesday, Wednesday,",
-    "Once upon a time, there was a",
-)
 
 
 class UnimplementedError(Exception):
-    """A config option that would change the results, and that the engine lacks."""
-
-    def __init__(self, option: str, value: Any) -> None:
-        super().__init__(tr("{option} to {value!r}").format(option=option, value=value))
+    """The config asks for something that the engine lacks, so transformers' own module has to run this model."""
 
 
-class Family(Struct, kw_only=True):
+class Family:
     TITLE: ClassVar[str]
     # Each of our modules, and the stored ones that are stacked to make it. * is the stack, and # the layer.
     NAMES: ClassVar[dict[str, list[str]]]
@@ -55,34 +32,25 @@ class Family(Struct, kw_only=True):
     EMBEDDINGS: ClassVar[list[str]] = ["decoder.embed_tokens.weight", "shared.weight", "encoder.embed_tokens.weight"]
     PREFIX: ClassVar[str] = "model."  # stands before most names, unless only the base model was saved
     UNUSED: ClassVar[str] = ""  # a pattern for the stored tensors that transformers doesn't read either
-    FIXED: ClassVar[dict[str, Any]] = {}  # options that may only have this value
-    # The sets of files that can hold its tokenizer, best first.
-    TOKENIZERS: ClassVar[list[tuple[str, ...]]] = [("tokenizer.json",), ("vocab.json", "merges.txt")]
-    TOKENIZER_EXTRAS: ClassVar[tuple[str, ...]] = ("tokenizer_config.json", "added_tokens.json")
 
-    tie_word_embeddings: bool = True
-    decoder_start_token_id: int | None = None
-    bos_token_id: int | None = None
-    eos_token_id: int | list[int] | None = None
-    pad_token_id: int | None = None
+    def __init__(self, config: Any) -> None:
+        self.config = config  # transformers' own, with its defaults filled in
 
     def shape(self) -> dict[str, Any]:
         """Fields of Architecture."""
         raise NotImplementedError
 
-    def shape_from(self, stored: Any) -> dict[str, Any]:
+    def architecture(self) -> Architecture:
+        """As far as the config tells it. The stored tensors decide which matrices are shared."""
+        return msgspec.convert(self.shape() | {"tied_output": self.config.tie_word_embeddings}, Architecture)
+
+    def shape_from(self, stored: Mapping[str, Tensor]) -> dict[str, Any]:
         """The fields that only the stored tensors can tell."""
         return {}
 
-    def adapt(self, ours: str, stored: "Tensor") -> "Tensor":
+    def adapt(self, ours: str, stored: Tensor) -> Tensor:
         """A stored tensor, laid out as our weight `ours` is."""
         return stored
-
-    def examples(self, language: str | None) -> tuple[str, ...]:
-        return PROMPTS
-
-    def prefixes(self) -> tuple[str, ...]:
-        return ()
 
     def stored_names(self, ours: str) -> list[str]:
         """The stored tensors behind one of our weights, such as decoder.layers.3.feed_forward.norm.bias."""
@@ -94,7 +62,11 @@ class Family(Struct, kw_only=True):
         return [name.replace("*", stack).replace("#", layer) + suffix for name in modules]
 
 
-def activation(option: str, name: str) -> Activation:
-    if name not in ACTIVATIONS:
-        raise UnimplementedError(option, name)
+def require(condition: object) -> None:
+    if not condition:
+        raise UnimplementedError
+
+
+def activation(name: str) -> Activation:
+    require(name in ACTIVATIONS)
     return ACTIVATIONS[name]

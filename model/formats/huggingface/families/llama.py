@@ -1,26 +1,13 @@
-"""Llama and its kin, such as SmolLM2: rotary positions, grouped queries, RMS norm and a gated feed-forward."""
+"""Llama and its kin: rotary positions, grouped queries, RMS norm and a gated feed-forward."""
 
 from typing import Any, ClassVar
 
-from msgspec import Struct
-
-from ....support.language import tr
+from ....checkpoint.settings import MOST_STEPS
 from ....transformer.architecture import head_width
-from .family import MAX_POSITIONS, Family, UnimplementedError, activation
+from .family import Family, activation, require
 
 
-class Rope(Struct):
-    rope_type: str | None = None
-    type: str = "default"  # the older spelling
-    rope_theta: float | None = None
-    partial_rotary_factor: float = 1.0
-    factor: float = 1.0
-    low_freq_factor: float = 1.0
-    high_freq_factor: float = 4.0
-    original_max_position_embeddings: int | None = None
-
-
-class Llama(Family, kw_only=True):
+class Llama(Family):
     TITLE = "Llama"
     NAMES: ClassVar = {
         "decoder.layers.#.self_attention.norm": ["layers.#.input_layernorm"],
@@ -34,69 +21,80 @@ class Llama(Family, kw_only=True):
     }
     EMBEDDINGS: ClassVar = ["embed_tokens.weight"]
     UNUSED = r".*rotary_emb\.inv_freq"
-    FIXED: ClassVar = {"rope_interleaved": False, "partial_rotary_factor": 1.0, "sliding_window": None}
-    TOKENIZERS: ClassVar = [("tokenizer.json",)]
-
-    vocab_size: int = 32000
-    hidden_size: int = 4096
-    intermediate_size: int = 11008
-    num_hidden_layers: int = 32
-    num_attention_heads: int = 32
-    num_key_value_heads: int | None = None
-    head_dim: int | None = None
-    hidden_act: str = "silu"
-    max_position_embeddings: int = 2048
-    rms_norm_eps: float = 1e-6
-    attention_bias: bool = False
-    mlp_bias: bool = False
-    rope_theta: float = 10_000.0
-    rope_scaling: Rope | None = None
-    rope_parameters: Rope | None = None  # the newer form of the two above
-    tie_word_embeddings: bool = False
-    bos_token_id: int | None = 1
-    eos_token_id: int | list[int] | None = 2
 
     def shape(self) -> dict[str, Any]:
-        rope = self.rope_scaling or self.rope_parameters or Rope()
-        return {
-            "vocabulary": self.vocab_size,
-            "width": self.hidden_size,
-            "heads": self.num_attention_heads,
-            "key_value_heads": self.num_key_value_heads,
-            "head_width": self.head_dim or head_width(self.hidden_size, self.num_attention_heads),
-            "feed_forward": self.intermediate_size,
+        config, rope = self.config, self.config.rope_parameters
+        require(rope.get("partial_rotary_factor", 1) == 1 and getattr(config, "is_causal", True))
+        # Recorded attention grows with the square of the length, so models that could read more are held to this.
+        positions = min(config.max_position_embeddings, MOST_STEPS)
+        window = self._window()
+        return self.particulars() | {
+            "vocabulary": config.vocab_size,
+            "width": config.hidden_size,
+            "heads": config.num_attention_heads,
+            "key_value_heads": config.num_key_value_heads,
+            "head_width": getattr(config, "head_dim", 0) or head_width(config.hidden_size, config.num_attention_heads),
+            "feed_forward": config.intermediate_size,
             "encoder_layers": 0,
-            "decoder_layers": self.num_hidden_layers,
+            "decoder_layers": config.num_hidden_layers,
             "norm": "rms",
             "norm_first": True,
-            "norm_epsilon": self.rms_norm_eps,
-            "activation": activation("hidden_act", self.hidden_act),
+            "norm_epsilon": config.rms_norm_eps,
+            "activation": activation(config.hidden_act),
             "gated": True,
-            "bias": self.attention_bias,
-            "feed_forward_bias": self.mlp_bias,
             "positions": "rotary",
-            "max_positions": min(self.max_position_embeddings, MAX_POSITIONS),
-            "rotary_base": rope.rope_theta or self.rope_theta,
-            "rotary_stretch": self._stretch(rope),
+            "max_positions": positions,
+            "window": window if window and window < positions else None,
+            "rotary_base": rope["rope_theta"],
+            "rotary_stretch": _stretch(rope),
             "scale_embedding": False,
         }
 
-    def _stretch(self, rope: Rope) -> dict[str, Any] | None:
-        if rope.partial_rotary_factor != 1:
-            raise UnimplementedError("partial_rotary_factor", rope.partial_rotary_factor)
-        match rope.rope_type or rope.type:
-            case "default":
-                return None
-            case "linear":
-                return {"factor": rope.factor}
-            case "llama3":
-                trained = rope.original_max_position_embeddings or self.max_position_embeddings
-                between = (trained / rope.high_freq_factor, trained / rope.low_freq_factor)
-                return {"factor": rope.factor, "between": between}
-            case other:
-                raise UnimplementedError(
-                    tr("the rope_type of {option}").format(
-                        option="rope_scaling" if self.rope_scaling else "rope_parameters"
-                    ),
-                    other,
-                )
+    def particulars(self) -> dict[str, Any]:
+        """The fields in which the kin differ."""
+        require(not self._window())
+        return {"bias": self.config.attention_bias, "feed_forward_bias": self.config.mlp_bias}
+
+    def _window(self) -> int | None:
+        """The engine has one for all its layers."""
+        kinds = set(getattr(self.config, "layer_types", None) or ["sliding_attention"])
+        require(kinds in ({"sliding_attention"}, {"full_attention"}))
+        return getattr(self.config, "sliding_window", None) if "sliding_attention" in kinds else None
+
+
+class Mistral(Llama):
+    TITLE = "Mistral"
+
+    def particulars(self) -> dict[str, Any]:
+        return {"bias": False}
+
+
+class Qwen2(Llama):
+    TITLE = "Qwen2"
+
+    def particulars(self) -> dict[str, Any]:
+        return {"bias": True, "join_bias": False, "feed_forward_bias": False}
+
+
+class Qwen3(Llama):
+    TITLE = "Qwen3"
+    NAMES: ClassVar = Llama.NAMES | {
+        "decoder.layers.#.self_attention.block.query_norm": ["layers.#.self_attn.q_norm"],
+        "decoder.layers.#.self_attention.block.key_norm": ["layers.#.self_attn.k_norm"],
+    }
+
+    def particulars(self) -> dict[str, Any]:
+        return {"bias": self.config.attention_bias, "feed_forward_bias": False, "query_key_norm": True}
+
+
+def _stretch(rope: dict[str, Any]) -> dict[str, Any] | None:
+    if rope["rope_type"] == "default":
+        return None
+    if rope["rope_type"] == "linear":
+        return {"factor": rope["factor"]}
+    require(rope["rope_type"] == "llama3")
+    trained = rope["original_max_position_embeddings"]
+    return {
+        "factor": rope["factor"],
+        "between": (trained / rope["high_freq_factor"], trained / rope["low_freq_factor"]),
+    }

@@ -1,21 +1,16 @@
-"""Tiny random Hugging Face folders, and the comparison with transformers."""
+"""Tiny random Hugging Face folders."""
 
 import io
 import json
 
-import numpy as np
+import parity
 import pytest
 import sentencepiece
 import torch
 import transformers
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+from parity import ENGLISH, SIZE, open_oracle, write_tokenizer
 
-from attnscope.model import decode
-from attnscope.model.export.report import as_arrays
-
-ENGLISH = ["the cat sat on the mat", "a dog ran to the old house", "she has read that book twice"]
 GERMAN = ["die Katze sass auf der Matte", "ein Hund lief zum alten Haus", "sie hat das Buch gelesen"]
-SIZE = 50  # of the vocabulary, which is no multiple of a panel
 SEQ2SEQ = {"d_model": 24, "encoder_layers": 1, "decoder_layers": 2, "max_position_embeddings": 64}
 SEQ2SEQ |= {f"{stack}_attention_heads": 3 for stack in ("encoder", "decoder")}
 SEQ2SEQ |= {f"{stack}_ffn_dim": 20 for stack in ("encoder", "decoder")}
@@ -26,18 +21,6 @@ SHAPES = {
     "gpt2": {"n_embd": 24, "n_layer": 2, "n_head": 3, "n_positions": 64},
     "llama": {"hidden_size": 48, "intermediate_size": 20, "num_hidden_layers": 2, "num_attention_heads": 6},
 }
-
-
-def write_tokenizer(folder, wraps):
-    tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(False), decoders.ByteLevel()
-    special = ["<s>", "<pad>", "</s>", "<unk>"]
-    tokenizer.train_from_iterator(
-        ENGLISH, trainers.BpeTrainer(vocab_size=SIZE, special_tokens=special, show_progress=False)
-    )
-    if wraps:
-        tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    tokenizer.save(str(folder / "tokenizer.json"))
 
 
 def write_marian_tokenizer(folder, separate):
@@ -53,12 +36,6 @@ def write_marian_tokenizer(folder, separate):
         numbered = enumerate([">>de<<", "<pad>", "</s>", "<unk>", *sorted(set(pieces))])
         (folder / file).write_text(json.dumps({piece: index for index, piece in numbered}))
     (folder / "tokenizer_config.json").write_text(json.dumps({"separate_vocabs": separate}))
-
-
-def open_oracle(name):
-    config = transformers.AutoConfig.from_pretrained(name)
-    auto = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
-    return auto.from_pretrained(name, attn_implementation="eager", dtype=torch.float32).eval()
 
 
 @pytest.fixture(scope="session")
@@ -95,52 +72,9 @@ def tiny(tmp_path):
 
 @pytest.fixture(scope="session")
 def same_numbers():
-    """Compares a hypothesis with one teacher-forced pass over it."""
-
-    @torch.no_grad()
-    def check(oracle, run, path=None, tolerance=1e-4):
-        arrays = as_arrays(run) if path is None else {}
-        path = path or run.path
-        read = torch.tensor([[*run.lead, *(choice.token for choice in path[:-1])]])
-        if oracle.config.is_encoder_decoder:
-            expected = oracle(torch.tensor([run.source.ids]), decoder_input_ids=read, output_attentions=True)
-            own = expected.decoder_attentions
-            maps = {"self": own, "cross": expected.cross_attentions, "encoder": expected.encoder_attentions}
-        else:
-            expected = oracle(read, output_attentions=True)
-            maps = {"self": (own := expected.attentions)}
-        for choice, row in zip(path, expected.logits[0, -len(path) :].log_softmax(-1).numpy(), strict=True):
-            record, position = choice.step.record, run.position(choice.step)
-            assert choice.log_probability == pytest.approx(row[choice.token], abs=5 * tolerance)
-            np.testing.assert_allclose(record.top_log_probabilities, row[record.top_ids], atol=5 * tolerance)
-            seen = torch.cat(own)[:, :, position, : position + 1]
-            np.testing.assert_allclose(record.self_attention, seen, atol=tolerance)
-        if arrays:
-            ids = {"output_ids", "source_ids"} if "cross" in maps else {"output_ids"}
-            assert arrays.keys() == ids | {f"{kind}_attention" for kind in maps}
-            assert arrays["output_ids"].tolist() == [*read[0].tolist(), path[-1].token]
-            for kind, layers in maps.items():
-                np.testing.assert_allclose(arrays[f"{kind}_attention"], torch.cat(layers), atol=tolerance, strict=True)
-
-    return check
+    return parity.same_numbers
 
 
 @pytest.fixture(scope="session")
-def same_run(same_numbers):
-    """Decodes with both, and compares the tokens, the beam's score and all the numbers."""
-
-    def check(checkpoint, oracle, text, tolerance=1e-4, **options):
-        run = decode(checkpoint, text, **options)
-        beams = run.settings.beams if run.settings.strategy == "beam" else 1
-        limit = {"max_new_tokens": options["max_steps"]} if "max_steps" in options else {}
-        ids = torch.tensor([run.source.ids])
-        scored = {"return_dict_in_generate": True, "output_scores": True}
-        expected = oracle.generate(ids, attention_mask=torch.ones_like(ids), num_beams=beams, **limit, **scored)
-        assert [*run.lead, *(choice.token for choice in run.path)] == expected.sequences[0].tolist()
-        if beams > 1:
-            score = run.path[-1].score(run.settings.length_penalty)
-            assert score == pytest.approx(float(expected.sequences_scores[0]), rel=1e-4, abs=tolerance)
-        same_numbers(oracle, run, tolerance=tolerance)
-        return run
-
-    return check
+def same_run():
+    return parity.same_run

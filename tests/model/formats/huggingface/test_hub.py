@@ -16,7 +16,6 @@ from huggingface_hub import constants
 
 from attnscope.model import AttnscopeError, load
 from attnscope.model.formats.huggingface import hub
-from attnscope.model.support.errors import NeedsAdapterError
 
 NAME = "somebody/tiny"
 
@@ -114,7 +113,8 @@ def test_shards(server, oracle_of):
 @pytest.mark.parametrize(
     ("options", "kind", "message"),
     [
-        ({"model_type": "opt"}, NeedsAdapterError, "adapter"),
+        ({"model_type": "theirs", "auto_map": {"AutoConfig": "code.Config"}}, AttnscopeError, "never runs"),
+        ({"model_type": "opt", "hidden_size": 12_288, "ffn_dim": 10**6}, AttnscopeError, "needs .* GB"),
         ({"model_type": "bert"}, AttnscopeError, "nothing to decode"),
         ({"n_embd": 12_288, "n_inner": 10**6, "n_layer": 96}, AttnscopeError, "needs .* GB.*only .*B of memory"),
     ],

@@ -18,26 +18,28 @@ def change(path, **options):
 @pytest.mark.parametrize(
     ("family", "options", "message"),
     [
-        ("gpt2", {"scale_attn_by_inverse_layer_idx": True}, "scale_attn_by_inverse_layer_idx"),
-        ("gpt2", {"activation_function": "mish"}, "activation_function to 'mish'"),
         ("gpt2", {"n_head": 0}, "0 heads"),
         ("gpt2", {"n_embd": "wide"}, "n_embd"),
         ("gpt2", {"n_layer": 1}, r"holds the tensor h\.1\."),
         ("gpt2", {"n_layer": 3}, r"lacks the tensor h\.2\."),
         ("gpt2", {"n_inner": 7}, r"h\.\d\.mlp\.c_.*calls for"),
         ("gpt2", {"tie_word_embeddings": False}, "lacks the tensor lm_head.weight"),
-        ("llama", {"rope_scaling": {"rope_type": "yarn", "factor": 2.0}}, "rope_scaling to 'yarn'"),
+        ("gpt2", {"activation_function": "mish", "n_layer": 1}, r"holds the tensor transformer\.h\.1\."),  # hosted
+        ("gpt2", {"activation_function": "mish", "n_layer": 3}, r"lacks the tensor transformer\.h\.2\."),
+        ("gpt2", {"activation_function": "mish", "n_inner": 7}, r"h\.\d\.mlp\.c_.*calls for"),
         ("llama", {"quantization_config": {"bits": 4}}, "quantization_config"),
         ("llama", {"num_key_value_heads": 4}, "grouped evenly"),
         ("llama", {"num_key_value_heads": 2}, "k_proj.*calls for"),
         (
             "llama",
-            {"hidden_size": 16_384, "intermediate_size": 10**6, "num_hidden_layers": 99},
-            "needs 19,4.* GB.*only",
+            {"hidden_size": 12_288, "intermediate_size": 10**6, "num_hidden_layers": 99},
+            "needs 14,.* GB.*only",
         ),
-        ("bart", {"encoder_attention_heads": 2}, "encoder_attention_heads"),
         ("bart", {"architectures": ["BartForSequenceClassification"]}, "nothing to decode"),
-        ("t5", {"model_type": "bert"}, "encoder-only.*nothing to decode"),
+        ("gpt2", {"model_type": "bert"}, "encoder-only.*nothing to decode"),
+        ("gpt2", {"model_type": "vit"}, "can't write text"),
+        ("gpt2", {"model_type": "whisper"}, "pictures or sound"),
+        ("gpt2", {"model_type": "next-year"}, "doesn't know"),
         ("t5", {"model_type": None}, "no model_type"),
     ],
 )
@@ -50,8 +52,6 @@ def test_config(tiny, family, options, message):
 @pytest.mark.parametrize(
     ("generation", "message"),
     [
-        ({"typical_p": 0.5}, "typical_p"),
-        ({"num_beams": 500}, "generation_config.json: beams"),
         ({"forced_bos_token_id": 50}, "no token 50"),
         ({"max_length": 2}, "stop at 2"),
     ],
@@ -99,11 +99,24 @@ def test_a_pickle_runs_no_code(tiny, tmp_path):
     assert not (tmp_path / "touched").exists()
 
 
+@pytest.mark.parametrize("kind", ["theirs", "gpt2"])
+def test_a_repositorys_code_is_never_run(tiny, tmp_path, kind):
+    folder = tiny("gpt2", activation_function="mish")
+    (folder / "code.py").write_text(f"open({str(tmp_path / 'touched')!r}, 'w')")
+    (folder / "custom_generate").mkdir()
+    (folder / "custom_generate" / "generate.py").write_text((folder / "code.py").read_text())
+    theirs = {"AutoConfig": "code.Config", "AutoModelForCausalLM": "code.Model"}
+    change(folder / "config.json", model_type=kind, auto_map=theirs, attn_implementation="somebody/kernel")
+    if kind == "gpt2":
+        assert [each.kind for each in decode(load(folder, "cpu"), "the").checkpoint.traits.warnings] == ["own code"]
+    else:
+        with pytest.raises(AttnscopeError, match="never runs"):
+            load(folder, "cpu")
+    assert not (tmp_path / "touched").exists()
+
+
 def test_what_an_adapter_can_open(tiny, tmp_path):
-    change((folder := tiny("gpt2")) / "config.json", model_type="opt")
-    with pytest.raises(NeedsAdapterError, match="“opt”") as family:
-        load(folder, "cpu")
-    assert family.value.hub_model == str(folder)
+    folder = tiny("gpt2")
     (bare := tmp_path / "best.pth").touch()
     with pytest.raises(NeedsAdapterError, match="adapter") as weights:
         load(bare, "cpu")
