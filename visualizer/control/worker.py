@@ -8,6 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from .right_of_way import RightOfWay
+
 Callback = Callable[[Any], object]
 
 
@@ -45,6 +47,7 @@ class Worker(QObject):
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
         self._in_steady_job = False
+        self._frames = RightOfWay(self)
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -76,6 +79,10 @@ class Worker(QObject):
     def is_busy(self, slot: str | None = None) -> bool:
         return bool(self._wanted) if slot is None else slot in self._wanted
 
+    def give_way(self) -> None:
+        """The window has a frame to paint. Work stands still until it has, even in the middle of a step."""
+        self._frames.claim(within_passes=self.is_busy())
+
     def abandon(self) -> None:
         """Leave the thread to whatever it is stuck in, and go on with a new one."""
         with self._changed:
@@ -88,6 +95,7 @@ class Worker(QObject):
     def stop(self, patience: float = 1.0) -> bool:
         """Drop all jobs. False if the thread is still inside one after `patience` seconds."""
         self._wanted.clear()
+        self._frames.release()
         with self._changed:
             thread, self._thread = self._thread, None
             self._queue.clear()
@@ -111,6 +119,7 @@ class Worker(QObject):
             job = min(self._queue, key=lambda each: each.priority)
             self._queue.remove(job)
             self._in_steady_job = job.steady
+        self._frames.wait()
         try:
             if job.generator is None:
                 result = job.work()
@@ -160,6 +169,9 @@ class Guest(Worker):
 
     def is_busy(self, slot: str | None = None) -> bool:
         return any(self._host.is_busy(self._own(each)) for each in (self._slots if slot is None else [slot]))
+
+    def give_way(self) -> None:
+        """Nobody is waiting for a guest's frames."""
 
     def stop(self, patience: float = 1.0) -> bool:
         for slot in self._slots:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QResizeEvent, QShowEvent
@@ -9,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QResizeEvent, QShowEvent
 from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, MenuEntry
+from ..drawing.text import wrap
 from ..state.scene import Scene
 from ..style.theme import Look
 from ..widgets.cell_table import CellTable
@@ -16,6 +18,29 @@ from ..widgets.cells import Column, Row
 from .view import View
 
 MOST_EXPORTED_ROWS = 60
+
+
+class Foreword(NamedTuple):
+    """What stands above the rows."""
+
+    text: str
+    title: str = ""
+    tone: str = "ink"  # of the title
+
+    @property
+    def size(self) -> int:
+        return 13 if self.title else 14
+
+    def text_in(self, area: QRectF) -> QRectF:
+        rect = area.adjusted(8, 22 if self.title else 0, -4, 0)
+        rect.setHeight(min(area.height() / 3, len(wrap(self.text, self.size, int(rect.width()))) * self.size * 1.35))
+        return rect
+
+    def draw(self, canvas: Canvas, area: QRectF) -> None:
+        rect, colors = self.text_in(area), canvas.colors
+        if self.title:
+            canvas.text(rect.left(), area.top() + 10, self.title, colors.of(self.tone), 14, bold=True, fit=rect.width())
+        canvas.paragraph(rect, self.text, colors.muted if self.title else None, self.size)
 
 
 class TableView(View):
@@ -48,6 +73,13 @@ class TableView(View):
         """The row to keep in sight."""
         return None
 
+    def foreword(self, scene: Scene) -> Foreword | None:
+        return None
+
+    def when_empty(self) -> str:
+        """What to say in place of a table with no rows."""
+        return ""
+
     def least_room(self, scene: Scene) -> tuple[float, float]:
         return 1000, 110 + self.row_heights[0] * min(MOST_EXPORTED_ROWS, self.count(scene))
 
@@ -69,12 +101,23 @@ class TableView(View):
         return [*(menu() if menu else ()), (tr("Copy the cells"), self.grid.copy)]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        self.room = area.width()
-        self.count(scene)  # which raises if the rows aren't ready
-        self._body = area
-        if self.exporting:
-            self._present(area, canvas.look, scene)
+        self._body = body = self._room_for_rows(area, scene)
+        if foreword := self.foreword(scene):
+            foreword.draw(canvas, area)
+        if body is None:
+            canvas.paragraph(area, self.when_empty(), canvas.colors.muted, align="center", middle=True)
+        elif self.exporting:
+            self._present(body, canvas.look, scene)
             canvas.embed(self.grid)
+
+    def _room_for_rows(self, area: QRectF, scene: Scene) -> QRectF | None:
+        """Raises if the rows aren't ready."""
+        self.room, body = area.width(), QRectF(area)
+        if not self.count(scene) and self.when_empty():
+            return None
+        if foreword := self.foreword(scene):
+            body.setTop(foreword.text_in(area).bottom() + 4)
+        return body
 
     def refresh(self) -> None:
         if self.exporting:  # rendering the rows sends the resize events that a hidden view has missed

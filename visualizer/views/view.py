@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -31,6 +31,14 @@ from ..widgets.controls import pop_up
 
 TITLE_HEIGHT = 30
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class Areas(NamedTuple):
+    """In units: what is left for `draw`, and where the lines above it go, if there are any."""
+
+    picture: QRectF
+    title: QRectF | None
+    changes: QRectF | None  # an export names the what-ifs in force
 
 
 class View(QWidget):
@@ -165,20 +173,30 @@ class View(QWidget):
                 self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self.height_changed.emit()
 
-    def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
-        painter.fillRect(0, 0, size.width(), size.height(), color(look.palette.card))
-        canvas, scene = Canvas(painter, look), self.feed.scene
-        area = QRectF(0, 0, size.width() / look.scale, size.height() / look.scale)
+    def lay_out(self, size: QSize, look: Look) -> Areas:
+        area, title, changes = QRectF(0, 0, size.width() / look.scale, size.height() / look.scale), None, None
         if self.titled or self.exporting:
             area.adjust(12, 6, -12, -8)
             if self.title() and self.fixed_height is None:
-                self._draw_title(canvas, area, scene)
-                area.setTop(area.top() + TITLE_HEIGHT)
-            if self.exporting and scene and (text := wording.changes_line(scene)):
-                canvas.text(area.left(), area.top() + 4, text, look.palette.what_if, 13, bold=True, fit=area.width())
-                area.setTop(area.top() + 18)
+                title, area = area, area.adjusted(0, TITLE_HEIGHT, 0, 0)
+            if self.exporting and self.feed.scene and wording.changes_line(self.feed.scene):
+                changes, area = area, area.adjusted(0, 18, 0, 0)
+        return Areas(area, title, changes)
+
+    def can_draw(self, area: QRectF) -> bool:
+        return bool(self.feed.scene or not self.needs_scene) and min(area.width(), area.height()) > 20
+
+    def paint(self, painter: QPainter, size: QSize, look: Look) -> Canvas:
+        painter.fillRect(0, 0, size.width(), size.height(), color(look.palette.card))
+        canvas, scene = Canvas(painter, look), self.feed.scene
+        area, title, changes = self.lay_out(size, look)
+        if title:
+            self._draw_title(canvas, title, scene)
+        if changes and scene:
+            text, y = wording.changes_line(scene), changes.top() + 4
+            canvas.text(changes.left(), y, text, look.palette.what_if, 13, bold=True, fit=changes.width())
         try:
-            if (scene or not self.needs_scene) and min(area.width(), area.height()) > 20:
+            if self.can_draw(area):
                 self.draw(canvas, area, scene)  # pyright: ignore[reportArgumentType]
             if scene and scene.spotlight:
                 canvas.dim_all_but(area.adjusted(-4, -2, 4, 4), scene.spotlight)

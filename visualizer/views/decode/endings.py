@@ -1,12 +1,9 @@
 """The hypotheses that a search ended with."""
 
-from PySide6.QtCore import QRectF
-
 from ....model.decoding.run import Choice
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...control.feed import SceneFeed
-from ...drawing.canvas import Canvas
 from ...drawing.glosses import glosser
 from ...state.intents import Select
 from ...state.scene import Scene
@@ -42,12 +39,8 @@ class EndingsView(TableView):
         ended, shown = self._layouts.get(scene).ended, steps_shown(scene)
         return ended if shown is None else [each for each in ended if each.step.number <= shown]
 
-    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        if self.count(scene):
-            super().draw(canvas, area, scene)
-        else:
-            text = tr("No hypothesis has ended by this step.")
-            canvas.paragraph(area, text, canvas.colors.muted, align="center", middle=True)
+    def when_empty(self) -> str:
+        return tr("No hypothesis has ended by this step.")
 
     def row(self, scene: Scene, index: int) -> Row:
         choice, run = self._ended(scene)[index], scene.run

@@ -14,7 +14,7 @@ from ...state.intents import GoTo
 from ...state.scene import Scene
 from ...style import wording
 from ...widgets.cells import Cell, Column, Row
-from ..table import TableView
+from ..table import Foreword, TableView
 from ..view import View
 
 ROUNDING = 1e-3  # a smaller difference between two probabilities comes from the order of the sums
@@ -69,7 +69,7 @@ class ForcingView(TableView):
         rows = zip(labels, labels[1:], forced.probabilities, forced.losses, *likeliest)
         return [["reads", "predicts", "probability", "loss", "likeliest", "its probability"], *map(list, rows)]
 
-    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
+    def foreword(self, scene: Scene) -> Foreword:
         forced = self.forced(scene)
         text = tr("The mean loss is {loss}. One masked pass and {count} separate steps give the same probabilities.")
         if forced.difference > ROUNDING and scene.run.causal:
@@ -82,8 +82,7 @@ class ForcingView(TableView):
         text = text.format(
             loss=wording.number(forced.mean_loss, 3), count=len(forced.losses), difference=f"{forced.difference:.2g}"
         )
-        used = canvas.paragraph(QRectF(area.left() + 2, area.top(), area.width() - 4, 44), text)
-        super().draw(canvas, area.adjusted(0, used + 6, 0, 0), scene)
+        return Foreword(text)
 
 
 class MasksView(View):
