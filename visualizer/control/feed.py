@@ -35,6 +35,8 @@ class SceneFeed(QObject):
         self.answers.arrived.connect(self.touched)
         self.answers.failed.connect(self.failed)
         self.asked.connect(self._carry_out)
+        self.changed.connect(worker.give_way)
+        self.touched.connect(worker.give_way)
 
     def show(self, scene: Scene | None) -> None:
         same_run = scene and self.scene and scene.run is self.scene.run

@@ -25,6 +25,7 @@ from ..style.translation import current_language
 from ..widgets.controls import NumberBox, Picker, add_choices, button, label
 from ..widgets.layouts import column, panel, row
 from .header import SentenceEdit
+from .reading import ReadingControls
 
 
 class PresentStrip(Follower):
@@ -35,6 +36,7 @@ class PresentStrip(Follower):
         self.model = Picker(tr("Checkpoint"), self._fill_models, "small")
         self.snapshot = Picker(tr("Snapshot"), self._fill_snapshots, "small")
         self.sentence, self.examples = SentenceEdit(session), Picker(tr("Examples"), self._fill_examples)
+        self.reading = ReadingControls(session)
         self.strategy = strategy_switch("small")
         self.strategy.chosen.connect(lambda name: session.set_options(strategy=name))
         self.temperature = NumberBox(tr("Temperature"), False, OPTIONS["temperature"].step, 42)
@@ -53,7 +55,16 @@ class PresentStrip(Follower):
         self.limits, self.sizing = LimitControls(session), Sizing(session.feed)
         close = button("✕", self.hide, "quiet", tr("Hide the controls (Esc)"))
         rows = (
-            row(self.model, self.snapshot, (self.sentence, 1), self.examples, self.lessons, close, spacing=5),
+            row(
+                self.model,
+                self.snapshot,
+                self.reading,
+                (self.sentence, 1),
+                self.examples,
+                self.lessons,
+                close,
+                spacing=5,
+            ),
             row(self.screens, self.heads, self.what_if, None, self.strategy, self._sampling, spacing=5),
         )
         self.setLayout(
