@@ -106,7 +106,7 @@ class SelfAttention(MultiHeadAttention):
         show(context.tap, self.site, input=x)
         q, k, v = self.split_heads(self.query_key_value(x)).split_with_sizes(self.shares, dim=1)
         if self.query_norm is not None and self.key_norm is not None:
-            show(context.tap, self.site, unnormed_queries=q)
+            show(context.tap, self.site, unnormed_queries=q, unnormed_keys=k)
             q, k = self.query_norm(q), self.key_norm(k)
         if context.rotation is not None:
             show(context.tap, self.site, unrotated_queries=q)
