@@ -92,7 +92,7 @@ SENTENCES = {
     ),
     "doubt falls": mark(
         "With each source written as “{shown}”, the model is much surer: its loss on its own output falls from "
-        "{was:.2f} to {now:.2f} (sentences: {count}). A file of pairs would settle it."
+        "{was:.2f} to {now:.2f} (sentences: {count}). Pairs, with encode_target, would settle it."
     ),
     "echoes": mark("It did so at {echoes} of {count} steps."),
     "padding moved": mark(

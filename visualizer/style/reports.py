@@ -149,7 +149,7 @@ FINDINGS = {
     ),
     ("repeats", "stutter"): (
         mark("Outputs stutter."),
-        mark("Too little training, most often. Missing positions or a leaking mask can do it too."),
+        mark("Too little training, or text unlike what it was trained on. Missing positions can do it too."),
     ),
     ("ends-early", ""): (
         mark("Outputs end too early."),

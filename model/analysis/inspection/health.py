@@ -45,8 +45,8 @@ def check_corpus(corpus: Corpus) -> Job[Health]:
     found = [symptoms.unknown_tokens(corpus), (yield from within(symptoms.not_finite(corpus, sample), 0.6, 0.62))]
     found += yield from within(symptoms.bad_outputs(corpus), 0.62, 0.65)
     found += yield from within(_check_sample(corpus, sample, notes), 0.65, 0.72)
-    if not any(each and each.kind == "not-finite" for each in found):
-        found.append((yield from within(missing_start_or_end(corpus), 0.72, 0.8)))
+    untrained = any(each and each.kind == "flat-attention" for each in found)
+    found.append((yield from within(missing_start_or_end(corpus, untrained), 0.72, 0.8)))
     scores = yield from within(score_corpus(corpus), 0.8, 1)
     if scores and scores.cut:
         notes.append(cut_note(scores.cut, scores.pairs, corpus.decoding))

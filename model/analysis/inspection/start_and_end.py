@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
+from ...checkpoint.checkpoint import Checkpoint
 from ...checkpoint.tokens import NO_TOKEN
 from ...decoding.passes import forward
 from ...probe.vocabulary import AdapterVocabulary
@@ -26,17 +28,17 @@ class Test:
     evidence: str
     sentences: int
     share: float  # of the loss, that must go
-    least: float = 0.02  # nats a token
-    errors: float = 3  # standard errors
+    errors: float  # standard errors, that the gain must reach
 
 
 # Without references there is only the model's doubt about its own output, which says less.
-BY_REFERENCES, BY_DOUBT = Test("loss falls", 48, 0.03), Test("doubt falls", 16, 0.25)
+BY_REFERENCES, BY_DOUBT = Test("loss falls", 48, 0.03, 3), Test("doubt falls", 12, 0.3, 2)
+LEAST_GAIN = 0.02  # nats a token
 PROMPT_SHARE = 0.25  # any language model may like a start token a little, trained with one or not
 DOUBT_STEPS = 24
 
 
-def missing_start_or_end(corpus: Corpus) -> Job[Finding | None]:
+def missing_start_or_end(corpus: Corpus, untrained: bool) -> Job[Finding | None]:
     """The corpus must have been decoded."""
     vocabulary, traits = corpus.checkpoint.source_vocabulary, corpus.checkpoint.traits
     if not isinstance(vocabulary, AdapterVocabulary):  # any other tokenizer came with its model
@@ -52,7 +54,7 @@ def missing_start_or_end(corpus: Corpus) -> Job[Finding | None]:
     followed = [item for item in items if item.target]
     test = BY_REFERENCES if followed else BY_DOUBT
     items = spread(followed or items, test.sentences)
-    if not choices or len(items) < 2:
+    if not choices or len(items) < 2 or (untrained and not followed):
         return None
 
     losses = np.zeros((1 + len(choices), len(items)))  # nats a token: as things are, and then with each choice
@@ -62,19 +64,29 @@ def missing_start_or_end(corpus: Corpus) -> Job[Finding | None]:
                 losses[row, column] = _loss(corpus, item, _marked(item.source.ids, before, after, vocabulary.pad_id))
             except AttnscopeError:  # the module has no room for them, or no embedding
                 losses[row, column] = np.nan
-        yield column + 1, len(items)
+            yield column * len(losses) + row + 1, losses.size
+    if (best := _convincing(losses, test, corpus.checkpoint)) is None:
+        return None
+    was, now = np.nanmean(losses[[0, best]], axis=1).tolist()
+    variant, (before, after) = list(choices.items())[best - 1]
+    shown = " ".join([*map(vocabulary.piece, before), "…", *map(vocabulary.piece, after)])
+    evidence = remark(test.evidence, shown=shown, was=was, now=now, count=len(items))
+    link = _link(items[int(np.nanargmax(losses[0] - losses[best]))])
+    return Finding("missing-start-or-end", evidence, link, variant)
+
+
+def _convincing(losses: NDArray[np.float64], test: Test, checkpoint: Checkpoint) -> int | None:
+    """The row of `losses` that is surely better than the first, if there is one."""
     losses = losses[:, np.isfinite(losses).all(axis=0)]
     if losses.shape[1] < 2:
         return None
-    best = 1 + int(losses[1:].mean(axis=1).argmin())
-    gains, was = losses[0] - losses[best], float(losses[0].mean())
-    share = max(test.share, PROMPT_SHARE * traits.decoder_only)
-    if gains.mean() < max(test.least, share * was, test.errors * gains.std(ddof=1) / len(gains) ** 0.5):
-        return None
-    variant, (before, after) = list(choices.items())[best - 1]
-    shown = " ".join([*map(vocabulary.piece, before), "…", *map(vocabulary.piece, after)])
-    evidence = remark(test.evidence, shown=shown, was=was, now=was - float(gains.mean()), count=len(gains))
-    return Finding("missing-start-or-end", evidence, _link(items[int(gains.argmax())]), variant)
+    gains = losses[0] - losses
+    means = gains.mean(axis=1)
+    best = int((means >= 0.95 * means.max()).argmax())  # one token, where two do no better
+    share = max(test.share, PROMPT_SHARE * checkpoint.traits.decoder_only)
+    error = gains[best].std(ddof=1) / losses.shape[1] ** 0.5
+    learned = losses[best].mean() < 0.9 * np.log(len(checkpoint.vocabulary))  # or it is no better than guessing
+    return best if learned and means[best] >= max(LEAST_GAIN, share * losses[0].mean(), test.errors * error) else None
 
 
 def _marked(ids: Sequence[int], before: list[int], after: list[int], padding: int) -> tuple[int, ...]:

@@ -27,6 +27,8 @@ STUTTERS_OFTEN = 0.1  # which a good model hardly ever does
 MANY_UNKNOWN = 0.1
 FLAT = 0.15  # sharpness
 LOOP_TOKENS, LONGEST_PERIOD = 10, 24
+# Left to its likeliest tokens, even a good language model ends in blank lines, or says a sentence over and over.
+LONGEST_PERIOD_IF_PROMPTED = 2
 QUOTED = 60  # characters
 
 Maps = Sequence[tuple[Item, dict[str, Floats]]]
@@ -110,10 +112,10 @@ def unknown_tokens(corpus: Corpus) -> Finding | None:
     return None
 
 
-def loop_start(tokens: Sequence[object], shortest: int = LOOP_TOKENS) -> int | None:
+def loop_start(tokens: Sequence[object], shortest: int = LOOP_TOKENS, longest_period: int = LONGEST_PERIOD) -> int | None:
     """The step that first repeats, if a phrase comes three times in a row and fills at least `shortest` tokens."""
     starts = []
-    for period in range(1, min(LONGEST_PERIOD, len(tokens) // 3) + 1):
+    for period in range(1, min(longest_period, len(tokens) // 3) + 1):
         matched = 0
         for index in range(period, len(tokens)):
             matched = matched + 1 if tokens[index] == tokens[index - period] else 0
@@ -128,14 +130,25 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:[-'’.:]\w+)*", text.lower())
 
 
-def stutters(text: str) -> bool:
+def stutters(text: str, longest_period: int = LONGEST_PERIOD) -> bool:
     """Whether a word or a phrase comes three times in a row. Digits may, as in "1 0 0 0"."""
-    return loop_start([object() if word[0].isdigit() else word for word in _words(text)], 3) is not None
+    words = [object() if word[0].isdigit() else word for word in _words(text)]
+    return loop_start(words, 3, longest_period) is not None
 
 
-def _stutter_step(corpus: Corpus, item: Item) -> int | None:
+def _loop_step(corpus: Corpus, item: Item, period: int) -> int | None:
+    """The step at which the output begins to loop, unless the reference or the source loops too."""
+    shortest = min(LOOP_TOKENS, max(5, len(item.output) - 1)) if item.fate is Fate.CUT_OFF else LOOP_TOKENS
+    step = loop_start(item.output, shortest, period)
+    if not step or loop_start((item.target or item.source).ids, shortest):
+        return None
+    blank = corpus.checkpoint.vocabulary.text(item.output[step - 1 : step + period]).isspace()
+    return None if blank and corpus.checkpoint.traits.decoder_only else step
+
+
+def _stutter_step(corpus: Corpus, item: Item, period: int) -> int | None:
     """The step that completes a stutter, unless the reference or the source gives a reason for one."""
-    if not stutters(output_text(corpus, item)):
+    if not stutters(output_text(corpus, item), period):
         return None
     if item.reference is not None:
         meant = stutters(item.reference)
@@ -143,7 +156,7 @@ def _stutter_step(corpus: Corpus, item: Item) -> int | None:
         copies = max(Counter(_words(item.text)).values(), default=0)
         meant = copies >= max(3, len(_words(item.text)) / 4) or loop_start(item.source.ids, 3) is not None
     text, steps = corpus.checkpoint.vocabulary.text, range(1, len(item.output))
-    return None if meant else next((step for step in steps if stutters(text(item.output[:step]))), len(item.output))
+    return None if meant else next((step for step in steps if stutters(text(item.output[:step]), period)), len(item.output))
 
 
 def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
@@ -151,12 +164,12 @@ def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
     checkpoint = corpus.checkpoint
     shown: dict[str, list[tuple[Item, int]]] = {"repeats": [], "stutters": [], "ends-early": [], "never-ends": []}
     prefix = len(checkpoint.read(corpus.settings.prefix).ids) - 1 if corpus.settings.prefix.strip() else 0
+    period = LONGEST_PERIOD_IF_PROMPTED if checkpoint.traits.decoder_only else LONGEST_PERIOD
     for done, item in enumerate(corpus.items, 1):
         length, model = len(item.output), item.target or item.source
-        shortest = min(LOOP_TOKENS, max(5, length - 1)) if item.fate is Fate.CUT_OFF else LOOP_TOKENS
-        if (step := loop_start(item.output, shortest)) and not loop_start(model.ids, shortest):
+        if step := _loop_step(corpus, item, period):
             shown["repeats"].append((item, step))
-        if step := _stutter_step(corpus, item):
+        if step := _stutter_step(corpus, item, period):
             shown["stutters"].append((item, step))
         # A prompt says nothing about the length of what follows it, and a source says little.
         free = checkpoint.traits.decoder_only and not item.target
