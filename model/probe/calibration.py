@@ -11,7 +11,7 @@ from torch.autograd.profiler import profile
 from torch.overrides import TorchFunctionMode
 from torch.profiler import record_function
 
-from ..checkpoint.network import Traits
+from ..checkpoint.network import Traits, distinct_heads
 from ..checkpoint.settings import MOST_STEPS, Hidden, Settings
 from ..support.errors import AdapterError, AttnscopeError
 from ..support.language import tr
@@ -94,7 +94,7 @@ def calibrate(runner: Runner, source_vocabulary: AdapterVocabulary, vocabulary: 
     traits = Traits(
         parameters=sum(each.numel() for each in adapter.module.parameters()),
         heads=heads,
-        key_value_heads=_distinct_heads(cached),
+        key_value_heads=distinct_heads(cached),
         max_source=max_source,
         max_positions=max_positions,
         decoder_only=adapter.decoder_only,
@@ -132,8 +132,8 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
         raise NoTransformerError(
             tr(
                 "No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax "
-                "between two matrix products. A hand-written softmax, a custom kernel or work on another thread "
-                "can't be listened to."
+                "between two matrix products. A hand-written softmax, scores that are split or stacked on the way, a "
+                "custom kernel or work on another thread can't be listened to."
             )
         )
 
@@ -252,13 +252,3 @@ def _measured_limit(run: Callable[[int], Any]) -> int | None:
 
 def _least(*limits: int | None) -> int:
     return min(filter(None, limits), default=ASSUMED_LIMIT)
-
-
-def _distinct_heads(cached: list[Tensor]) -> int:
-    """Grouped queries show as neighbouring heads with the very same keys and values, each (H, T, d)."""
-    heads = len(cached[0])
-    for count in range(1, heads):
-        group = heads // count
-        if heads % count == 0 and all(each[::group].repeat_interleave(group, 0).equal(each) for each in cached):
-            return count
-    return heads

@@ -176,7 +176,7 @@ class Listener(TorchFunctionMode):
             self.oddities.add("not followed")
             return
         (scaled, masked, softmax), used = matrices, copied(layout.matrices(weights.tensor))
-        if not torch.allclose(used, softmax, atol=1e-2, equal_nan=True):  # loose enough for a cast to bfloat16
+        if ((used - softmax).abs() > 1e-2).any():  # loose enough for a cast to bfloat16
             self.oddities.add("changed weights")
         shared = product.matrices(values, product.summed, str(product.own_axis(values)))
         own = shared[mixed.matrices(product.matrix_numbers())[:, 0, 0]]  # (N, Tk, d)

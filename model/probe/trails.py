@@ -8,10 +8,9 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
+from ..checkpoint.network import MASKED_BELOW
 from .layout import Layout
 from .products import Product
-
-MASKED_BELOW = -5e3  # an added number this low is a mask (−1e4, −1e9, −∞), not a bias
 
 _PERMUTES = {"permute", "transpose", "swapaxes", "swapdims", "movedim", "moveaxis", "t", "T", "mT", "mH", "adjoint"}
 _RESHAPES = {"view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "ravel", "squeeze", "unsqueeze"}

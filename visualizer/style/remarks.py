@@ -25,6 +25,10 @@ SENTENCES = {
     "unheeded": mark(
         "attnscope decodes without these settings of the model's own, so transformers may write otherwise: {settings}"
     ),
+    "overruled": mark(
+        "tokenizer_config.json sets {option}, but that token is not added: as in transformers, tokenizer.json "
+        "decides. Type the token if the model needs it."
+    ),
     # On a comparison
     "other output vocabulary": mark("The two models have different output vocabularies, so their steps don't match."),
     "other source vocabulary": mark("The two models have different source vocabularies, so their columns don't match."),
@@ -99,7 +103,8 @@ SENTENCES = {
         "Adding {count} padding tokens to the source moved a log-probability at step {step} by {moved:.2g}."
     ),
 }
-# On an adapter. A saved run brings these along, so no field has a format that a file's value could break.
+# On an adapter, or a model that transformers runs. A saved run brings these along, so no field has a format that
+# a file's value could break.
 WARNINGS = {
     "dropout": mark(
         "Dropout stays on in evaluation mode, as F.dropout does without training=self.training. It is "
@@ -152,6 +157,20 @@ WARNINGS = {
         "The model scores {scores} tokens, but target_vocab has {labels} labels. The rest are shown as ⟨unused⟩. If "
         "special tokens were left off the front of the list, every label is the wrong one."
     ),
+    "own code": mark(
+        "This model's repository has code of its own, which was not run. transformers' built-in version of it runs "
+        "instead."
+    ),
+    "some layers attend": mark(
+        "Of this model's {count} layers, only {layers} have attention, and they are numbered from 0 here. The others "
+        "carry a state, which is neither drawn nor counted in the cache."
+    ),
+    "sinks": mark("Each head of this model can give weight to nothing at all, so a row may add up to less than 1."),
+    "no cache": mark(
+        "transformers has no cache for this model that gives what a whole pass does, so each step reads everything "
+        "again."
+    ),
+    "encoder not drawn": mark("This model's encoder attends in blocks, so only its decoder's attention is drawn."),
     # Only in runs that earlier releases saved
     "source limit": mark("The source is limited to {count} tokens."),
     "target limit": mark("The target is limited to {count} tokens."),

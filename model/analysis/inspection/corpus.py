@@ -94,7 +94,7 @@ class Corpus:
 
     def batches(self, items: Sequence[Item]) -> Iterator[list[Item]]:
         """Batches for a pass. Padding a target is harmless only behind a causal mask, which a mistake may remove."""
-        together = self.checkpoint.traits.engine and not self.settings.mistake
+        together = self.checkpoint.traits.batches and not self.settings.mistake
         return self._batches(items, self.batch_tokens if together else 0)
 
     def _batches(self, items: Sequence[Item], tokens: int) -> Iterator[list[Item]]:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from ...checkpoint.checkpoint import Checkpoint
 from ...checkpoint.network import Traits
+from ...hosted.network import Hosted
 from ...transformer.tap import Site
 from ...transformer.transformer import Transformer
 from .corpus import Corpus
@@ -30,10 +31,10 @@ PARTS = {
 @dataclass(frozen=True)
 class Overview:
     name: str
-    architecture: dict[str, Any]  # the engine's whole config; empty for an adapter
+    architecture: dict[str, Any]  # the engine's whole config; empty for any other network
     traits: Traits
     parameters: int
-    parameters_by_part: dict[str, int]  # an adapter's parts are its own submodules
+    parameters_by_part: dict[str, int]  # any other network's parts are its own submodules
     source_vocabulary: int | None  # None for a decoder-only model
     vocabulary: int
     self_cache_bytes: int  # for each token that the decoder reads; for an adapter, what a cache would hold
@@ -64,6 +65,8 @@ def overview_of(corpus: Corpus) -> Overview:
     corpus.logits(corpus.items[:1], weigh)
     for (site, _), size in per_token.items():
         cached[site.part] += size
+    if isinstance(model, Hosted) and traits.cache_bytes:  # measured on its real cache
+        cached = Counter(self=sum(traits.cache_bytes), cross=model.cross_bytes)
     parts = _parameters_by_part(checkpoint)
     return Overview(
         f"{checkpoint.name} ({checkpoint.weights})" if checkpoint.weights else checkpoint.name,
@@ -80,8 +83,9 @@ def overview_of(corpus: Corpus) -> Overview:
 
 def _parameters_by_part(checkpoint: Checkpoint) -> dict[str, int]:
     module, parts = _module(checkpoint), Counter[str]()
+    body = f"{module.base_model_prefix}." if checkpoint.traits.hosted else ""  # which holds nearly everything
     for name, weight in module.named_parameters():
-        part = name.partition(".")[0]
+        part = name.removeprefix(body).partition(".")[0]
         if checkpoint.traits.engine:
             part = next((title for key, title in PARTS.items() if all(word in name for word in key.split("."))), part)
         parts[part] += weight.numel()

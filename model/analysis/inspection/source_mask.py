@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ...probe.trails import MASKED_BELOW
+from ...checkpoint.network import MASKED_BELOW
 from ...support.remark import remark
 from ...transformer.tap import Kind
 from ..hypothesis.maps import Head

@@ -197,7 +197,7 @@ def _importance_sample(corpus: Corpus) -> list[Item]:
     heads = sum(layers * count for layers, count in traits.heads.values())
     parameters = sum(weight.numel() for weight in named_weights(corpus.checkpoint).values())
     tokens = sum(len(item.source.ids) + len(item.tokens) for item in corpus.items) / len(corpus.items)
-    most = IMPORTANCE_SENTENCES if traits.engine and not corpus.settings.mistake else IMPORTANCE_SENTENCES_UNBATCHED
+    most = IMPORTANCE_SENTENCES if traits.batches and not corpus.settings.mistake else IMPORTANCE_SENTENCES_UNBATCHED
     return spread(corpus.items, max(1, min(most, int(IMPORTANCE_PRODUCTS / max(1, heads * parameters * tokens)))))
 
 

@@ -77,6 +77,8 @@ def wrong_axes(traits: Traits) -> dict[str, list[str]]:
 
 
 def rows_not_normalised(maps: Maps, traits: Traits) -> Finding | None:
+    if any(each.kind == "sinks" for each in traits.warnings):  # which take their share of each row by design
+        return None
     axes = {kind: axis for axis, kinds in wrong_axes(traits).items() for kind in kinds}
     for item, kinds in maps:
         for kind, weights in kinds.items():
@@ -112,7 +114,9 @@ def unknown_tokens(corpus: Corpus) -> Finding | None:
     return None
 
 
-def loop_start(tokens: Sequence[object], shortest: int = LOOP_TOKENS, longest_period: int = LONGEST_PERIOD) -> int | None:
+def loop_start(
+    tokens: Sequence[object], shortest: int = LOOP_TOKENS, longest_period: int = LONGEST_PERIOD
+) -> int | None:
     """The step that first repeats, if a phrase comes three times in a row and fills at least `shortest` tokens."""
     starts = []
     for period in range(1, min(longest_period, len(tokens) // 3) + 1):
@@ -156,7 +160,11 @@ def _stutter_step(corpus: Corpus, item: Item, period: int) -> int | None:
         copies = max(Counter(_words(item.text)).values(), default=0)
         meant = copies >= max(3, len(_words(item.text)) / 4) or loop_start(item.source.ids, 3) is not None
     text, steps = corpus.checkpoint.vocabulary.text, range(1, len(item.output))
-    return None if meant else next((step for step in steps if stutters(text(item.output[:step]), period)), len(item.output))
+    return (
+        None
+        if meant
+        else next((step for step in steps if stutters(text(item.output[:step]), period)), len(item.output))
+    )
 
 
 def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:

@@ -23,7 +23,7 @@ from ...style import wording
 from ...style.reports import label_definition, measure_definition, measure_title
 from ...widgets.cells import Cell, Column, Row
 from ..decode.overview import head_menu
-from ..table import TableView
+from ..table import Foreword, TableView
 from ..view import View
 
 
@@ -164,17 +164,10 @@ class ShowcaseView(InspectionView, TableView):
         rows = [[each.link.source, each.link.step, each.measure, each.value] for each in best]
         return [["sentence", "step", "measure", "value"], *rows]
 
-    def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        report, colors = self.inspection.report_of_selected(), canvas.colors
+    def foreword(self, scene: Scene) -> Foreword:
+        report = self.inspection.report_of_selected()
         name = f"{tr(wording.KINDS[report.kind])} · {wording.place(Head(report.kind, report.layer, report.head))}"
-        canvas.text(area.left() + 8, area.top() + 10, name, colors.of(report.kind), 14, bold=True, fit=area.width() - 8)
         said = " ".join(
             f"{tr(each.name).capitalize()}: {label_definition(each)}" for each in LABELS if each.name in report.labels
         )
-        used = canvas.paragraph(
-            QRectF(area.left() + 8, area.top() + 22, area.width() - 12, 54),
-            said or tr("No label fits this head."),
-            colors.muted,
-            13,
-        )
-        super().draw(canvas, area.adjusted(0, used + 24, 0, 0), scene)
+        return Foreword(said or tr("No label fits this head."), name, report.kind)
