@@ -194,7 +194,7 @@ def _first_steps(
     checkpoints: OpenCheckpoints, moment: Moment, fit_text: bool, whole: bool
 ) -> Generator[None, None, _Arrival]:
     request = moment.request
-    if fit_text or request.text is None:
+    if fit_text or moment.launching or request.text is None:
         request = replace(request, options=opening_options(checkpoints.get(request), request.options))
     request, decoder = checkpoints.start(request, fit_text)
     growth = Growth(decoder.run, decoder)

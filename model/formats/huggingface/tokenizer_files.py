@@ -38,8 +38,11 @@ def open_tokenizer(name: str, folder: Path, config: Any, own_config: bool) -> An
             raise AttnscopeError(text.format(name=name)) from error
         if WHOLE not in files and not parts:
             raise _lacking(name, WHOLE) from error
-        with reading(folder / WHOLE if WHOLE in files else folder / min(parts)):
-            raise ValueError(" ".join(str(error).split())) from error
+        reason = " ".join(str(error).split())
+        if "`tiktoken`" in reason:  # which transformers tries on any file that SentencePiece can't read
+            reason = tr("it is no SentencePiece model. If tiktoken wrote it, install tiktoken.")
+        with reading(folder / WHOLE if WHOLE in files else folder / min(parts) if len(parts) == 1 else folder):
+            raise ValueError(reason) from error
     # Without its files, AutoTokenizer quietly makes a tokenizer that knows only the special tokens.
     wanted = [file for file in tokenizer.vocab_files_names.values() if file not in (WHOLE, OPTIONS)]
     unmerged = "merges.txt" in wanted and "vocab.json" in files and "merges.txt" not in files
