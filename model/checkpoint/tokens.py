@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tokenizers import Tokenizer
 
+from ..support.remark import Remark
 from .languages import Languages
 
 WORD_START = "▁"  # how tokenizers spell a space
@@ -37,6 +38,7 @@ class Vocabulary:
     other_end_ids: tuple[int, ...] = ()  # a chat model may end a turn and a text with different tokens
     chat_template: Callable[[list[dict[str, str]]], str] | None = None  # from messages, each a role and content
     languages: Languages | None = None
+    caveats: tuple[Remark, ...] = ()  # on how it reads plain text
 
     def __init__(
         self, tokenizer: Tokenizer, *, start_id: int, end_id: int, pad_id: int, unknown_id: int | None

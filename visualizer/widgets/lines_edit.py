@@ -136,8 +136,8 @@ class LinesEdit(QLineEdit):
             self.textEdited.emit(text)
         self._fit()
 
-    def _mirror(self, text: str) -> None:
-        if self.opened and text != self._held():
+    def _mirror(self) -> None:
+        if self.opened and (text := self.text()) != self._held():
             with QSignalBlocker(self.opened):
                 self.opened.setPlainText(text)
             self._fit()

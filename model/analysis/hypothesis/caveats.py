@@ -8,6 +8,7 @@ from ...support.remark import Remark, remark
 def caveats(run: Run) -> list[Remark]:
     checkpoint, last = run.checkpoint, run.path[-1]
     found = [misfit] if (misfit := checkpoint.misfit(run.source)) else []
+    found += () if run.settings.chat else checkpoint.source_vocabulary.caveats
     if run.settings.target is None and run.settings.unheeded:
         found.append(remark("unheeded", settings=", ".join(run.settings.unheeded)))
     if run.settings.target is not None and any(each.token == checkpoint.vocabulary.unknown_id for each in run.path):

@@ -33,7 +33,7 @@ def groups_of(labels: Sequence[str], folds: Folds, merge_words: bool = False, in
             words_of(free, in_letters) if merge_words and free else [(i, i + 1, each) for i, each in enumerate(free)]
         )
         groups += [Word(start + a, start + b, label) for a, b, label in words]
-        groups += [Word(stop, after, f"⟨template ×{after - stop}⟩")] if after > stop else []
+        groups += [Word(stop, after, f"⟨chat ×{after - stop}⟩")] if after > stop else []
         start = after
     return groups
 

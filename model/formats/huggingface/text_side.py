@@ -12,7 +12,7 @@ from .chat_template import rendered
 from .generation import SpecialIds, read_generation
 from .languages import read_languages
 from .quiet import quietly
-from .tokenizer_files import open_tokenizer
+from .tokenizer_files import open_tokenizer, overruled
 from .vocabulary import TransformersVocabulary
 
 
@@ -32,6 +32,7 @@ def read_text_side(name: str, folder: Path, tokenizer_folder: Path, config: Any,
             source, target = _both_sides(tokenizer, special, rows)
         else:
             source = target = TransformersVocabulary(tokenizer, "decoder-only", special, rows[1], tokenizer.get_vocab())
+        source.caveats = tuple(overruled(tokenizer, tokenizer_folder))
     for vocabulary, count in zip((source, target), rows):
         if len(vocabulary) > count:
             text = tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.")

@@ -8,6 +8,7 @@ from typing import Any
 from ...support.errors import AttnscopeError
 from ...support.files import read_json, reading
 from ...support.language import tr
+from ...support.remark import Remark, remark
 
 WHOLE, OPTIONS = "tokenizer.json", "tokenizer_config.json"
 VOCABULARIES = re.compile(r".*vocab.*\.(json|txt)|.*\.(model|spm|tokenizer)|tekken\.json")
@@ -49,6 +50,15 @@ def open_tokenizer(name: str, folder: Path, config: Any, own_config: bool) -> An
     if WHOLE not in files and (unmerged or len(tokenizer) - len(tokenizer.added_tokens_decoder) < 2):
         raise _lacking(name, tr(", or ").join(filter(None, [WHOLE, tr(" and ").join(wanted)])))
     return tokenizer
+
+
+def overruled(tokenizer: Any, folder: Path) -> list[Remark]:
+    """transformers 5 lets tokenizer.json decide on the start and end tokens, whatever tokenizer_config.json says."""
+    options = read_json(folder / OPTIONS, dict[str, Any]) if (folder / OPTIONS).exists() else {}
+    ids, bare = (tokenizer("a", add_special_tokens=each)["input_ids"] for each in (True, False))
+    added = {"add_bos_token": ids[: len(bare)] != bare, "add_eos_token": ids[len(ids) - len(bare) :] != bare}
+    unmet = [option for option, done in added.items() if bare and options.get(option) is True and not done]
+    return [remark("overruled", option=option) for option in unmet if (folder / WHOLE).exists()]
 
 
 def _lacking(name: str, wanted: str) -> AttnscopeError:

@@ -8,6 +8,7 @@ from small_models import sentence_pieces
 
 from attnscope.model import AttnscopeError
 from attnscope.model.formats.huggingface.text_side import read_text_side
+from attnscope.visualizer.style.remarks import worded
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cat", "##s", "sat", ","]
 MERGES = "#version: 0.2\nt h\nth e</w>\nc a\nca t\n"
@@ -105,6 +106,15 @@ def test_ids_text_and_labels(tmp_path, capfd, name):
 def test_refusals(tmp_path, kind, options, files, message):
     with pytest.raises(AttnscopeError, match=message):
         read(tmp_path, kind, options, files)
+
+
+def test_a_start_token_that_transformers_leaves_out_is_told(tmp_path):
+    kind, options, files, *_ = KINDS["sentencepiece without one"]
+    read(tmp_path, kind, options, files).vocabulary.theirs.save_pretrained(tmp_path)
+    assert not read(tmp_path, kind, options, {}).vocabulary.caveats
+    vocabulary = read(tmp_path, kind, {"add_bos_token": True}, {}).vocabulary
+    assert list(vocabulary.encode("the").ids) == transformers.AutoTokenizer.from_pretrained(tmp_path)("the").input_ids
+    assert "add_bos_token" in worded(*vocabulary.caveats)
 
 
 def test_a_repositorys_own_tokenizer_is_never_run(tmp_path):
