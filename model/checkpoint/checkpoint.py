@@ -92,7 +92,9 @@ class Checkpoint:
     @property
     def output_size(self) -> int:
         """The number of logits, which can be more than there are tokens."""
-        return self.model.config.vocabulary if isinstance(self.model, Transformer) else len(self.vocabulary)
+        if isinstance(self.model, Transformer):
+            return self.model.config.vocabulary
+        return getattr(self.model, "output_size", len(self.vocabulary))
 
     def options_in(self, settings: Settings) -> dict[str, Any]:
         """The options that `settings` would have to be given, to come from this model's defaults."""

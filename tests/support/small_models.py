@@ -39,7 +39,9 @@ def sentence_pieces(kind="unigram", **options):
 
 def write_model(folder, kind, generation=None, **options):
     torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(kind, **{"bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2} | options)
+    config = transformers.AutoConfig.for_model(
+        kind, **{"bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2} | options
+    )
     auto = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
     model = auto.from_config(config, attn_implementation="eager").eval()
     for name, weight in model.named_parameters():
@@ -66,7 +68,6 @@ def write_chat_model(folder, template=TEMPLATE):
 def write_many_languages(folder, kind, generation=None, **saved):
     """`saved` are the tokenizer's options."""
     architecture, name, codes = MANY_LANGUAGES[kind]
-    architecture = "bart"  # TEMP
     folder.mkdir(exist_ok=True)
     (folder / "sentencepiece.bpe.model").write_bytes(proto := sentence_pieces("bpe" if kind == "nllb" else "unigram"))
     if kind == "m2m100":

@@ -66,6 +66,8 @@ def _mask_key(scene: Scene, shown: Heatmap) -> str:
         return tr("masked") if shown.masked.any() else ""
     if scene.run.settings.limits_cache:
         return tr("future, or evicted")
+    if scene.run.self_mask == "future" and scene.hypothesis.mask(shown.head) is not None:
+        return tr("future, or outside its window")
     if scene.run.self_mask == "past":
         return tr("past: masked") if shown.masked.any() else ""
     return tr("future: masked") if shown.masked.any() or scene.run.self_mask == "future" else ""

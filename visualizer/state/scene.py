@@ -11,7 +11,6 @@ from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
 from ...model.analysis.why.methods import DEFAULT_METHOD, Method
 from ...model.checkpoint.checkpoint import Index
-from ...model.decoding.eviction import kept_at
 from ...model.decoding.run import Choice, Run, Search, Step
 from ...model.transformer.tap import Kind, Stack
 from .request import Moment, Request
@@ -90,7 +89,7 @@ class Scene:
     @property
     def kept(self) -> int:
         """The positions in the cache at this step."""
-        return len(kept_at(self.run.settings, self.position))
+        return len(self.run.kept_at(self.position))
 
     @property
     def concealed(self) -> bool:

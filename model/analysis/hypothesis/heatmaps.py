@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...decoding.eviction import gone_mask
 from ...decoding.run import Floats, Run
 from .hypothesis import Hypothesis
 from .maps import Head
@@ -133,18 +132,11 @@ def _merged_rows(
 
 
 def mask_of(hypothesis: Hypothesis, head: Head, count: int, width: int) -> NDArray[np.bool_]:
-    run = hypothesis.run
-    if hypothesis.over_source(head.kind):
-        masked = np.zeros((count, width), np.bool_)
-        masked[:, list(run.settings.hide) if head.kind == "cross" else []] = True
-        return masked
-    hidden = run.self_mask if head.kind == "self" else "future"
-    masked = (
-        ~np.tri(count, width, dtype=np.bool_)
-        if hidden == "future"
-        else np.tri(count, width, -1, dtype=np.bool_) & (hidden == "past")
-    )
-    return masked | gone_mask(run.settings, range(count), width) if run.settings.limits_cache else masked
+    masked = np.zeros((count, width), np.bool_)
+    if head.kind != "encoder" and (hidden := hypothesis.mask(head)) is not None:
+        masked[:, : hidden.shape[1]] = hidden[:count, :width]
+    future = not hypothesis.over_source(head.kind) and (head.kind != "self" or hypothesis.run.self_mask == "future")
+    return masked | ~np.tri(count, width, dtype=np.bool_) if future else masked  # a row has no keys there
 
 
 @lru_cache(32)

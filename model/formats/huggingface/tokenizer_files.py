@@ -55,10 +55,10 @@ def open_tokenizer(name: str, folder: Path, config: Any, own_config: bool) -> An
 def overruled(tokenizer: Any, folder: Path) -> list[Remark]:
     """transformers 5 lets tokenizer.json decide on the start and end tokens, whatever tokenizer_config.json says."""
     options = read_json(folder / OPTIONS, dict[str, Any]) if (folder / OPTIONS).exists() else {}
-    ids, bare = (tokenizer("a", add_special_tokens=each)["input_ids"] for each in (True, False))
-    added = {"add_bos_token": ids[: len(bare)] != bare, "add_eos_token": ids[len(ids) - len(bare) :] != bare}
-    unmet = [option for option, done in added.items() if bare and options.get(option) is True and not done]
-    return [remark("overruled", option=option) for option in unmet if (folder / WHOLE).exists()]
+    added = tokenizer("")["input_ids"] if (folder / WHOLE).exists() else None
+    wanted = {"add_bos_token": tokenizer.bos_token_id, "add_eos_token": tokenizer.eos_token_id}
+    unmet = [option for option, token in wanted.items() if added is not None and token not in (None, *added)]
+    return [remark("overruled", option=option) for option in unmet if options.get(option) is True]
 
 
 def _lacking(name: str, wanted: str) -> AttnscopeError:

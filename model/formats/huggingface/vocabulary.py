@@ -93,7 +93,10 @@ class TransformersVocabulary(PieceVocabulary):
         # Where there are language tokens, both sides are cut alike, and a target gets its own tokens elsewhere.
         given = {"text_target" if self._side == "target" and not self.languages else "text": text}
         with _IN_USE:
-            encoding = self.theirs(**given, add_special_tokens=add_special_tokens, verbose=False)
+            try:
+                encoding = self.theirs(**given, add_special_tokens=add_special_tokens, verbose=False)
+            except Exception as error:  # a plain one, from a tokenizer that has no token for what it doesn't know
+                raise AttnscopeError(tr("The tokenizer can't read this text: {error}").format(error=error)) from error
             ids = encoding["input_ids"]
             if encoding.encodings:
                 return [(token, text[start:stop]) for token, (start, stop) in zip(ids, encoding.encodings[0].offsets)]
@@ -139,12 +142,13 @@ def _spelling(tokenizer: Any, numbers: dict[str, int]) -> Spelling:
     backend = getattr(tokenizer, "backend_tokenizer", None)
     if backend and type(backend.model).__name__ == "WordPiece":
         return "##"
-    if backend and backend.decoder and backend.decoder.decode(["aĠb"]) == "a b":
-        return "letters for bytes"
-    sample = tokenizer.tokenize("a é")
-    if sample == ["a", " ", "Ã", "©"]:
+    if backend:
+        writes = backend.decoder and backend.decoder.decode(["aĠb"]) == "a b"
+        if writes or (backend.pre_tokenizer and "Ġ" in str(backend.pre_tokenizer.pre_tokenize_str("a b"))):
+            return "letters for bytes"
+    elif (sample := tokenizer.tokenize("a é")) == ["a", " ", "Ã", "©"]:
         return "bytes"
-    if "Ġ" in "".join(sample):
+    elif "Ġ" in "".join(sample):
         return "letters for bytes"
     for mark in ("</w>", "@@", "##"):
         marked = sum(piece.startswith(mark) if mark == "##" else piece.endswith(mark) for piece in numbers)

@@ -57,9 +57,14 @@ def test_a_folded_template_holds_the_sum_of_its_tokens(user, chat, merged):
         weights = chat[1](read, output_attentions=True).attentions[1][0, 2].numpy()
     first, second = f"⟨chat ×{head}⟩", f"⟨chat ×{stop - 1 - tail}⟩"
     header, *rows = view.table(user.scene)
-    row, folded = next(row for row in rows if row[0] == "↵" and rows[rows.index(row) - 1][0] == second), header.index(second)
+    row, folded = (
+        next(row for row in rows if row[0] == "↵" and rows[rows.index(row) - 1][0] == second),
+        header.index(second),
+    )
     assert header[2] == first and rows[0][0] == first
-    assert [row[2], row[folded]] == pytest.approx([weights[stop - 1, :head].sum(), weights[stop - 1, tail : stop - 1].sum()], abs=1e-4)
+    assert [row[2], row[folded]] == pytest.approx(
+        [weights[stop - 1, :head].sum(), weights[stop - 1, tail : stop - 1].sum()], abs=1e-4
+    )
     assert rows[folded - 2][2] == pytest.approx(weights[tail : stop - 1, :head].sum(1).mean(), abs=1e-4)
     np.testing.assert_allclose([sum(row[2:]) for row in rows], 1, atol=1e-4)
     assert {first, second} <= set(user.texts(ribbon)) and "brief" not in user.texts(ribbon)
@@ -95,7 +100,11 @@ def test_several_lines_are_typed_and_pasted_without_moving_the_page(user, chat):
         user.press("d", "Return")
         assert user.scene.run.typed == "<b>🦜\n\n\tb\u00a0cd"
 
-    for key, modifier in [("Tab", Qt.KeyboardModifier.NoModifier), ("Backtab", SHIFT), ("Escape", Qt.KeyboardModifier.NoModifier)]:
+    for key, modifier in [
+        ("Tab", Qt.KeyboardModifier.NoModifier),
+        ("Backtab", SHIFT),
+        ("Escape", Qt.KeyboardModifier.NoModifier),
+    ]:
         user.press("t")
         assert field.opened
         user.press(key, modifier=modifier)

@@ -23,7 +23,11 @@ MOST = list(range(5, 50))
 )
 def test_the_same_as_generate(tiny, oracle_of, same_run, family, own):
     folder = tiny(family, own)
-    checkpoint, oracle, text = load(folder, "cpu"), oracle_of(folder), "the cat sat on a dog she k has read twice, old book"
+    checkpoint, oracle, text = (
+        load(folder, "cpu"),
+        oracle_of(folder),
+        "the cat sat on a dog she k has read twice, old book",
+    )
     for strategy in ("greedy", "beam"):
         run = same_run(checkpoint, oracle, text, strategy=strategy, max_steps=8)
     unruled = decode(checkpoint, text, strategy="beam", max_steps=8, banned_first=(), no_source_ngram=0)

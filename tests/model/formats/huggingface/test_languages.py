@@ -39,7 +39,7 @@ def test_the_same_as_generate(many, beams):
         run = decode(checkpoint, TEXT, source_language=source or "", target_language=target or "", **options)
         assert list(run.source.ids) == given.input_ids[0].tolist() and all_read(run) == expected
         assert f"⟨{source or english}⟩" in run.source.labels
-        assert not target or f"⟨{target}⟩" in Hypothesis(run, run.path[-1]).labels[:2] and target not in run.text
+        assert not target or (f"⟨{target}⟩" in Hypothesis(run, run.path[-1]).labels[:2] and target not in run.text)
 
 
 def test_a_target_has_the_loss_of_training(many):
@@ -50,7 +50,9 @@ def test_a_target_has_the_loss_of_training(many):
         expected = model(**given).logits[0].log_softmax(-1).gather(1, given.labels.T)[:, 0].tolist()
     run = decode(checkpoint, TEXT, target=GERMAN, target_language="de")
     # mBART is also taught to write its language after the end token, which nothing ever reads.
-    assert [each.log_probability for each in run.path] == pytest.approx(expected[: -1 if kind == "mbart" else None], abs=1e-4)
+    assert [each.log_probability for each in run.path] == pytest.approx(
+        expected[: -1 if kind == "mbart" else None], abs=1e-4
+    )
     assert run.text == GERMAN
 
 

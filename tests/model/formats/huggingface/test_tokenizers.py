@@ -5,6 +5,7 @@ import json
 import pytest
 import transformers
 from small_models import sentence_pieces
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from attnscope.model import AttnscopeError
 from attnscope.model.formats.huggingface.text_side import read_text_side
@@ -52,7 +53,10 @@ KINDS = {
     "marks on words' ends": (
         "openai-gpt",
         {},
-        {"vocab.json": numbered("<unk>", *"thecas", "th", "ca", "cat", "the</w>", "e</w>", "s</w>"), "merges.txt": MERGES},
+        {
+            "vocab.json": numbered("<unk>", *"thecas", "th", "ca", "cat", "the</w>", "e</w>", "s</w>"),
+            "merges.txt": MERGES,
+        },
         "the cats the",
         "the cat ·s the",
     ),
@@ -106,6 +110,15 @@ def test_ids_text_and_labels(tmp_path, capfd, name):
 def test_refusals(tmp_path, kind, options, files, message):
     with pytest.raises(AttnscopeError, match=message):
         read(tmp_path, kind, options, files)
+
+
+def test_a_lone_tokenizer_file_is_used_as_it_is_even_with_no_unknown_token(tmp_path):
+    backend = Tokenizer(models.WordLevel({"the": 0, "cat": 1}))
+    backend.pre_tokenizer = pre_tokenizers.Whitespace()
+    vocabulary = read(tmp_path, "t5", None, {"tokenizer.json": backend.to_str()}).source_vocabulary
+    assert vocabulary.encode("cat the").ids == (1, 0)
+    with pytest.raises(AttnscopeError, match="can't read this text"):
+        vocabulary.encode("dog")
 
 
 def test_a_start_token_that_transformers_leaves_out_is_told(tmp_path):
