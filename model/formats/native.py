@@ -58,7 +58,9 @@ def is_checkpoint(folder: Path) -> bool:
         return False
 
 
-def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, device: torch.device) -> Checkpoint:
+def read(
+    name: str, folder: Path, raw_config: dict[str, Any], step: int | str | None, device: torch.device
+) -> Checkpoint:
     if (version := raw_config.get("format_version")) not in range(1, VERSION + 1):
         raise AttnscopeError(
             tr(
@@ -70,7 +72,7 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
         config = msgspec.convert(raw_config, Config)
     history, architecture = config.training, config.architecture
     steps = sorted({0, *history.snapshots, history.step}) if history else []
-    if step is not None and step not in steps:
+    if isinstance(step, str) or (step is not None and step not in steps):
         raise AttnscopeError(
             tr("{name} has no snapshot at step {step}. It has: {list}.").format(
                 name=name, step=step, list=", ".join(map(str, steps)) or tr("none")
@@ -81,10 +83,10 @@ def read(name: str, folder: Path, raw_config: dict[str, Any], step: int | None, 
     if history:
         step = history.step if step is None else step
         snapshots = tuple(Snapshot(each, name if each == history.step else f"{name}@{each}") for each in steps)
-        timeline = Timeline(snapshots, steps.index(step), history.losses)
+        timeline = Timeline(snapshots, steps.index(step), history.losses, starts_untrained=history.seed is not None)
         name = snapshots[timeline.current].name
         path = folder / history.file_of(step)
-    check_fits_on(device, name, architecture)
+    check_fits_on(device, name, architecture.matrix_parameters())
     seed = history.seed if history and step == 0 else None
     weights = read_weights(path) if seed is None else seeded_weights(architecture, seed)
     defaults = {"mistake": history.mistake} if history and history.mistake else {}

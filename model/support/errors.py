@@ -3,11 +3,11 @@ class AttnscopeError(Exception):
 
 
 class NeedsAdapterError(AttnscopeError):
-    """Bare weights, or a family that the engine doesn't run. An adapter can open either."""
+    """Bare weights, which only an adapter can open."""
 
-    def __init__(self, message: str, *, weights: str | None = None, hub_model: str | None = None) -> None:
+    def __init__(self, message: str, *, weights: str) -> None:
         super().__init__(message)
-        self.weights, self.hub_model = weights, hub_model
+        self.weights = weights
 
 
 class NeedsTokenizerError(AttnscopeError):

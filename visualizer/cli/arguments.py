@@ -26,6 +26,7 @@ COMMANDS = {
     "train": "train a model, or go on training one, on pairs of sentences or lines of text",
     "evaluate": "score a model on pairs of sentences or lines of text",
     "inspect": "report which heads do what, and what is wrong with a checkpoint",
+    "starter": "write an adapter to start from, for your own file or folder of weights",
 }
 
 
@@ -85,6 +86,12 @@ def _parser(command: str) -> Parser:
     else:
         parser = Parser(prog=f"attnscope {command}", description=COMMANDS[command].capitalize() + ".")
 
+    if command == "starter":
+        parser.add_argument("weights", metavar="WEIGHTS", type=_path, help="such as best.pt, or its folder")
+        parser.add_argument(
+            "-o", "--output", metavar="FILE.py", type=_path, help="(default: adapter.py, beside the model's code)"
+        )
+        return parser
     if command in ("decode", "explain", "figure"):
         parser.add_argument(
             "text",
@@ -113,6 +120,12 @@ def _parser(command: str) -> Parser:
         parser.add_argument("--overwrite", action="store_true", help="replace a file that holds something else")
     if command in ("decode", "explain", "evaluate", "inspect"):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "evaluate":
+        parser.add_argument(
+            "--against",
+            metavar="B",
+            help="a checkpoint, other weights or @STEP: list the sentences that are better or worse",
+        )
     if command == "decode":
         parser.add_argument("--arrays", metavar="FILE.npz", type=_path, help="save the ids and all attention")
         parser.add_argument("--save", metavar="FILE.attnrun", type=_path, help="save the run, to open it anywhere")
@@ -144,7 +157,9 @@ def _add_checkpoint_options(parser: Parser, many: bool) -> None:
     parser.add_argument(
         "-c", "--checkpoint", **several, help=f"{names}, a folder, a Hugging Face id or an adapter.py (default: en-de)"
     )
-    parser.add_argument("--weights", metavar="FILE", **several, help="given to the adapter's load()")
+    parser.add_argument(
+        "--weights", metavar="FILE", **several, help="given to the adapter's load(); a folder of them is a timeline"
+    )
     parser.add_argument("--tokenizer", metavar="NAME", help="a folder or a Hugging Face id, for a model that has none")
 
 

@@ -4,12 +4,14 @@ import atexit
 import gc
 import io
 import os
+import shlex
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from ...model.checkpoint.settings import MOST_STEPS, Settings
-from ...model.support.errors import AttnscopeError, is_gpu_failure
+from ...model.support.errors import AttnscopeError, NeedsAdapterError, is_gpu_failure
 from .arguments import COMMANDS, given_settings, parse
 from .messages import say
 
@@ -25,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
     command = words[0] if words and words[0] in COMMANDS else "window"
     try:
         arguments = parse(command, words if command == "window" else words[1:])
-        if command != "train":
+        if command not in ("train", "starter"):
             widest: dict[str, Any] = {"max_steps": MOST_STEPS}  # the checkpoint may raise the default
             Settings(**widest | given_settings(arguments))  # refuses a bad value before torch is imported
         import_module(f".{command}", __package__).run(arguments)
@@ -33,6 +35,8 @@ def main(argv: list[str] | None = None) -> int:
     except AttnscopeError as error:
         print(getattr(error, "details", ""), end="", file=sys.stderr)
         say(str(error))
+        if isinstance(error, NeedsAdapterError):
+            say(_adapter_advice(error.weights))
         return 1
     except OSError as error:
         if not isinstance(error, BrokenPipeError):  # then the reader, such as `head`, has simply had enough
@@ -50,6 +54,14 @@ def main(argv: list[str] | None = None) -> int:
         say(f"The GPU failed: {str(error).splitlines()[0]} --device cpu does without it.")
         return 1
     return 0
+
+
+def _adapter_advice(weights: str) -> str:
+    from ...model.formats.bare_weights import adapters_near
+
+    if near := adapters_near(Path(weights)):
+        return f"If this is its adapter, give: {shlex.join(['-c', str(near[0]), '--weights', weights])}"
+    return f"This writes one to start from: {shlex.join(['attnscope', 'starter', weights])}"
 
 
 def _drop_unwritten_output() -> None:

@@ -11,6 +11,7 @@ from ...model.support.errors import AttnscopeError
 from ...model.support.progress import finish
 from ...model.training.pairs.reader import read_pairs_or_sentences
 from ..style.remarks import worded
+from .against import list_changes
 from .arguments import given_settings
 from .messages import say
 from .shared import checkpoint_of, idle_options, limit_advice, pairs_of, task_of
@@ -32,6 +33,9 @@ def run(arguments: Namespace) -> None:
         say(note)
     checkpoint = checkpoint_of(arguments)
     say_languages(checkpoint, arguments)
+    if arguments.against is not None:
+        list_changes(checkpoint, arguments)
+        return
     if checkpoint.traits.decoder_only and not (task_of(arguments) or arguments.targets):
         lines, _ = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
         if texts := [line for line in lines if isinstance(line, str)]:

@@ -2,57 +2,57 @@ import json
 import math
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from ...model.analysis.inspection.corpus import Example, Link, read_corpus
 from ...model.analysis.inspection.fitting import settings_for
 from ...model.analysis.inspection.health import Health, check_corpus
+from ...model.analysis.inspection.snapshots import LARGE_BATCH, measures
 from ...model.analysis.inspection.survey import LABELS, Survey, survey_corpus
 from ...model.checkpoint.checkpoint import Checkpoint
+from ...model.checkpoint.timeline import Timeline
 from ...model.export.tables import csv_bytes
 from ...model.loading import load
-from ...model.support.errors import AttnscopeError
+from ...model.support.errors import AttnscopeError, NeedsTokenizerError
 from ...model.support.files import write_atomically
-from ...model.support.progress import WHOLE, Job, finish, within
-from ...model.training.pairs.reader import read_pairs_or_sentences
+from ...model.support.progress import Job, finish, within
 from ...model.training.pairs.rows import is_corpus
-from ...model.training.tasks import TASKS
 from ..style.models import worded_summary
-from ..style.remarks import worded
 from ..style.reports import finding_words, health_notes
 from .arguments import given_settings
 from .messages import say
 from .outputs import check_output, is_report
-from .shared import pairs_of
+from .several import Entry, entries_of, tell_best
+from .shared import examples_of, with_progress
 from .text import say_languages
 
-BATCH_TOKENS = 1024  # no key press is waiting here
 COLUMNS = (
     *("checkpoint", "weights", "error", "findings", "sentences", "loss", "bleu", "chrf", "exact"),
-    *("alignment_layer", "alignment_head", "parameters", "messages"),
+    *("alignment_layer", "alignment_head", "parameters", "messages", "step", "best"),
 )
 
 Result = tuple[Health, Survey]
+Record = dict[str, Any]
 
 
 def run(arguments: Namespace) -> None:
     _take_back_pairs(arguments)
-    names, weights = arguments.checkpoint or ["en-de"], arguments.weights or [None]
+    names = arguments.checkpoint or ["en-de"]
     if len(names) > 1 and arguments.weights:
         raise AttnscopeError("--weights goes with one adapter. Give several checkpoints, or several weight files.")
     if arguments.target is not None:
         raise AttnscopeError("--target is for one sentence. To inspect along given targets, give a file of pairs.")
     if arguments.csv:
         check_output(arguments.csv, arguments, is_report)
-    lines = _lines(arguments)
-    if len(names) * len(weights) > 1 or arguments.csv:
-        _inspect_many([(name, file) for name in names for file in weights], lines, arguments)
+    lines = None if arguments.pairs is None else examples_of(arguments)
+    entries, timeline = entries_of(names, arguments.weights)
+    if len(entries) > 1 or arguments.csv:
+        _inspect_many(entries, timeline, lines, arguments)
     else:
-        result = _inspect(names[0], weights[0], lines, arguments)
+        result = _inspect(entries[0], lines, arguments)[0]
         print(json.dumps(_as_json(*result), ensure_ascii=False) if arguments.json else _as_text(*result))
 
 
@@ -63,58 +63,68 @@ def _take_back_pairs(arguments: Namespace) -> None:
             arguments.pairs = words.pop()
 
 
-def _lines(arguments: Namespace) -> Sequence[Example] | None:
-    if arguments.pairs is None:
-        return None
-    if arguments.targets or (arguments.pairs in TASKS and not Path(arguments.pairs).is_file()):
-        return pairs_of(arguments, unseen=True)
-    lines, notes = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
-    for note in notes:
-        say(worded(note))
-    return lines
-
-
-def _inspect(name: str, weights: str | None, lines: Sequence[Example] | None, arguments: Namespace) -> Result:
+def _inspect(entry: Entry, lines: Sequence[Example] | None, arguments: Namespace) -> tuple[Result, Checkpoint]:
     def job(checkpoint: Checkpoint) -> Job[Result]:
         say_languages(checkpoint, arguments)
         settings, notes = settings_for(checkpoint, lines, given_settings(arguments))
-        corpus = yield from within(read_corpus(checkpoint, lines, settings, BATCH_TOKENS), 0, 0.02)
+        corpus = yield from within(read_corpus(checkpoint, lines, settings, LARGE_BATCH), 0, 0.02)
         corpus.notes += notes
         return (yield from within(check_corpus(corpus), 0.02, 0.6)), (yield from within(survey_corpus(corpus), 0.6, 1))
 
-    work = job(load(name, arguments.device, weights, arguments.tokenizer))
-    with tqdm(desc=weights or name, total=WHOLE, leave=False, delay=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
-        return finish(work, lambda done, _: bar.update(done - bar.n))
+    checkpoint = load(entry.name, arguments.device, entry.weights, arguments.tokenizer)
+    return with_progress(job(checkpoint), entry.label), checkpoint
 
 
-def _inspect_many(models: list[tuple[str, str | None]], lines: Sequence[Example] | None, arguments: Namespace) -> None:
-    rows: list[Sequence[object]] = [COLUMNS]
-    reports, failures = [], 0
-    for name, weights in models:
-        row = report = {"checkpoint": name, "weights": weights}
+def _report(entry: Entry, lines: Sequence[Example] | None, arguments: Namespace, alone: bool) -> tuple[Record, Record]:
+    """What a checkpoint has for its row, and for the JSON."""
+    result, checkpoint = _inspect(entry, lines, arguments)
+    row, report = _as_row(*result), _as_json(*result)
+    if lines and isinstance(lines[0], str) and checkpoint.traits.decoder_only:
+        with suppress(AttnscopeError):  # lines of one word have no loss
+            row |= finish(measures(checkpoint, lines, given_settings(arguments), False, LARGE_BATCH))
+            report |= _finite({"loss": row["loss"]})
+    for note in () if alone else health_notes(result[0]):  # a row has no place for them
+        say(f"{entry.label}: {note}")
+    if arguments.csv and not arguments.json:
+        print(_as_text(*result) if alone else f"{entry.label}: {row['findings'] or 'healthy'}")
+    return row, report
+
+
+def _inspect_many(
+    entries: list[Entry], timeline: Timeline, lines: Sequence[Example] | None, arguments: Namespace
+) -> None:
+    rows: list[Record] = []
+    reports: list[Record] = []
+
+    def table() -> bytes:
+        return csv_bytes([COLUMNS, *([row.get(column) for column in COLUMNS] for row in rows)])
+
+    for entry in entries:
         try:
-            result = _inspect(name, weights, lines, arguments)
-            row, report = row | _as_row(*result), report | _as_json(*result)
-            for note in health_notes(result[0]) if len(models) > 1 else ():  # a row has no place for them
-                say(f"{weights or name}: {note}")
-            if arguments.csv and not arguments.json:
-                print(_as_text(*result) if len(models) == 1 else f"{weights or name}: {row['findings'] or 'healthy'}")
+            row, report = _report(entry, lines, arguments, len(entries) == 1)
         # A user's module can fail in any way, even by exiting, and the others must still get their turn.
         except (Exception, SystemExit) as error:
+            if isinstance(error, NeedsTokenizerError) and timeline.snapshots:  # which is so of them all
+                raise
             message = str(error) if isinstance(error, AttnscopeError) else f"{type(error).__name__}: {error}"
-            row = report = row | {"error": message}
-            failures += 1
-            say(f"{weights or name}: {message}")
-        rows.append(tuple(row.get(column) for column in COLUMNS))
-        reports.append(report)
+            row = report = {"error": message}
+            say(f"{entry.label}: {message}")
+        rows.append(entry.columns | row)
+        reports.append(entry.columns | report)
         if arguments.csv:  # after every one, so that an interruption loses nothing
-            write_atomically(arguments.csv, csv_bytes(rows))
+            write_atomically(arguments.csv, table())
+    best = tell_best(entries, rows, timeline) if len(entries) > 1 else None
+    if best is not None:
+        rows[best]["best"] = "best"
+    if arguments.csv:
+        write_atomically(arguments.csv, table())
     if arguments.json:
-        print(json.dumps(reports[0] if len(models) == 1 else {"checkpoints": reports}, ensure_ascii=False))
+        whole = {"checkpoints": reports, "best": None if best is None else entries[best].columns}
+        print(json.dumps(reports[0] if len(entries) == 1 else whole, ensure_ascii=False))
     elif not arguments.csv:
-        print(csv_bytes(rows).decode("utf-8-sig").replace("\r\n", "\n"), end="")
-    if failures:
-        raise AttnscopeError(f"{failures} of {len(models)} could not be inspected.")
+        print(table().decode("utf-8-sig").replace("\r\n", "\n"), end="")
+    if failures := sum("error" in row for row in rows):
+        raise AttnscopeError(f"{failures} of {len(entries)} could not be inspected.")
 
 
 def _as_row(health: Health, survey: Survey) -> dict[str, Any]:

@@ -1,9 +1,14 @@
 """What more than one subcommand does with its arguments."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
 
 from ...model.analysis.hypothesis.caveats import caveats, reading_notes
+from ...model.analysis.inspection.corpus import Example
 from ...model.analysis.inspection.fitting import lacks_task, task_hint
 from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.checkpoint.settings import MOST_STEPS, OPTIONS
@@ -11,13 +16,16 @@ from ...model.checkpoint.tokens import Pair
 from ...model.decoding.decoder import decode
 from ...model.decoding.run import Run
 from ...model.loading import load
+from ...model.support.progress import WHOLE, Job, finish
 from ...model.training.lines import prompted
-from ...model.training.pairs.reader import PairFile, read_lines, read_pairs
+from ...model.training.pairs.reader import PairFile, read_lines, read_pairs, read_pairs_or_sentences
 from ...model.training.tasks import TASKS, Task
 from ..style.remarks import worded, worded_warnings
 from .arguments import given_settings
 from .messages import say
 from .text import say_languages
+
+T = TypeVar("T")
 
 
 def checkpoint_of(arguments: Namespace) -> Checkpoint:
@@ -68,6 +76,21 @@ def pairs_of(arguments: Namespace, *, unseen: bool) -> list[Pair]:
     if task := task_of(arguments):
         return list(map(prompted, task.pairs(2000, unseen=True))) if unseen else task.pairs()
     return pairs_in(Path(arguments.pairs), arguments.targets, arguments.columns)
+
+
+def examples_of(arguments: Namespace) -> Sequence[Example]:
+    """Pairs or sentences, whichever the file holds."""
+    if arguments.targets or task_of(arguments):
+        return pairs_of(arguments, unseen=True)
+    lines, notes = read_pairs_or_sentences(Path(arguments.pairs), arguments.columns)
+    for note in notes:
+        say(worded(note))
+    return lines
+
+
+def with_progress(job: Job[T], name: str) -> T:
+    with tqdm(desc=name, total=WHOLE, leave=False, delay=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+        return finish(job, lambda done, _: bar.update(done - bar.n))
 
 
 def lines_in(path: Path) -> list[Pair]:

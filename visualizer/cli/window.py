@@ -2,8 +2,11 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
+from ...model.checkpoint.catalog import from_anywhere, split_snapshot
 from ..shell.application import require_qt
 from .arguments import MODEL_OPTIONS, given_settings, refuse_options
 
@@ -21,7 +24,11 @@ def run(arguments: Namespace) -> None:
     options = given_settings(arguments)
     file = _file_named(arguments.text)
     text = None if file else arguments.text
-    request = Request(arguments.checkpoint or "en-de", text, options, arguments.weights, arguments.tokenizer)
+    # They are remembered, and the next launch may be from another folder.
+    name, weights, tokenizer = (each and from_anywhere(each) for each in attrgetter(*MODEL_OPTIONS)(arguments))
+    request = Request(name or "en-de", text, options, weights, tokenizer)
+    if weights and (key := split_snapshot(weights))[1] is not None:  # the timeline's names have it on the adapter
+        request = replace(request, checkpoint=f"{split_snapshot(request.checkpoint)[0]}@{key[1]}", weights=key[0])
     if file:
         refuse_options(arguments, str(file), *(MODEL_OPTIONS if file.suffix.lower() == ".toml" else ()))
         _check(file)

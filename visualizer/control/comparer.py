@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from ...model.analysis.compare import compare_runs
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
@@ -28,6 +28,8 @@ from .worker import Priority
 
 
 class Comparer(QObject):
+    chose = Signal()  # a checkpoint, which is read from disk again
+
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.session = session
@@ -40,13 +42,14 @@ class Comparer(QObject):
         self.chosen = replace(self.chosen or Differences(), **changes)
         self.session.feed.touched.emit()
 
-    def choose(self, name: str, weights: str | None) -> None:
+    def choose(self, name: str, weights: str | None, tokenizer: str | None = None) -> None:
         def arrived() -> None:
-            self.session.checkpoints.forget(Request(name, weights=weights))
+            self.session.checkpoints.forget(Request(name, weights=weights, tokenizer=tokenizer))
             self.session.feed.answers.forget()  # it may have failed before, and been put right since
-            self.change(checkpoint=name, weights=weights)
+            self.chose.emit()
+            self.change(checkpoint=name, weights=weights, tokenizer=tokenizer)
 
-        self.downloads.ensure(name, arrived, self.session.feed.failed.emit)
+        self.downloads.ensure(name, arrived, self.session.feed.failed.emit, tokenizer)
 
     def changes(self, scene: Scene) -> Differences:
         """Until the user chooses: their run without its what-ifs, or the snapshot before, or another strategy."""
@@ -54,7 +57,8 @@ class Comparer(QObject):
         if self.chosen or settings.what_ifs:
             return self.chosen or Differences()
         if len(timeline.snapshots) > 1:
-            return Differences(checkpoint=timeline.snapshots[timeline.current - 1].name)
+            before = timeline.snapshots[timeline.current - 1]
+            return Differences(before.name, timeline.weights, tokenizer=timeline.tokenizer)
         return Differences(strategy="greedy" if settings.strategy == "beam" else "beam")
 
     def request(self, scene: Scene) -> Request:
@@ -62,7 +66,7 @@ class Comparer(QObject):
         same_training = own.same_training(Request(changes.checkpoint or own.checkpoint))
         request = own.without(*(name for name in CHECKPOINT_OPTIONS if name not in READING or not same_training))
         if changes.checkpoint:
-            tokenizer = own.tokenizer if same_training else None
+            tokenizer = changes.tokenizer or (own.tokenizer if same_training else None)
             request = replace(request, checkpoint=changes.checkpoint, weights=changes.weights, tokenizer=tokenizer)
         request = replace(request, text=changes.text or own.text)
         return request.with_options(strategy=changes.strategy) if changes.strategy else request
@@ -90,13 +94,16 @@ class Comparer(QObject):
             raise NotReady(text + " " + tr("They differ most at step {n}.").format(n=index + 1), offer=offer)
         return found
 
-    def _compare(self, hypothesis: Hypothesis, request: Request) -> Generator[object, None, Compared]:
-        checkpoints, run = self.session.checkpoints, hypothesis.run
-        self.checkpoint = checkpoint = checkpoints.get(request)
+    def opened(self, run: Run, request: Request) -> tuple[Checkpoint, Request]:
+        """On the worker: B's checkpoint, and its request with what it must be told to answer as `run` does."""
+        self.checkpoint = checkpoint = self.session.checkpoints.get(request)
         if checkpoint.about.prefixes and "prefix" not in request.options and not run.checkpoint.about.prefixes:
             request = request.with_options(prefix=checkpoint.about.prefixes[0])
-        request = replace(request, options=options_like(checkpoint, run.settings) | request.options)
-        second: Run = yield from decoded(checkpoints.start(request)[1])
+        return checkpoint, replace(request, options=options_like(checkpoint, run.settings) | request.options)
+
+    def _compare(self, hypothesis: Hypothesis, request: Request) -> Generator[object, None, Compared]:
+        run = hypothesis.run
+        second: Run = yield from decoded(self.session.checkpoints.start(self.opened(run, request)[1])[1])
         first, target = replace(run, searches=[Search(None, best=hypothesis.tip, done=True)]), run.settings.target
         if target is not None:  # its own output is then not on screen, and has to be decoded
             first = yield from decoded(Decoder.start(run.checkpoint, run.typed, replace(run.settings, target=None)))

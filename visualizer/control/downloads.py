@@ -5,9 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from ...model.checkpoint.catalog import split_snapshot
-from ...model.formats.huggingface import hub
-from ...model.formats.trust import needs_download
+from ...model.formats.trust import download, needs_download
 from .worker import Worker
 
 
@@ -24,10 +22,12 @@ class Downloads(QObject):
         self.worker = Worker(self)
         self._cancelled = threading.Event()
 
-    def ensure(self, name: str, then: Callable[[], object], failed: Callable[[Exception], object]) -> None:
+    def ensure(
+        self, name: str, then: Callable[[], object], failed: Callable[[Exception], object], tokenizer: str | None = None
+    ) -> None:
         """Call `then` once the checkpoint is on this machine."""
         self.cancel()
-        if not needs_download(name):
+        if not needs_download(name, tokenizer):
             then()
             return
         cancelled = self._cancelled = threading.Event()
@@ -39,7 +39,7 @@ class Downloads(QObject):
 
         self.worker.submit(
             "download",
-            lambda: hub.fetch(split_snapshot(name)[0], report),
+            lambda: download(name, tokenizer, report),
             lambda _: (self.ended.emit(), then()),
             lambda error: (self.ended.emit(), failed(error)),
         )

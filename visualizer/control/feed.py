@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from ..state import navigation
 from ..state.intents import AskWhy, GoInto, GoTo, PointAt, Select, SetDisplay, ShowHead, ShowView
 from ..state.scene import Display, Hover, Scene
+from ..state.scoring import Scoring
 from .answers import Answers
 from .computations import Computations
 from .worker import Worker
@@ -27,6 +28,7 @@ class SceneFeed(QObject):
         super().__init__(parent)
         self.scene: Scene | None = None
         self.display = Display()  # the scene's, and the next one's
+        self.scoring: Scoring | None = None  # of a training's snapshots, so it outlives the run
         self.hover = self._resting = Hover()
         self.motion = 1.0  # how far the transition into this step has come
         self.journey = 1.0  # and the token on its way through the model, which takes longer

@@ -41,10 +41,12 @@ class OpenCheckpoints:
             if each is checkpoint:
                 return Request(name, run.typed, options, weights, tokenizer)
         # A file chose a stand-in's name, so nothing must ever be loaded by it.
-        name = checkpoint.name if checkpoint.has_weights else f"{checkpoint.name} (saved run)"
+        timeline = checkpoint.timeline
+        name = timeline.snapshots[timeline.current].name if timeline.weights else checkpoint.name
+        name += "" if checkpoint.has_weights else " (saved run)"
         while self.pinned.setdefault(name, checkpoint) is not checkpoint and checkpoint.has_weights:
             name += "′"  # undo may still need the other one
-        return Request(name, run.typed, options)
+        return Request(name, run.typed, options, timeline.weights, timeline.tokenizer)
 
     def unpin_all_but(self, names: set[str]) -> None:
         self.pinned = {name: checkpoint for name, checkpoint in self.pinned.items() if name in names}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...model.analysis.hypothesis.hypothesis import Hypothesis
 from ...model.analysis.hypothesis.maps import Head
@@ -15,7 +15,16 @@ from ...model.checkpoint.typed_token import token_for
 from ...model.decoding.run import Choice, Run
 from ...model.transformer.tap import Kind
 from ..state.history import History, Place
-from ..state.intents import OpenSnapshot, SetOptions, Take, TakeTyped, ToggleEvicted, ToggleHead, ToggleHidden
+from ..state.intents import (
+    OpenSentence,
+    OpenSnapshot,
+    SetOptions,
+    Take,
+    TakeTyped,
+    ToggleEvicted,
+    ToggleHead,
+    ToggleHidden,
+)
 from ..state.request import CHECKPOINT_OPTIONS, Moment, Request
 from ..state.scene import Scene, moment_of
 from .feed import SceneFeed
@@ -27,6 +36,8 @@ Leave = Callable[[Place | None], object]  # is given the place that is left, as 
 
 
 class Session(QObject):
+    reread = Signal()  # weights are to be read from disk again, so what was measured on them may no longer hold
+
     def __init__(self, device: str = "auto", original: "Session | None" = None) -> None:
         """With an `original`, a copy for an export to draw, which nothing that the user does from now on can reach."""
         super().__init__()
@@ -40,6 +51,7 @@ class Session(QObject):
         if original and (scene := original.scene):
             run = replace(scene.run, searches=list(scene.run.searches))
             self.feed.show(replace(scene, hypothesis=Hypothesis(run, scene.hypothesis.tip)))
+            self.feed.scoring = original.feed.scoring
             self.feed.answers.copy_from(original.feed.answers)
             self.runs.copy_from(original.runs)
 
@@ -67,12 +79,17 @@ class Session(QObject):
         if self.scene and request.text in self.scene.run.checkpoint.about.examples:
             request = replace(request, text=None)  # only the user's own sentence follows them to another model
         self.checkpoints.forget(request)
+        self.reread.emit()
         self.ask(Moment(request), fit_text=True)
 
     def set_snapshot(self, name: str, gesture: object = None) -> None:
         """Another snapshot of the same training, with all else as it is."""
         at_end = self.scene is not None and self.scene.index == len(self.scene.hypothesis) - 1
-        self.ask(self._here(replace(self.runs.request, checkpoint=name), -1 if at_end else None), gesture)
+        request = self.runs.request
+        if self.scene and self.runs.shown:  # another model may be on its way
+            timeline = self.scene.run.checkpoint.timeline
+            request = replace(request, weights=timeline.weights, tokenizer=timeline.tokenizer)
+        self.ask(self._here(replace(request, checkpoint=name), -1 if at_end else None), gesture)
 
     def set_device(self, name: str) -> None:
         self.checkpoints.device = name
@@ -81,6 +98,7 @@ class Session(QObject):
 
     def reload(self) -> None:
         self.checkpoints.forget(self.runs.request)
+        self.reread.emit()
         self.ask(self._again(), leave=lambda _: self._history.stay())
 
     def retry(self) -> None:
@@ -139,6 +157,8 @@ class Session(QObject):
                 self.ask(self._here(self.runs.request.with_options(**changes), -1 if to_end else None))
             case OpenSnapshot(name):
                 self.set_snapshot(name)
+            case OpenSentence(text):
+                self.set_text(text)
 
     def _take_at(self, scene: Scene, token: int) -> None:
         if self.scene and self.scene.run is scene.run:

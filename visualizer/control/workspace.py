@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from .comparer import Comparer
 from .live_training import LiveTraining
 from .outbox import Outbox
+from .scorer import Scorer
+from .sentence_changes import SentenceChanges
 from .session import Session
 
 if TYPE_CHECKING:
@@ -21,6 +23,9 @@ class Workspace(QObject):
         super().__init__(parent)
         self.session, self.outbox = session, Outbox(self)
         self.comparer, self.training = Comparer(session, self), LiveTraining(session, self.outbox, self)
+        self.scorer = Scorer(session, self)
+        self.changes = SentenceChanges(self.comparer, self.scorer, self)
+        self.scorer.file_read.connect(self.file_read)
         self.training.file_read.connect(self.file_read)
         self.training.feed.failed.connect(session.feed.failed)
 
@@ -35,6 +40,8 @@ class Workspace(QObject):
     def copy_from(self, other: "Workspace") -> None:
         """For an export, which shows the results that there are."""
         self.comparer.chosen, self.comparer.checkpoint = other.comparer.chosen, other.comparer.checkpoint
+        self.scorer.file = other.scorer.file
+        self.changes.copy_from(other.changes)
         self.training.copy_from(other.training)
         if "inspection" in vars(other):
             self.inspection.copy_from(other.inspection)

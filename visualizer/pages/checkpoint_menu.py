@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
-from ...model.checkpoint.catalog import BUNDLED, PRESETS, split_snapshot
+from ...model.checkpoint.catalog import BARE_WEIGHTS, BUNDLED, PRESETS, split_snapshot
+from ...model.formats.series import weight_series
 from ...model.formats.trust import is_code, needs_download
 from ...model.loading import is_bare_weights, needs_adapter
 from ...model.support.language import tr
@@ -20,8 +21,8 @@ from ..widgets.controls import add_choices, escaped
 from ..widgets.file_dialogs import FileDialogs
 from .checkpoint_dialogs import ask_hub_id, ask_untrained
 
-WEIGHTS = "*.pt *.pth *.ckpt *.bin *.safetensors"
-Choose = Callable[[str, str | None], object]  # a checkpoint, and its weights if it is an adapter
+WEIGHTS = " ".join(f"*{suffix}" for suffix in BARE_WEIGHTS)
+Choose = Callable[..., object]  # a checkpoint; its weights, if it is an adapter; and maybe a tokenizer
 
 
 def _plainly(choose: Choose, name: object) -> None:
@@ -32,6 +33,13 @@ def _offer(name: str) -> str:
     task, megabytes = PRETRAINED[name]
     text = tr("{name}: {task}, {size} MB to download") if needs_download(name) else tr("{name}: {task}, {size} MB")
     return text.format(name=checkpoint_name(name), task=tr(task), size=megabytes)
+
+
+def _recent(name: str, weights: str | None) -> str:
+    if not is_code(name):
+        return name[-70:]
+    text = tr("Run {adapter} on {weights}") if weights else tr("Run {adapter}")
+    return text.format(adapter=name[-44:], weights="/".join(Path(weights or "").parts[-2:])[-36:])
 
 
 class CheckpointMenu:
@@ -47,7 +55,9 @@ class CheckpointMenu:
         add_choices(menu, [(each, _offer(each)) for each in PRETRAINED], name, plain)
         menu.addSeparator()
         recent = [each for each in self._preferences.recent if each not in DESCRIPTIONS | PRETRAINED]
-        add_choices(menu, [(each, each[-70:]) for each in recent], name, plain)
+        given = {each: self._preferences.opened_with.get(each, (None, None)) for each in recent}
+        choices = [(each, _recent(each, given[each][0])) for each in recent]
+        add_choices(menu, choices, name, lambda each: choose(each, *given[each]))
         if kept := kept_models():
             add_choices(
                 menu.addMenu(tr("Kept from the Train page")), [(str(each), each.name) for each in kept], name, plain
@@ -62,10 +72,14 @@ class CheckpointMenu:
 
         self.fill_known(menu, current, choose)
         menu.addSeparator()
-        for adapter in filter(is_code, dict.fromkeys([current.checkpoint, self._session.runs.request.checkpoint])):
+        name, beside = split_snapshot(current.checkpoint)[0], Path(current.weights or "").parent
+        if current.weights and Path(current.weights).is_file() and len(weight_series(beside)) > 1:
+            text = tr("All the weights in {folder}, as a timeline").format(folder=beside.name)
+            menu.addAction(escaped(text), partial(choose, name, str(beside)))
+        for adapter in filter(is_code, dict.fromkeys([name, split_snapshot(self._session.runs.request.checkpoint)[0]])):
             text = tr("Other weights for {name}…").format(name=checkpoint_name(adapter))
             menu.addAction(escaped(text), partial(weights_for, adapter))
-        menu.addAction(tr("Open a folder…"), lambda: pick(tr("Open a checkpoint"), None, plain))
+        menu.addAction(tr("Open a folder…"), lambda: pick(tr("Open a checkpoint"), None, partial(self._open, choose)))
         files = f"{tr('Adapters and weights')} (*.py {WEIGHTS} *.json)"
         menu.addAction(tr("Open an adapter or weights…"), lambda: pick(tr("Open"), files, partial(self._open, choose)))
         menu.addAction(

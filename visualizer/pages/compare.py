@@ -1,26 +1,31 @@
 """The Compare page: two checkpoints, snapshots, strategies or sentences on one timeline."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu
 
 from ...model.checkpoint.catalog import split_snapshot
+from ...model.checkpoint.timeline import Timeline
 from ...model.support.language import tr
 from ..control.comparer import Comparer
 from ..state.request import Request
 from ..state.scene import Scene
 from ..state.selection import compared_head
 from ..style.models import checkpoint_name
+from ..style.snapshots import snapshot_name
+from ..views.changes import ChangesView
 from ..views.compare import DistributionsView, MapsView, OutputsView
 from ..views.why.patching import PatchingView
-from ..widgets.controls import Picker, Segments, field, label
+from ..widgets.controls import Picker, Segments, button, escaped, field, label
 from ..widgets.layouts import column, row
 from .card import Card
 from .checkpoint_menu import Choose
 from .page import Page
-from .scene_controls import AttentionPicker, Follower, TargetField, fill_snapshots, strategy_switch
+from .scene_controls import AttentionPicker, Follower, TargetField, strategy_switch
 from .services import Services
+from .snapshot_controls import SnapshotPicker, fill_snapshots, pick_pairs
 
 
 class ComparePage(Page):
@@ -38,22 +43,30 @@ class ComparePage(Page):
         maps = self.add("maps", Card(MapsView(*source), AttentionPicker(session, compared_head, "compared")))
         distributions = self.add("distributions", Card(DistributionsView(*source)))
         patching = self.add("patching", Card(PatchingView(session.feed, comparer.patched)))
-        self.topic, self.topics = (
-            "maps",
-            Segments({"maps": tr("Both heatmaps"), "patching": tr("What carries it?")}, "small"),
-        )
+        self.file = button(tr("My file of pairs…"), partial(pick_pairs, services.files, services.work.scorer), "small")
+        changes = self.add("changes", Card(ChangesView(session.feed, services.work.changes.result), self.file))
+        topics = {"maps": tr("Both heatmaps"), "patching": tr("What carries it?"), "changes": tr("Better or worse?")}
+        self.topic, self.topics = "maps", Segments(topics, "small")
         self.topics.chosen.connect(self.bring)
-        lower = row((maps, 3), (patching, 3), (distributions, 1))
-        self.setLayout(
-            column(row((self.controls, 3), (TargetField(session), 1)), outputs, row(self.topics, None), (lower, 1))
-        )
+        self.snapshot = SnapshotPicker(session)
+        top = row(self.snapshot, (self.controls, 3), (TargetField(session), 1))
+        lower = row((maps, 3), (patching, 3), (changes, 3), (distributions, 1))
+        self.setLayout(column(top, outputs, row(self.topics, None), (lower, 1)))
+        session.feed.touched.connect(self._name_file)
+        self._name_file()
         self.arrange()
 
+    def _name_file(self) -> None:
+        if file := self.services.work.scorer.file:
+            self.file.setText(escaped(file.name, 30) + "…")
+
     def usual_cards(self) -> list[str]:
-        return ["outputs", self.topic, "distributions"]
+        return ["outputs", self.topic, *(["distributions"] if self.topic != "changes" else [])]
 
     def bring(self, name: str) -> None:
-        self.topic = "patching" if name == "patching" else "maps"
+        self.topic = name if name in self.topics.buttons else "maps"
+        if self.topic != "changes":
+            self.services.work.changes.leave_off()
         self.enlarge(None)
 
     def arrange(self) -> None:
@@ -63,6 +76,7 @@ class ComparePage(Page):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.session.feed.answers.leave_off()
+        self.services.work.changes.leave_off()
 
 
 class SecondRunControls(Follower):
@@ -95,9 +109,9 @@ class SecondRunControls(Follower):
             self._text_shown = text
             self.sentence.setText(text)
         self.strategy.choose(request.options.get("strategy", "greedy"))
-        step = split_snapshot(request.checkpoint)[1]
-        self.snapshot.setVisible(bool(held and held.timeline.snapshots))
-        self.snapshot.say(tr("final") if step is None else tr("step {n}").format(n=f"{step:,}"))
+        timeline = held.timeline if held else Timeline()
+        self.snapshot.setVisible(bool(timeline.snapshots))
+        self.snapshot.say(snapshot_name(timeline) if timeline.snapshots else "", 24)
 
     def _fill_checkpoints(self, menu: QMenu) -> None:
         if scene := self.feed.scene:
@@ -105,4 +119,6 @@ class SecondRunControls(Follower):
 
     def _fill_snapshots(self, menu: QMenu) -> None:
         if held := self._comparer.checkpoint:
-            fill_snapshots(menu, held, lambda name: self._comparer.change(checkpoint=name, weights=None))
+            timeline = held.timeline
+            choose = partial(self._comparer.change, weights=timeline.weights, tokenizer=timeline.tokenizer)
+            fill_snapshots(menu, timeline, self.feed.scoring, lambda name: choose(checkpoint=name))

@@ -21,13 +21,14 @@ from ..views.decode.overview import OverviewView
 from ..views.decode.ribbon import RibbonView
 from ..views.decode.spread import SpreadView
 from ..views.decode.timeline import TimelineView
-from ..widgets.controls import Caption, Picker, Slider, add_choices, button, label
-from ..widgets.layouts import column, panel, row, wide
+from ..widgets.controls import Picker, add_choices, button
+from ..widgets.layouts import column, panel, row
 from .card import Card
 from .output_line import OutputLine
 from .page import Page
 from .scene_controls import Follower, HeadPicker
 from .services import Services
+from .snapshot_controls import CurvePicker, SnapshotControls
 
 KINDS: tuple[Kind, ...] = ("self", "cross", "encoder")
 TOP_K_CHOICES = (3, 5, 6, 8, 10, 15, 20, 50, 100)
@@ -48,6 +49,7 @@ class DecodePage(Page):
         self.beams.hide()
         self.timeline_wanted = False
         self._shape: object = None
+        self._series: object = None
         maps = [self._add_map(kind) for kind in KINDS]
         overviews = [self._add_overview(kind) for kind in KINDS]
         grid = self.add("grid", Card(GridView(session.feed), _GridControls(session)))
@@ -56,8 +58,8 @@ class DecodePage(Page):
         spread = self.add("spread", Card(SpreadView(session.feed)))
         cache, cache_beside = (self.add(name, Card(CacheView(session.feed))) for name in ("cache", "cache beside"))
         view = TimelineView(session.feed)
-        self.timeline = self.add("timeline", Card(view))
-        self.snapshots = _SnapshotControls(session)
+        self.timeline = self.add("timeline", Card(view, CurvePicker(services.work.scorer, services.files)))
+        self.snapshots = SnapshotControls(session)
         self._timeline_row = row(self.snapshots, (self.timeline, 1))
 
         self._upper = row(
@@ -117,9 +119,9 @@ class DecodePage(Page):
 
     def _shows_timeline(self) -> bool:
         timeline = self.session.scene and self.session.scene.run.checkpoint.timeline
-        return bool(
-            timeline and timeline.snapshots and (self.timeline_wanted or timeline.current < len(timeline.snapshots) - 1)
-        )
+        if not (timeline and timeline.snapshots):
+            return False
+        return self.timeline_wanted or timeline.current < len(timeline.snapshots) - 1
 
     def arrange(self) -> None:
         self.snapshots.setVisible(self.enlarged == "timeline" if self.enlarged else self._shows_timeline())
@@ -136,6 +138,10 @@ class DecodePage(Page):
         self._top_k.say(tr("top {k}").format(k=scene.display.top_k))
         forks = scene.run.settings.strategy == "beam" and scene.run.settings.target is None
         forks |= len(scene.run.searches) > 1
+        timeline = scene.run.checkpoint.timeline
+        if (series := timeline.snapshots[:1]) != self._series:  # whoever opens a folder of epochs has come for them
+            self._series = series
+            self.timeline_wanted |= any(each.file for each in series)
         shape = scene.run.checkpoint.traits, self._shows_timeline(), forks
         if shape != self._shape:
             self._shape = shape
@@ -147,39 +153,6 @@ class DecodePage(Page):
             )
             self.cards["self"].refresh()
             self.arrange()
-
-
-class _SnapshotControls(Follower):
-    """The slider from untrained to final."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session.feed)
-        self._session, self._gesture = session, object()
-        self.slider, self.words = Slider(tr("Training stage")), Caption("")
-        self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
-        self.slider.valueChanged.connect(self._slide)
-        ends = row(label(tr("untrained"), "muted"), None, label(tr("final"), "muted"))
-        body = column(
-            label(tr("Stage of training"), "title"),
-            None,
-            self.words,
-            self.slider,
-            ends,
-            None,
-            spacing=4,
-            margins=(12, 9, 12, 7),
-        )
-        self.setLayout(row(panel(body, "card")))
-        wide(self, 330)
-
-    def _slide(self, index: int) -> None:
-        if scene := self._session.scene:
-            self._session.set_snapshot(scene.run.checkpoint.timeline.snapshots[index].name, self._gesture)
-
-    def refresh(self, scene: Scene) -> None:
-        if snapshots := (timeline := scene.run.checkpoint.timeline).snapshots:
-            self.slider.show_value(timeline.current, len(snapshots) - 1)
-            self.words.say(tr("after {steps} training steps").format(steps=f"{snapshots[timeline.current].step:,}"))
 
 
 class _GridControls(Follower):

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ...model.analysis.hypothesis.maps import Head
-from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.support.language import tr
 from ..control.feed import SceneFeed
 from ..control.session import Session
@@ -121,9 +120,3 @@ def _name(part: str, index: int | None) -> str:
 
 def strategy_switch(role: str) -> Segments:
     return Segments({key: tr(name) for key, name in STRATEGIES.items()}, role)
-
-
-def fill_snapshots(menu: QMenu, checkpoint: Checkpoint, choose: Callable[[str], object]) -> None:
-    text = tr("after {steps} training steps")
-    choices = [(each.name, text.format(steps=f"{each.step:,}")) for each in checkpoint.timeline.snapshots]
-    add_choices(menu, choices, checkpoint.name, choose)

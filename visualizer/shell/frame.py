@@ -81,7 +81,7 @@ class Frame(QFrame):
         top = panel(column(self.header, self._spare_row, self._tab_row, spacing=5, margins=(12, 9, 12, 0)), "header")
         top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.timeline = button(
-            tr("Training timeline"), self._toggle_timeline, "small", tr("From untrained to final, on this sentence")
+            tr("Training timeline"), self._toggle_timeline, "small", tr("Each stage of the training, on this sentence")
         )
         self.transport = Transport(session.feed, self.timeline)
         self.transport.set_speed(self.preferences.speed)

@@ -84,7 +84,7 @@ def _open_file(window: MainWindow, file: Path) -> None:
 
 def _begin(session: Session, request: Request | None, preferences: Preferences) -> None:
     """What the command line asks for, or else what was open last time. If neither opens, the bundled model."""
-    may_reopen = all(map(opens_unasked, filter(None, [preferences.checkpoint, preferences.tokenizer])))
+    may_reopen = opens_unasked(preferences.checkpoint, preferences.tokenizer)
     moment = preferences.moment() if not request and may_reopen else Moment(request or Request())
     if not request and preferences.text is None and preferences.welcome:
         moment = OPENINGS[current_language()]

@@ -12,15 +12,16 @@ from ..lessons.lesson import in_language
 from ..lessons.library import own_lessons
 from ..pages.cache import LimitControls, Sizing
 from ..pages.compare import SecondRunControls
-from ..pages.scene_controls import Follower, HeadPicker, fill_snapshots, strategy_switch
+from ..pages.scene_controls import Follower, HeadPicker, strategy_switch
 from ..pages.services import Services
+from ..pages.snapshot_controls import fill_snapshots
 from ..pages.train import TrainingChoices
 from ..pages.what_if_controls import fill_what_ifs
 from ..pages.why import Question
 from ..state.scene import Scene
 from ..state.selection import head_in
-from ..style import wording
 from ..style.models import checkpoint_name
+from ..style.snapshots import snapshot_name
 from ..style.translation import current_language
 from ..widgets.controls import NumberBox, Picker, add_choices, button, label
 from ..widgets.layouts import column, panel, row
@@ -91,7 +92,7 @@ class PresentStrip(Follower):
         settings, timeline, request = scene.run.settings, scene.run.checkpoint.timeline, self._session.runs.request
         self.model.say(checkpoint_name(split_snapshot(request.checkpoint)[0], request.weights), 18)
         self.snapshot.setVisible(bool(timeline.snapshots))
-        self.snapshot.say(wording.snapshot_name(timeline) if timeline.snapshots else "")
+        self.snapshot.say(snapshot_name(timeline) if timeline.snapshots else "", 18)
         self.strategy.choose(settings.strategy)
         self._sampling.setVisible(settings.strategy == "sample")
         self.temperature.show_value(settings.temperature)
@@ -111,7 +112,7 @@ class PresentStrip(Follower):
 
     def _fill_snapshots(self, menu: QMenu) -> None:
         if scene := self.feed.scene:
-            fill_snapshots(menu, scene.run.checkpoint, self._session.set_snapshot)
+            fill_snapshots(menu, scene.run.checkpoint.timeline, self.feed.scoring, self._session.set_snapshot)
 
     def _fill_examples(self, menu: QMenu) -> None:
         if scene := self.feed.scene:

@@ -7,16 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
 
+from ...model.checkpoint.catalog import split_snapshot
+from ...model.formats.bare_weights import Found, adapters_near, look_at
 from ...model.formats.trust import is_code
-from ...model.probe.starters import starter_for_hub, starter_for_weights
+from ...model.probe.starters import free_name, write_found
 from ...model.support.errors import AttnscopeError, NeedsAdapterError, NeedsTokenizerError, is_gpu_failure
-from ...model.support.files import write_atomically
 from ...model.support.language import tr
 from ..control.workspace import Workspace
 from ..pages.checkpoint_menu import Choose
 from ..state.intents import FindAdapter
 from ..state.request import Moment
-from ..style.models import checkpoint_name
 from ..widgets.controls import escaped, label
 from ..widgets.dialog import ask
 from ..widgets.file_dialogs import FileDialogs
@@ -78,18 +78,23 @@ class Recovery(QObject):
             self._notice.dismiss()
             choose(str(adapter), error.weights)
 
-        def write(path: Path) -> None:
-            source = starter_for_weights(error.weights) if error.weights else starter_for_hub(error.hub_model or "")
-            write_atomically(path, source.encode())
-            text = tr("Wrote {path}. Read it, fill in what it asks for, and then open it.").format(path=path)
+        def write(found: Found, path: Path) -> None:
+            write_found(found, path)
+            text = tr("Wrote {path}. Look at each TODO in it, and then open it.").format(path=path)
             self._notice.post("hint", text, [(tr("Open it"), partial(use, path))])
 
-        offers: list[Action] = []
-        if error.weights:
-            if is_code(present := self._session.runs.request.checkpoint):
-                offers.append((escaped(tr("Use {name}").format(name=checkpoint_name(present))), partial(use, present)))
-            offers.append(
-                (tr("Pick an adapter…"), partial(self._files.pick, tr("Pick an adapter"), "Python (*.py)", use))
-            )
-        starter = partial(self._files.pick, tr("Write a starter adapter"), "Python (*.py)", write, "adapter.py")
-        return [*offers, (tr("Write a starter…"), starter)]
+        def ask_where(found: Found) -> None:
+            name = str(free_name(found.home))
+            self._files.pick(tr("Write a starter adapter"), "Python (*.py)", partial(write, found), name)
+
+        def start() -> None:
+            self._session.worker.submit("starter", partial(look_at, weights), ask_where, self._notice.report)
+
+        weights, present = Path(error.weights), split_snapshot(self._session.runs.request.checkpoint)[0]
+        known = [Path(present)] if is_code(present) else adapters_near(weights)[:1]
+        text = tr("Use {name}")
+        return [
+            *((escaped(text.format(name="/".join(each.parts[-2:])), 40), partial(use, each)) for each in known),
+            (tr("Pick an adapter…"), partial(self._files.pick, tr("Pick an adapter"), "Python (*.py)", use)),
+            (tr("Write a starter…"), start),
+        ]

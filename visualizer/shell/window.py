@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QScreen
 
 from ...model.checkpoint.catalog import split_snapshot
+from ...model.formats.trust import is_code
 from ...model.training.pairs.rows import is_corpus
 from ...model.transformer.transformer import Transformer
 from ..control.session import Session
@@ -79,9 +80,9 @@ class MainWindow(Frame):
 
     def _remember_request(self) -> None:
         request = self.session.runs.shown
-        if request and request.checkpoint not in self.session.checkpoints.pinned and not request.weights:
-            self.preferences.add_recent(split_snapshot(request.checkpoint)[0])
-            if not self.player.lesson:
+        if request and request.checkpoint not in self.session.checkpoints.pinned:
+            self.preferences.add_recent(split_snapshot(request.checkpoint)[0], request.weights, request.tokenizer)
+            if not (self.player.lesson or is_code(request.checkpoint)):  # which would not open at launch
                 self.preferences.remember(request)
 
     # Lessons and presenting

@@ -14,6 +14,7 @@ class Differences:
     weights: str | None = None
     strategy: str | None = None
     text: str | None = None
+    tokenizer: str | None = None
 
 
 @dataclass(frozen=True)

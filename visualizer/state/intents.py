@@ -82,6 +82,11 @@ class OpenSnapshot:
     name: str
 
 
+@dataclass(frozen=True)
+class OpenSentence:
+    text: str
+
+
 # Of an inspection
 
 

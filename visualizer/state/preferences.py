@@ -28,6 +28,7 @@ class Preferences(Struct):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     kept: list[str] = []  # trained models that were kept on closing, to tell of at the next launch
     recent: list[str] = []
+    opened_with: dict[str, tuple[str | None, str | None]] = {}  # the weights and the tokenizer of a recent one
     lessons: list[str] = []  # files that the user has opened from outside their folder of lessons
     top_k: Annotated[int, Meta(ge=1, le=100)] = 6
     speed: Annotated[float, Meta(ge=0.1, le=100)] = 1.0
@@ -52,8 +53,10 @@ class Preferences(Struct):
         self.checkpoint, self.tokenizer, self.text = request.checkpoint, request.tokenizer, request.text
         self.options = {name: value for name, value in request.options.items() if name in REMEMBERED_OPTIONS}
 
-    def add_recent(self, name: str) -> None:
+    def add_recent(self, name: str, weights: str | None = None, tokenizer: str | None = None) -> None:
         self.recent = [name, *(each for each in self.recent if each != name)][:MOST_RECENT]
+        given = self.opened_with | {name: (weights, tokenizer)}
+        self.opened_with = {each: given[each] for each in self.recent if any(given.get(each, ()))}
 
 
 def read_preferences(path: Path) -> Preferences:

@@ -44,8 +44,12 @@ HELP = {
         "token: blue ones are added step by step, and orange ones are made once from the source."
     ),
     "timeline": mark(
-        "The curve is the model's surprise at the right token during training, so lower is better. Each dot is a "
-        "saved stage, which a click opens on your sentence."
+        "A loss is the model's surprise at the right token, and one on held-out text shows which stage to keep. "
+        "Each dot is a saved stage, which a click opens on your sentence."
+    ),
+    "changes": mark(
+        "Both sides decode every sentence of your file, and chrF says which output is nearer to the target. The "
+        "greatest changes come first, and a click opens one."
     ),
     "tree": mark(
         "Each column is a step, and each box a token that the search tried there. Grey ones were given up, and the "

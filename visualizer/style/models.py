@@ -53,9 +53,9 @@ MOST_BANNED = 3
 
 def shape_parts(traits: Traits) -> list[str]:
     (layers, heads), encoder = traits.heads["self"], traits.heads.get("encoder", (0, 0))[0]
-    count = f"{encoder} + {layers}" if traits.engine and encoder not in (0, layers) else str(layers)
+    count = f"{encoder} + {layers}" if traits.batches and encoder not in (0, layers) else str(layers)
     of_heads = tr("1 head") if heads == 1 else tr("{count} heads")
-    if traits.engine and traits.key_value_heads != heads:
+    if traits.batches and traits.key_value_heads != heads:
         of_heads = tr("{count} heads ({shared} KV)")
     return [
         tr("1 layer") if count == "1" else tr("{count} layers").format(count=count),
@@ -95,6 +95,9 @@ def own_settings(checkpoint: Checkpoint) -> list[str]:
 
 def checkpoint_name(name: str, weights: str | None = None, depth: int = 1) -> str:
     """The last `depth` parts of a path or id; the folder's, if the file is simply called adapter.py."""
+    if weights and ".py@" in name:  # a snapshot's key says which of the weights
+        name, _, key = name.rpartition("@")
+        return checkpoint_name(name, f"{weights}@{key}", depth)
     path = Path(name)
     short = "/".join((path.parent if path.name == "adapter.py" else path).parts[-depth:]) or name
     return f"{'/'.join(Path(weights).parts[-depth:])} · {short}" if weights else short

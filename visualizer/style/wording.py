@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from ...model.analysis.hypothesis.maps import Head
 from ...model.checkpoint.settings import parse_head
-from ...model.checkpoint.timeline import Timeline
 from ...model.decoding.run import Choice, Fate
 from ...model.support.language import mark, tr
 from ..state.scene import Scene
@@ -169,8 +168,3 @@ def _outcome(scene: Scene) -> str:
 
 def notes_line(scene: Scene) -> str:
     return " ".join(map(worded, scene.hypothesis.notes))
-
-
-def snapshot_name(timeline: Timeline) -> str:
-    last = timeline.current == len(timeline.snapshots) - 1
-    return tr("final") if last else tr("step {n}").format(n=f"{timeline.snapshots[timeline.current].step:,}")

@@ -14,6 +14,7 @@ from ...checkpoint.tokens import Pair, Vocabulary, count_scripts
 from ...decoding.batching import translate
 from ...decoding.run import Fate, is_cut
 from ...support.errors import AttnscopeError
+from ...support.language import tr
 from ...support.progress import Job, within
 from ...support.remark import Remark, remark
 from .corpus import Corpus, Item, Link, read_corpus
@@ -59,7 +60,7 @@ def evaluate(
         cut += sum(is_cut(path[-1], settings) for path in batch.values())
         progress(len(batch))
     outputs = [by_index[index] for index in range(len(pairs))]
-    texts = _comparable(checkpoint.vocabulary, outputs, [target for _, target in pairs])
+    texts = comparable(checkpoint.vocabulary, outputs, [target for _, target in pairs])
     return _text_scores(*texts) | {"pairs": len(pairs), "cut": cut}
 
 
@@ -67,15 +68,20 @@ def bits_a_character(
     checkpoint: Checkpoint, lines: Sequence[str], settings: Settings
 ) -> Job[tuple[dict[str, float], list[Remark]]]:
     """How surprised a decoder-only model is by each line after its first word. The notes say what was left out."""
-    pairs = [(found[1], found[2]) for line in lines if (found := re.fullmatch(r"(\S+)(\s.+)", line))]
-    if not pairs:
-        raise AttnscopeError("No line has more than one word, and the first word of each is given.")
-    corpus = yield from read_corpus(checkpoint, pairs, settings, batch_tokens=1024)
-    losses = yield from _losses(corpus, [item for item in corpus.items if item.target])
+    corpus = yield from read_corpus(checkpoint, continuations(lines), settings, batch_tokens=1024)
+    losses = yield from target_losses(corpus)
     nats, characters = sum(losses.values()), sum(len(item.reference or "") for item in losses)
     if not (characters and math.isfinite(nats)):
         raise AttnscopeError("The model gave no probabilities for these lines, so it has no score.")
     return {"bits_per_character": nats / math.log(2) / characters, "lines": len(losses)}, corpus.notes
+
+
+def continuations(lines: Sequence[str]) -> list[Pair]:
+    """Each line as its first word, which is given, and the rest."""
+    pairs = [(found[1], found[2]) for line in lines if (found := re.fullmatch(r"(\S+)(\s.+)", line))]
+    if not pairs:
+        raise AttnscopeError(tr("No line has more than one word, and the first word of each is given."))
+    return pairs
 
 
 def cut_note(cut: int, count: int, settings: Settings) -> Remark:
@@ -87,10 +93,10 @@ def score_corpus(corpus: Corpus) -> Job[Scores | None]:
     items = [item for item in corpus.items if item.reference is not None]
     if not items:
         return None
-    losses = yield from within(_losses(corpus, [item for item in items if item.target]), 0, 0.6)
+    losses = yield from within(target_losses(corpus), 0, 0.6)
     outputs, references = [output_text(corpus, item) for item in items], [item.reference or "" for item in items]
-    written, wanted = _comparable(corpus.checkpoint.vocabulary, outputs, references)
-    each_chrf = yield from within(_misses(written, wanted), 0.6, 1)
+    written, wanted = comparable(corpus.checkpoint.vocabulary, outputs, references)
+    each_chrf = yield from within(misses(written, wanted), 0.6, 1)
     worst = []
     for index in sorted(each_chrf, key=each_chrf.__getitem__)[:WORST_SENTENCES]:
         item = items[index]
@@ -98,29 +104,34 @@ def score_corpus(corpus: Corpus) -> Job[Scores | None]:
         loss = losses[item] / len(item.tokens) if item in losses else None
         link = Link(item.text, None, step)
         worst.append(Miss(item.text, references[index], outputs[index], each_chrf[index], loss, link))
-    loss = sum(losses.values()) / sum(len(item.tokens) for item in losses) if losses else None
     cut = sum(item.fate is Fate.CUT_OFF for item in items)
-    return Scores(len(items), loss, cut=cut, worst=tuple(worst), **_text_scores(written, wanted))
+    return Scores(len(items), mean_loss(losses), cut=cut, worst=tuple(worst), **_text_scores(written, wanted))
 
 
 def output_text(corpus: Corpus, item: Item) -> str:
     return corpus.checkpoint.vocabulary.text(item.output[:-1] if item.fate is Fate.NOT_FINITE else item.output)
 
 
-def _losses(corpus: Corpus, items: list[Item]) -> Job[dict[Item, float]]:
-    losses: dict[Item, float] = {}
+def mean_loss(losses: dict[Item, float]) -> float | None:
+    """In nats a token."""
+    return sum(losses.values()) / sum(len(item.tokens) for item in losses) if losses else None
+
+
+def target_losses(corpus: Corpus) -> Job[dict[Item, float]]:
+    """The summed loss of each reference that the model can follow."""
+    items, losses = [item for item in corpus.items if item.target], dict[Item, float]()
     for batch in corpus.batches(items):
         losses |= {item: float(each.sum()) for item, each in zip(batch, corpus.losses(batch, corpus.tap()))}
         yield len(losses), len(items)
     return losses
 
 
-def _comparable(vocabulary: Vocabulary, *texts: list[str]) -> list[list[str]]:
+def comparable(vocabulary: Vocabulary, *texts: list[str]) -> list[list[str]]:
     """A model whose tokenizer tidied its targets never saw their own spelling, so it isn't held to that."""
     return [list(map(vocabulary.as_learned, each)) for each in texts]
 
 
-def _misses(outputs: list[str], references: list[str]) -> Job[dict[int, float]]:
+def misses(outputs: list[str], references: list[str]) -> Job[dict[int, float]]:
     """The chrF of each output that differs from its reference."""
     found, chrf = {}, CHRF()
     for index, (output, reference) in enumerate(zip(outputs, references)):
