@@ -97,14 +97,14 @@ def is_bare_weights(path: Path) -> bool:
 def needs_adapter(weights: Path) -> NeedsAdapterError:
     if weights.is_dir() and not series.weight_series(weights) and len(found := series.weights_in(weights)) == 1:
         weights = found[0]
-    return NeedsAdapterError(
-        tr(
-            "{name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
-            "tensors often compute different attention. An adapter, a short Python file that builds your "
-            "model, lets attnscope run your own code."
-        ).format(name=weights.name),
-        weights=str(weights),
-    )
+    text = tr(
+        "{name} holds weights, but not the code that uses them or the tokenizer, and models with the same "
+        "tensors often compute different attention. An adapter, a short Python file that builds your "
+        "model, lets attnscope run your own code."
+    ).format(name=weights.name)
+    if weights.name in layout.WEIGHTS:
+        text += " " + tr("A Hugging Face model needs none, but its config.json must lie beside this file.")
+    return NeedsAdapterError(text, weights=str(weights))
 
 
 def _describes_model(folder: Path) -> bool:

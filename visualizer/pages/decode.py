@@ -69,7 +69,7 @@ class DecodePage(Page):
         self._lower = row(*((each, 4) for each in overviews), (cache, 3))
         self._upper.setStretch(1, 5)
         self._lower.setStretch(1, 5)
-        self.setLayout(column(self.ribbon_card, (self._upper, 66), (self._lower, 34), (self._timeline_row, 34)))
+        self.setLayout(column(self.ribbon_card, (self._upper, 66), (self._lower, 34), (self._timeline_row, 44)))
         session.feed.changed.connect(self._follow)
         for view in (self.ribbon, self.beams):
             view.height_changed.connect(self.arrange)
