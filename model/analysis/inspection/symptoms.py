@@ -24,6 +24,7 @@ from .scores import output_text
 # The share of outputs that makes a finding. Even a good model may stumble on sentences that were made up for it.
 OFTEN, OFTEN_IF_MADE_UP = 0.25, 0.75
 STUTTERS_OFTEN = 0.1  # which a good model hardly ever does
+REPEATS_OFTEN_IF_PROMPTED = 0.6  # and a small language model does now and then
 MANY_UNKNOWN = 0.1
 FLAT = 0.15  # sharpness
 LOOP_TOKENS, LONGEST_PERIOD = 10, 24
@@ -167,6 +168,16 @@ def _stutter_step(corpus: Corpus, item: Item, period: int) -> int | None:
     )
 
 
+def _often(corpus: Corpus, fault: str) -> float:
+    """How many outputs must show a fault."""
+    total = len(corpus.items)
+    if corpus.made_up:
+        return OFTEN_IF_MADE_UP * total
+    if fault in ("repeats", "stutters") and corpus.checkpoint.traits.decoder_only:
+        return REPEATS_OFTEN_IF_PROMPTED * total
+    return min(OFTEN * total, max(3, STUTTERS_OFTEN * total)) if fault == "stutters" else OFTEN * total
+
+
 def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
     """Outputs that loop, stutter, end early or never end. The corpus must have been decoded."""
     checkpoint = corpus.checkpoint
@@ -192,10 +203,7 @@ def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
 
     findings: dict[str, Finding] = {}
     for fault, cases in shown.items():
-        often = OFTEN * len(corpus.items)
-        if fault == "stutters":
-            often = min(often, max(3, STUTTERS_OFTEN * len(corpus.items)))
-        if len(cases) >= (OFTEN_IF_MADE_UP * len(corpus.items) if corpus.made_up else often):
+        if len(cases) >= _often(corpus, fault):
             item, step = cases[0]
             output = output_text(corpus, item).replace("\n", NEWLINE) or " ".join(
                 checkpoint.vocabulary.labels(item.output)
