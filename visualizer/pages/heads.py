@@ -53,7 +53,8 @@ class HeadsPage(Page):
         for name, card in cards.items():
             self.add(name, card)
         survey = column((row((cards["map"], 2), (cards["showcase"], 1)), 1), (cards["table"], 1))
-        health = row((column((cards["findings"], 3), (cards["worst"], 2)), 3), (cards["glance"], 2))
+        self._reports = column((cards["findings"], 4), (cards["worst"], 1))
+        health = row((self._reports, 3), (cards["glance"], 2))
         top = row(self.topics, None, self._bar, label(tr("measured over"), "muted"), self.corpus, self.stop)
         self.setLayout(column(top, (survey, 1), (health, 1)))
         inspection.changed.connect(self._refresh)
@@ -100,6 +101,8 @@ class HeadsPage(Page):
         inspection = self.inspection
         self.corpus.say(dict(self._corpora())[inspection.corpus], 40)
         self.measure.say(measure_title(self.session.feed.display.measure))
+        pairs = inspection.corpus == "file" and not all(isinstance(line, str) for line in inspection.file[1][:1])
+        self._reports.setStretch(1, 3 if pairs else 1)  # without them, the worst sentences are one line of advice
         self._bar.setVisible(inspection.running)
         self._bar.setValue(round(100 * inspection.share))
         self.stop.setText(tr("Cancel") if inspection.running else tr("Measure again"))

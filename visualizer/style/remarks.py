@@ -29,6 +29,10 @@ SENTENCES = {
         "tokenizer_config.json sets {option}, but that token is not added: as in transformers, tokenizer.json "
         "decides. Type the token if the model needs it."
     ),
+    "small tokenizer": mark(
+        "The model scores {scores:,} tokens, but its tokenizer has labels for only {labels:,}. It may be another "
+        "model's tokenizer."
+    ),
     # On a comparison
     "other output vocabulary": mark("The two models have different output vocabularies, so their steps don't match."),
     "other source vocabulary": mark("The two models have different source vocabularies, so their columns don't match."),

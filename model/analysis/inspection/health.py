@@ -8,6 +8,7 @@ from ...checkpoint.checkpoint import Checkpoint
 from ...checkpoint.settings import Settings
 from ...support.progress import Job, within
 from ...support.remark import Remark
+from ..hypothesis.unlabelled import unlabelled
 from . import symptoms, wiring
 from .corpus import Corpus, Example, Item, read_corpus, spread
 from .findings import KINDS, Finding
@@ -40,7 +41,7 @@ def check_health(
 
 
 def check_corpus(corpus: Corpus) -> Job[Health]:
-    notes, sample = list(corpus.notes), spread(corpus.items, SAMPLED_SENTENCES)
+    notes, sample = [*corpus.notes, *unlabelled(corpus.checkpoint)], spread(corpus.items, SAMPLED_SENTENCES)
     yield from within(corpus.decode(corpus.items), 0, 0.6)
     found = [symptoms.unknown_tokens(corpus), (yield from within(symptoms.not_finite(corpus, sample), 0.6, 0.62))]
     found += yield from within(symptoms.bad_outputs(corpus), 0.62, 0.65)

@@ -10,6 +10,7 @@ from ...support.remark import remark
 from ...transformer.tap import Kind
 from ..hypothesis.maps import Head
 from ..why.readings import Notes
+from .corpus import Link
 from .findings import Finding
 from .wiring import Trial
 
@@ -34,7 +35,8 @@ def source_masked(trials: Sequence[Trial]) -> Finding | None:
         return None
     kind = kinds[0]
     evidence = remark(f"{kind} staircase", layers=sorted(layers[kind]))
-    link = trial.link(1 if kind == "encoder" else len(trial.tokens), Head(kind, min(layers[kind]), 0))
+    head = Head(kind, min(layers[kind]), 0)
+    link = Link(trial.item.text, None, 1, head) if kind == "encoder" else trial.link(len(trial.tokens), head)
     return Finding("source-masked", evidence, link, "both" if len(kinds) > 1 else kind)
 
 

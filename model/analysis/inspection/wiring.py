@@ -38,7 +38,8 @@ class Trial:
         self.lead = checkpoint.lead(item.source)
         count = min(TRIAL_TOKENS, checkpoint.room(item.source) - 1)
         # A faulty model's own output may be empty, or one token over and over.
-        self.tokens = list(dict.fromkeys(item.tokens[:-1]))[:count]
+        known = (token for token in item.tokens[:-1] if token != checkpoint.vocabulary.unknown_id)
+        self.tokens = list(dict.fromkeys(known))[:count]
         while len(self.tokens) < count:
             self.tokens.append(self.other_than(*self.tokens[-3:]))
 

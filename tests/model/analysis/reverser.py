@@ -18,7 +18,7 @@ class Attention(nn.Module):
         self.q, self.k, self.v, self.out = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
         self.norm = nn.LayerNorm(WIDTH)
 
-    def forward(self, x, memory, hidden, fill=-1e9, gain=1):
+    def forward(self, x, memory, hidden, fill=-1e9, gain=1, axis=-1):
         q, k, v = (
             layer(each).unflatten(-1, (HEADS, -1)).transpose(1, 2)
             for layer, each in [(self.q, x), (self.k, memory), (self.v, memory)]
@@ -26,7 +26,7 @@ class Attention(nn.Module):
         scores = q @ k.mT / math.sqrt(WIDTH / HEADS)
         if hidden is not None:
             scores = scores.masked_fill(hidden, fill)
-        return self.norm(x + self.out(((gain * scores.softmax(-1)) @ v).transpose(1, 2).flatten(2)))
+        return self.norm(x + self.out(((gain * scores.softmax(axis)) @ v).transpose(1, 2).flatten(2)))
 
 
 class Reverser(nn.Module):
@@ -59,7 +59,8 @@ class Reverser(nn.Module):
             "hides-itself": square.triu(0),
         }
         fill = {"zero-mask": 0.0, "negated-mask-inf": -math.inf}.get(fault, -1e9)
-        x = self.own(x, x, masks.get(fault, square.triu(1)), fill)
+        axis = {"softmax-over-queries": -2, "softmax-over-heads": 1}.get(fault, -1)
+        x = self.own(x, x, masks.get(fault, square.triu(1)), fill, axis=axis)
 
         hidden = None if fault in ("cross-padding", "no-padding-mask") else padding
         if fault == "cross-to-decoder":

@@ -1,13 +1,15 @@
 import math
+from dataclasses import replace
 
 import pytest
 import sacrebleu
 import torch
 
 from attnscope.model import Adapter, AttnscopeError, decode, load
+from attnscope.model.analysis.inspection.corpus import read_corpus
 from attnscope.model.analysis.inspection.health import check_health
 from attnscope.model.analysis.inspection.survey import survey_heads
-from attnscope.model.analysis.inspection.symptoms import loop_start
+from attnscope.model.analysis.inspection.symptoms import bad_outputs, loop_start, stutters
 from attnscope.model.checkpoint.settings import Settings
 from attnscope.model.support.language import set_translator
 from attnscope.model.support.progress import finish
@@ -136,6 +138,55 @@ def test_loops():
     assert loop_start([7, 8, *[1, 2, 3, 4] * 3]) == 7
     assert loop_start([1] * 10) == 2
     assert loop_start([1, 1, 1, 1, 2, 1, 1, 2, 1, 1]) is None  # 1111-11-11
+
+
+def test_a_half_trained_model_stutters():
+    checkpoint = load("en-de@200", "cpu")
+    (finding,) = health(checkpoint).findings
+    assert (finding.kind, finding.variant) == ("repeats", "stutter")
+    tokens = [each.token for each in decode(checkpoint, finding.link.source).path]
+    assert checkpoint.vocabulary.text(tokens[: finding.link.step]) == "Die Katze Katze Katze"
+    assert found(health(checkpoint, [("The cat sat.", "Die Katze Katze Katze saß.")])) == {}
+
+
+def test_what_counts_as_a_stutter():
+    assert all(map(stutters, ["Das das das Buch", "I am, I am, I am", "我的的的书"]))
+    assert not any(map(stutters, ["alle, die die Katze sehen", "1 0 0 0", "2011-11-11", "aaa"]))
+
+
+def test_a_language_model_may_end_in_blank_lines():
+    checkpoint = load("distilbert/distilgpt2", "cpu")
+    assert decode(checkpoint, "The end.\n", max_steps=12).text.isspace()
+    corpus = finish(read_corpus(checkpoint, ["The end.\n"], checkpoint.settings(max_steps=12)))
+    finish(corpus.decode(corpus.items))
+    assert finish(bad_outputs(corpus)) == []
+
+
+@pytest.mark.parametrize("lines", [PAIRS, WORDS])
+def test_an_end_token_that_encode_leaves_out(toy, toy_weights, lines):
+    whole = toy.adapter(toy_weights)
+    report = health(load(replace(whole, encode=lambda text: whole.encode(text)[:-1])), lines)
+    assert found(report) == {"missing-start-or-end": "end"}
+    assert "“… </s>”" in worded(report.findings[0].evidence)
+    if lines is PAIRS:
+        losses = report.findings[0].evidence.values
+        assert losses["was"] == pytest.approx(report.scores.loss, rel=0.15) and losses["now"] < 0.1
+
+
+@pytest.mark.parametrize("fault", ["softmax-over-queries", "softmax-over-heads"])
+def test_a_softmax_over_the_wrong_axis(reverser, fault):
+    findings = found(health(reverser(fault), WORDS[:2]))
+    assert findings["future-leak"] == "softmax-axis"
+    assert findings["rows-not-normalised"] == fault.removeprefix("softmax-over-")
+
+
+def test_a_tokenizer_that_is_too_small(en_de, dates):
+    report = health(
+        replace(en_de, source_vocabulary=dates.source_vocabulary, vocabulary=dates.vocabulary), ["3 May"], max_steps=2
+    )
+    assert (
+        f"scores 6,400 tokens, but its tokenizer has labels for only {len(dates.vocabulary)}" in health_notes(report)[0]
+    )
 
 
 def test_scores_match_sacrebleu_and_single_runs(en_de):
