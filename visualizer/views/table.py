@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from ...model.support.language import tr
 from ..control.feed import SceneFeed
@@ -53,7 +53,6 @@ class TableView(View):
     def __init__(self, feed: SceneFeed) -> None:
         super().__init__(feed)
         self.grid, self.first_row = CellTable(self), 0
-        self._body: QRectF | None = None
         self.grid.hide()
         self.grid.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.setFocusProxy(self.grid)
@@ -101,7 +100,7 @@ class TableView(View):
         return [*(menu() if menu else ()), (tr("Copy the cells"), self.grid.copy)]
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
-        self._body = body = self._room_for_rows(area, scene)
+        body = self._room_for_rows(area, scene)
         if foreword := self.foreword(scene):
             foreword.draw(canvas, area)
         if body is None:
@@ -122,18 +121,18 @@ class TableView(View):
     def refresh(self) -> None:
         if self.exporting:  # rendering the rows sends the resize events that a hidden view has missed
             return
-        self._body = None
-        if self.isVisible():  # a trial painting finds the room; the real one reports whatever goes wrong in it
-            nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
-            with QPainter(nowhere) as painter, suppress(Exception):
-                self.paint(painter, self.size(), self.look)
-        if self._body:
-            self._present(self._body, self.look, self.feed.scene)  # pyright: ignore[reportArgumentType]
+        body, area = None, self.lay_out(self.size(), self.look).picture
+        scene = cast(Scene, self.feed.scene)  # a table that needs none is given None
+        if self.isVisible() and self.can_draw(area):
+            with suppress(Exception):  # painting meets it too, and reports it
+                body = self._room_for_rows(area, scene)
+        if body:
+            self._present(body, self.look, scene)
         else:
             first = self.first_row
             self.grid.empty()  # the rows would keep an old model alive
             self.first_row = first
-        self.grid.setVisible(self._body is not None)
+        self.grid.setVisible(body is not None)
 
     def _present(self, area: QRectF, look: Look, scene: Scene) -> None:
         first, followed = self.first_row, self.followed(scene)
