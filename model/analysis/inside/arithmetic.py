@@ -20,6 +20,7 @@ class Arithmetic:
     row: int
     queries: Floats  # (queries, d_k)
     unrotated_queries: Floats | None
+    normed: bool  # whether the queries and keys were brought to a standard size, before any rotation
     keys: Floats  # (keys, d_k)
     values: Floats
     stages: dict[str, Floats]  # "scores" to "weights", those that the model has: (queries, keys)
@@ -64,6 +65,7 @@ def arithmetic(run: Run, step: Step, kind: Kind, layer: int, head: int) -> Arith
         row=row,
         queries=as_floats(seen["queries"][head]),
         unrotated_queries=as_floats(seen["unrotated_queries"][head]) if "unrotated_queries" in seen else None,
+        normed="unnormed_queries" in seen,
         keys=as_floats(seen["keys"][shared]),
         values=as_floats(seen["values"][shared]),
         stages={

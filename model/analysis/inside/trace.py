@@ -13,7 +13,8 @@ from ...transformer.tap import Site
 from ...transformer.transformer import Transformer
 
 NOT_VALUES = ("mask", "scale", "hidden_score")  # what attention is told, beside the vectors
-BY_HEAD = ("queries", "unrotated_queries", "scores", "scaled", "biased", "masked", "weights", "heads")
+QUERIES = ("unnormed_queries", "unrotated_queries", "queries")
+BY_HEAD = (*QUERIES, "unnormed_keys", "scores", "scaled", "biased", "masked", "weights", "heads")
 
 Key = tuple[str, int, str]  # (part, layer, name), as tapped in one stack
 
@@ -21,6 +22,13 @@ Key = tuple[str, int, str]  # (part, layer, name), as tapped in one stack
 def engine_of(run: Run) -> Transformer:
     if not run.checkpoint.has_weights:
         raise NoWeightsError
+    if run.checkpoint.traits.hosted:
+        raise AttnscopeError(
+            tr(
+                "This model runs on transformers' own code, which shows attnscope its attention and its layers' "
+                "outputs, and this needs the rest."
+            )
+        )
     if not isinstance(run.checkpoint.model, Transformer):
         raise AttnscopeError(tr("An adapter lets attnscope see attention alone, and this needs the rest of the model."))
     return run.checkpoint.model

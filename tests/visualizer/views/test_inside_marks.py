@@ -185,3 +185,11 @@ def test_before_and_after(user, look_at, truth):
         assert [number(each.text) for each in written] == pytest.approx(expected, abs=0.011)
         tints = [picture.level("predict", centre(each), each.y - 11) / 0.3 for each in chips]
         assert tints == pytest.approx(expected, abs=0.03)
+
+
+def test_the_walk_begins_at_the_tokens_place_in_the_vocabulary(look_at, truth):
+    picture, token = look_at("inside").within(left=360), truth.output[truth.step - 2]
+    for entry in range(token - 2, token + 3):
+        assert picture.across([str(entry), truth.label(entry)])
+    marked, other = (picture.one(str(entry)) for entry in (token, token + 1))
+    assert picture.level("self", marked.x - 4, marked.y) > 0.9 > picture.level("self", other.x - 4, other.y)

@@ -95,9 +95,10 @@ class ArithmeticView(View):
         first = max(0, worked.row + 1 - MOST_ROWS)
         rows = slice(first, first + MOST_ROWS)
         stages = {stage: worked.stages[stage] for stage in names}
-        sides = [("Q", worked.queries)]
+        plain = tr("Q, normed") if worked.normed else "Q"
+        sides = [(plain, worked.queries)]
         if worked.unrotated_queries is not None:
-            sides = [("Q", worked.unrotated_queries), (tr("Q, rotated"), worked.queries)]
+            sides = [(plain, worked.unrotated_queries), (tr("Q, rotated"), worked.queries)]
         width = (area.width() - 40 - GAP * (len(stages) + len(sides) - 1)) / (len(stages) + 0.6 * len(sides))
         size = canvas.label_size(max(10, min(13, int(width / len(keys)))))
         above = min(7 * size, widest(keys, size) + 6)
@@ -208,9 +209,8 @@ class ArithmeticView(View):
         colors, top = canvas.colors, area.top() + HEADING
         width, height = (area.width() - 4 * GAP) / 5.4, min(area.bottom() - top, 44 * len(keys))
         pitch, x = height / len(keys), area.left()
-        rotated = tr("K, rotated") if worked.unrotated_queries is not None else "K"
         for name, values in [
-            (rotated, worked.keys),
+            (_keys_name(worked), worked.keys),
             ("V", worked.values),
             (tr("“{token}”: weight × V").format(token=scene.read), worked.weighted),
         ]:
@@ -233,7 +233,7 @@ class ArithmeticView(View):
             canvas.text(left, area.top() + 10, name, None, fitting_size(name, 13, half * 0.94), bold=True, fit=half + 7)
             if values is None:
                 canvas.paragraph(
-                    QRectF(left, top, half, height), tr("An adapter doesn't show the projection."), colors.muted, 12
+                    QRectF(left, top, half, height), tr("This model doesn't show its projection."), colors.muted, 12
                 )
                 continue
             longest, figures = 1.0 if index == 0 else float(values.max()) or 1.0, (36 if pitch >= 11 else 0)
@@ -286,6 +286,12 @@ class ArithmeticView(View):
         matrices += [(name, queries, values) for name, values in worked.stages.items()]
         rows = [[name, label, *row.tolist()] for name, labels, values in matrices for label, row in zip(labels, values)]
         return numbered_table(["matrix", "token"], rows)
+
+
+def _keys_name(worked: Arithmetic) -> str:
+    if worked.unrotated_queries is None:
+        return tr("K, normed") if worked.normed else "K"
+    return tr("K, normed and rotated") if worked.normed else tr("K, rotated")
 
 
 def _heading(

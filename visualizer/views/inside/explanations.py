@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ....model.analysis.inside.operations import Operation
 from ....model.analysis.inside.trace import Key
 from ....model.checkpoint.settings import ENCODER_MISTAKES
+from ....model.checkpoint.tokens import Vocabulary
 from ....model.decoding.run import Fate, Floats
 from ....model.support.language import mark, tr
 from ....model.transformer.architecture import Architecture
@@ -49,6 +52,7 @@ class Explanation:
     sentence: str
     panels: list[Panel] = field(default_factory=list)
     tokens: tuple[str, ...] = ()  # shown as chips, the last one marked
+    entry: tuple[Vocabulary, int] | None = None  # where that one stands in its vocabulary
 
 
 def explain(operation: Operation, config: Architecture, scene: Scene, values: dict[Key, Floats]) -> Explanation:
@@ -64,6 +68,7 @@ class _Explainer:
         self.part, self.layer = operation.part, operation.layer
         self.d, self.dk = config.width, config.head_width
         self.feed_forward_bias = config.bias if config.feed_forward_bias is None else config.feed_forward_bias
+        self.join_bias = config.bias if config.join_bias is None else config.join_bias
         self.crossing = self.part == "cross"
         self.encoding, self.at = walks_encoder(scene), walked_position(scene)
         self.kind: Kind = walked_kind(scene, self.part)
@@ -101,7 +106,8 @@ class _Explainer:
             sentence = tr("All {count} tokens go in together, and each takes the same steps. We follow “{token}”.")
             sentence = sentence.format(count=len(labels), token=labels[self.at])
             formula = f"“{labels[self.at]}” → id {self.id}"
-            return Explanation(tr("The token that is read"), formula, "(1)", sentence, tokens=labels[: self.at + 1])
+            tokens, entry = labels[: self.at + 1], (self.scene.run.checkpoint.source_vocabulary, self.id)
+            return Explanation(tr("The token that is read"), formula, "(1)", sentence, tokens=tokens, entry=entry)
         scene, sentence = self.scene, tr("Only “{token}” goes in. The cache stands in for the tokens before it.")
         if not scene.run.cached:
             sentence = tr("With no cache, all {count} tokens go in again. We follow the newest, “{token}”.")
@@ -113,9 +119,8 @@ class _Explainer:
             sentence = tr("Nothing has been written yet, so the decoder begins by reading “{token}”.")
         sentence = sentence.format(token=scene.read, count=scene.position + 1)
         formula = f"“{scene.read}” → id {scene.step.token}"
-        return Explanation(
-            tr("The token that is read"), formula, "(1)", sentence, tokens=scene.hypothesis.labels[: scene.position + 1]
-        )
+        tokens, entry = scene.hypothesis.labels[: scene.position + 1], (scene.run.checkpoint.vocabulary, self.id)
+        return Explanation(tr("The token that is read"), formula, "(1)", sentence, tokens=tokens, entry=entry)
 
     def embedding(self) -> Explanation:
         formula = f"x = E[{self.id}]" + (f" · √{self.d}" if self.config.scale_embedding else "")
@@ -144,11 +149,7 @@ class _Explainer:
             before, after = self.stream_before(), self.get("stream" if self.part == "output" else "input")
         else:
             before, after = self.get("sum"), self.get("stream")
-        formula = (
-            "x / √mean(x²) · γ"
-            if self.config.norm == "rms"
-            else "(x − mean(x)) / std(x) · γ" + (" + β" if self.config.bias else "")
-        )
+        formula = self._norm_of("x")
         sentence = tr("The vector is brought to a standard size, then each entry is scaled by a learned amount.")
         shapes = f"(1, {self.d}) → (1, {self.d})"
         return Explanation(tr("Norm"), formula, shapes, sentence, [Panel("x", before), Panel("norm(x)", after)])
@@ -156,9 +157,10 @@ class _Explainer:
     def project(self) -> Explanation:
         shapes = f"(1, {self.d}) · ({self.d}, {self.dk}) = (1, {self.dk})"
         panels = [Panel("x", self.get("input"))]
-        if self.has("unrotated_queries"):
+        normed_next = self.has("unnormed_queries")
+        if self.has("unrotated_queries") and not normed_next:
             panels.append(Panel(tr("q before its rotation"), self.of_head("unrotated_queries")))
-        panels.append(Panel("q", self.of_head("queries")))
+        panels.append(Panel("q", self.of_head("unnormed_queries" if normed_next else "queries")))
         if self.crossing:
             formula = f"q = x W{sub('Q')}{{b}}    K = M W{sub('K')}{{b}}    V = M W{sub('V')}{{b}}"
             sentence = tr(
@@ -176,8 +178,9 @@ class _Explainer:
                 "The token makes a query (what it looks for), a key (what it is found by) and a value (what it hands "
                 "over)."
             )
-            panels += [Panel(name, self.of_head(key)[self.at]) for name, key in [("k", "keys"), ("v", "values")]]
-            if self.has("unrotated_queries"):
+            key = self.get("unnormed_keys")[self.shared] if normed_next else self.of_head("keys")[self.at]
+            panels += [Panel("k", key), Panel("v", self.of_head("values")[self.at])]
+            if self.has("unrotated_queries") and not normed_next:
                 sentence += " " + tr("The query and key are then rotated by their position.")
         return Explanation(
             tr("Query, keys and values"),
@@ -186,6 +189,21 @@ class _Explainer:
             sentence,
             panels,
         )
+
+    def head_norm(self) -> Explanation:
+        sentence = tr("Each head's query and key are brought to a standard size, so that no score can grow very large.")
+        panels = [
+            Panel("q", self.of_head("unnormed_queries")),
+            Panel("norm(q)", self.of_head(self._last("unrotated_queries", "queries"))),
+        ]
+        key = self.of_head("keys")[self.at]
+        if self.has("unrotated_queries"):
+            sentence += " " + tr("The query and key are then rotated by their position.")
+            panels += [Panel(tr("norm(q), rotated"), self.of_head("queries")), Panel(tr("norm(k), rotated"), key)]
+        else:
+            panels.append(Panel("norm(k)", key))
+        shapes = f"(1, {self.dk}) → (1, {self.dk})"
+        return Explanation(tr("Norm the query and key"), self._norm_of("q"), shapes, sentence, panels)
 
     def scores(self) -> Explanation:
         n = len(self.keys)
@@ -205,6 +223,8 @@ class _Explainer:
         n, sentence = len(self.keys), tr("Softmax turns the scores into weights that are positive and sum to 1.")
         if self.kind != "self":
             sentence += " " + tr("There is no causal mask: the whole source may be seen.")
+        elif hidden := self._hidden_past():
+            sentence += " " + hidden
         elif n == self.scene.position + 1:
             sentence += " " + tr("The newest token has no future, so the mask hides nothing from it.")
         panels = [
@@ -238,7 +258,7 @@ class _Explainer:
         shapes = f"(1, {wide}) · ({wide}, {self.d}) = (1, {self.d})"
         return Explanation(
             tr("Join the heads"),
-            f"y = [h₀, h₁, …] W{sub('O')}" + (" + b" if self.config.bias else ""),
+            f"y = [h₀, h₁, …] W{sub('O')}" + (" + b" if self.join_bias else ""),
             shapes,
             sentence.format(heads=heads),
             panels,
@@ -325,7 +345,25 @@ class _Explainer:
             sentence = tr("The hypothesis ends with “{token}”, which is not fed back.")
         tokens = (*scene.hypothesis.labels[: scene.position + 1], scene.predicted)
         formula = f"“{scene.predicted}” → " + tr("the next input")
-        return Explanation(tr("Feed it back"), formula, "(1)", sentence.format(token=scene.predicted), tokens=tokens)
+        entry = None if scene.concealed else (scene.run.checkpoint.vocabulary, scene.choice.token)
+        sentence = sentence.format(token=scene.predicted)
+        return Explanation(tr("Feed it back"), formula, "(1)", sentence, tokens=tokens, entry=entry)
+
+    def _norm_of(self, x: str) -> str:
+        if self.config.norm == "rms":
+            return f"{x} / √mean({x}²) · γ"
+        return f"({x} − mean({x})) / std({x}) · γ" + (" + β" if self.config.bias else "")
+
+    def _hidden_past(self) -> str:
+        """What the mask keeps from the newest token, if anything."""
+        hidden = int(np.isneginf(self.of_head("masked")[: self.at]).sum()) if self.has("masked") else 0
+        if not hidden:
+            return ""
+        if (window := self.config.window) and hidden == self.at + 1 - window:
+            return tr("This model sees only the last {window} tokens, so the mask hides the rest.").format(
+                window=window
+            )
+        return tr("The mask hides the tokens that have left the cache.")
 
     def _top(self, name: str, tone: str | None) -> list[Panel]:
         if self.scene.concealed:

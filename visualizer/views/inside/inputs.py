@@ -35,7 +35,9 @@ class TokensView(View):
             vectors = self.feed.computed.inputs(scene).embeddings
         names = {"text": tr("Text"), "tokens": tr("Tokens"), "ids": tr("Ids"), "vectors": tr("Vectors")}
         body = area.adjusted(widest(tuple(names.values()), 13) + 18, 4, 0, 0)
-        used = canvas.paragraph(QRectF(body.left(), body.top(), body.width(), 56), scene.run.typed[:400], size=20)
+        used = canvas.paragraph(
+            QRectF(body.left(), body.top(), body.width(), 56), scene.run.typed[:400].replace("\n", " ↵ "), size=20
+        )
         canvas.text(area.left() + 2, body.top() + 13, names["text"], colors.muted, 13)
         canvas.part("text", QRectF(area.left(), body.top(), area.width(), used))
         body.setTop(body.top() + used + 22)

@@ -106,11 +106,9 @@ class LensView(TableView):
             )
             for token, share in zip(seen.top_ids[index], seen.top_probabilities[index])
         ]
-        where = Cell(
-            name if site.part == "input" else f"L{site.layer}  {name}",
-            site.part if site.part in wording.KINDS else "ink",
-            value=index,
-        )
+        if site.part != "input":
+            name = f"L{site.layer}  {name}" if scene.run.checkpoint.traits.engine else wording.layer_name(site.layer)
+        where = Cell(name, site.part if site.part in wording.KINDS else "ink", value=index)
         chosen = Cell(f"#{seen.ranks[index]:,}", "predict", p, wording.probability(p), value=seen.ranks[index])
         return Row([where, *top[: len(self.columns(scene)) - 2], chosen], index == len(seen.sites) - 1)
 
@@ -120,7 +118,8 @@ class LensView(TableView):
         for index, site in enumerate(seen.sites):
             labels = [scene.run.label(token) for token in seen.top_ids[index]]
             top = _interleaved(labels, seen.top_probabilities[index], LENS_TOP)
-            where = [None, "embedding"] if site.part == "input" else [site.layer, site.part]
+            part = site.part if scene.run.checkpoint.traits.engine else "layer"
+            where = [None, "embedding"] if site.part == "input" else [site.layer, part]
             rows.append([*where, *top, scene.predicted, seen.ranks[index], seen.probabilities[index]])
         return rows
 
