@@ -1,7 +1,7 @@
 """The KV cache's size by its formula, for the open model and for some published ones."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..decoding.run import Run
 from ..transformer.transformer import Transformer
@@ -10,6 +10,11 @@ NumberType = Literal["float32", "float16", "int8", "int4"]
 BYTES: dict[NumberType, float] = {"float32": 4, "float16": 2, "int8": 1, "int4": 0.5}
 MEMORIES = {"laptop": 16 * 2**30, "gpu": 80 * 2**30}
 USUAL_WINDOW = 4096
+
+
+class LayerCache(NamedTuple):
+    numbers: float  # for a position
+    window: int  # or 0
 
 
 @dataclass(frozen=True)
@@ -23,20 +28,40 @@ class Shape:
     parameters: int | None
     longest: int  # the context that it was made for
     window: int = 0
+    uneven: tuple[LayerCache, ...] = ()  # each layer's own, where the figures above don't tell it
 
-    def positions(self, context: int) -> int:
-        return min(context, self.window or context)
+    @property
+    def caches(self) -> tuple[LayerCache, ...]:
+        return self.uneven or (LayerCache(2 * self.key_value_heads * self.head_width, 0),) * self.layers
+
+    @property
+    def numbers(self) -> float:
+        """For a position in a layer, on average."""
+        return sum(each.numbers for each in self.caches) / self.layers
+
+    @property
+    def holds_its_heads(self) -> bool:
+        """False where keys and values are stored compressed, or some layers borrow theirs."""
+        return self.numbers == 2 * self.key_value_heads * self.head_width
+
+    def positions(self, context: int) -> float:
+        """That a layer keeps, on average."""
+        most = min(context, self.window or context)
+        kept = sum(each.numbers * min(most, each.window or most) for each in self.caches)
+        return kept / (self.numbers * self.layers or 1)
 
     def cache_bytes(self, context: int, batch: int, number_type: NumberType) -> float:
-        a_position = 2 * self.layers * self.key_value_heads * self.head_width
-        return a_position * self.positions(context) * batch * BYTES[number_type]
+        return round(self.layers * self.numbers * self.positions(context)) * batch * BYTES[number_type]
 
     def weight_bytes(self, number_type: NumberType) -> float:
         return (self.parameters or 0) * BYTES[number_type]
 
     def variants(self) -> dict[str, "Shape"]:
         """The same model, had it been built in each other way."""
-        full = replace(self, key_value_heads=self.heads, window=0)
+        if not self.holds_its_heads:
+            whole = replace(self, window=0, uneven=tuple(each._replace(window=0) for each in self.uneven))
+            return {"whole": whole, "window": replace(self, window=self.window or USUAL_WINDOW)}
+        full = replace(self, key_value_heads=self.heads, window=0, uneven=())
         own = 1 < self.key_value_heads < self.heads
         groups = [count for count in range(2, self.heads) if self.heads % count == 0]
         grouped = self.key_value_heads if own else min(groups, key=lambda count: abs(4 * count - self.heads), default=0)
@@ -44,7 +69,7 @@ class Shape:
             "full": full,
             **({"grouped": replace(full, key_value_heads=grouped)} if grouped else {}),
             "single": replace(full, key_value_heads=1),
-            "window": replace(self, window=self.window or USUAL_WINDOW),
+            "window": replace(self, window=self.window or USUAL_WINDOW, uneven=()),
         }
 
 
@@ -63,8 +88,13 @@ def shape_of(run: Run, name: str) -> Shape:
     (layers, heads), parameters = traits.heads["self"], traits.parameters
     if isinstance(model, Transformer):
         width, parameters = model.config.head_width, sum(each.numel() for each in model.parameters())
-    else:  # only its recorded keys and values tell
+    elif (added := run.path[0].step.record.keys_values) is not None:
+        width = added.shape[-1]
+    else:  # a saved run has only their size
         width = run.path[0].step.record.cache_bytes // (2 * layers * traits.key_value_heads * 4)
     limits = (settings.cache_window and settings.cache_window + settings.cache_sinks, traits.window)
     window = min(filter(None, limits), default=0)
-    return Shape(name, "", layers, heads, traits.key_value_heads, width, parameters, traits.max_positions, window)
+    shape = Shape(name, "", layers, heads, traits.key_value_heads, width, parameters, traits.max_positions, window)
+    caches = tuple(map(LayerCache, (size / 4 for size in traits.cache_bytes), traits.windows or [0] * layers))
+    even = all(each == (shape.numbers, traits.window) for each in caches)
+    return shape if even else replace(shape, uneven=caches)

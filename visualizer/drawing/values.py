@@ -114,14 +114,16 @@ def label_tokens(
             within.left() + half - 4, min(rect.left() + (entry + 0.5) * pitch, within.right() - half)
         ), 2 * half + 7
 
+    under: list[tuple[float, float]] = []
     for line in range(lines):
-        for entry in spaced(waiting, place):
+        placed = spaced(waiting, place)
+        for entry in placed:
             canvas.text(place(entry)[0], rect.top() - 9 - 17 * line, labels[entry], None, size, align="center")
-            if line:
-                canvas.line(
-                    x := rect.left() + (entry + 0.5) * pitch, rect.top() - 17, x, rect.top() - 1, canvas.colors.border
-                )
+            x = rect.left() + (entry + 0.5) * pitch
+            if line and all(abs(x - centre) >= width / 2 - 1 for centre, width in under):  # not through another label
+                canvas.line(x, rect.top() - 17, x, rect.top() - 1, canvas.colors.border)
             waiting.remove(entry)
+        under += map(place, placed)
 
 
 def spaced(wanted: Sequence[int], place: Callable[[int], tuple[float, float]]) -> list[int]:

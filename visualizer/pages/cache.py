@@ -98,6 +98,9 @@ class LimitControls(Follower):
         self.window_size.show_value(settings.cache_window)
         self.sinks.show_value(settings.cache_sinks)
         self.sinks.setEnabled(bool(settings.cache_window))
+        self._unlimited.setText(
+            tr("the model has a window of its own") if scene.run.drops_positions else tr("all are kept")
+        )
         show_only([self.restore, self._unlimited], [self.restore if settings.limits_cache else self._unlimited])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ...model.analysis.hypothesis.cache_sizes import cache_sizes
 from ...model.analysis.hypothesis.hypothesis import round_of
+from ...model.analysis.hypothesis.kept import kept_by_layer
 from ...model.decoding.run import Fate
 from ...model.support.language import mark, tr
 from ..state.scene import Scene
@@ -69,6 +70,15 @@ def cache_step(scene: Scene) -> str:
     return text.format(step=scene.step.number, read=scene.read, old=scene.kept - 1, all=scene.position + 1)
 
 
+def _limit(scene: Scene) -> str:
+    kept = kept_by_layer(scene.run, scene.position)
+    if not kept.any(0).all():
+        return tr(HELP["cache-limit"])
+    if not kept.all():
+        return tr("Some layers have a sliding window, and have dropped the outlined tokens. The others keep them all.")
+    return tr("The cache still has every token, so this step can look at them all. Each new one takes more memory.")
+
+
 def _tree(scene: Scene) -> str:
     made = round_of(scene.run, scene.choice)
     if scene.run.settings.strategy != "beam" or scene.concealed:
@@ -100,6 +110,7 @@ _CAPTIONS: dict[str, Callable[[Scene], str]] = {
     "why-parts": lambda scene: tr(LIMITS["parts"]),
     "cache": _cache,
     "cache-contents": cache_step,
+    "cache-limit": _limit,
     "tree": _tree,
     "inside": _walk,
     "arithmetic": lambda scene: tr(STAGES[scene.display.stage or "scores"]),

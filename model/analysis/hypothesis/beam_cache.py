@@ -13,7 +13,7 @@ class BeamCache:
     rows: dict[Step, int]
     copies: Counter[Step]  # how many of the held hypotheses have each node: none if it has just been freed
     beams: int
-    held: int  # positions: each hypothesis has its own copy of its whole past
+    held: int  # bytes: each hypothesis has its own copy of its whole past
     shared: int  # if each were stored once
     freed: int  # that no hypothesis has any more since the step before
 
@@ -26,10 +26,15 @@ def beam_cache(run: Run, step: Step) -> BeamCache:
     order = {each: index for index, each in enumerate(dict.fromkeys(each for tip in tips for each in paths[tip]))}
     tips.sort(key=lambda tip: [order[each] for each in paths[tip]])  # so that no two branches cross
     rows = {each: row for row, tip in reversed(list(enumerate(tips))) for each in paths[tip]}
-    kept = set(run.kept_at(run.position(step)).tolist())
-    stored = [each in copies for each in rows if run.position(each) in kept]
-    prompt = sum(position < len(run.lead) - 1 for position in kept)
-    return BeamCache(tips, rows, copies, len(now), len(now) * len(kept), prompt + sum(stored), stored.count(False))
+    held = shared = freed = 0
+    for layer, size in run.layer_sizes(step).items():
+        kept = set(run.kept_at(run.position(step), layer).tolist())
+        stored = [each in copies for each in rows if run.position(each) in kept]
+        prompt = sum(position < len(run.lead) - 1 for position in kept)
+        held += size * len(now) * len(kept)
+        shared += size * (prompt + sum(stored))
+        freed += size * stored.count(False)
+    return BeamCache(tips, rows, copies, len(now), held, shared, freed)
 
 
 def _held(run: Run, step: Step) -> list[Step]:

@@ -71,7 +71,7 @@ def test_the_beams_tree(user):
     ]
     assert (
         sizes == [9 * A_POSITION, len(now) * A_POSITION]
-        and beam_cache(run, user.scene.step).freed == len(before.keys() - now.keys()) > 0
+        and beam_cache(run, user.scene.step).freed == 8192 * len(before.keys() - now.keys()) > 0
     )
 
 
@@ -151,6 +151,17 @@ def test_twenty_samples(user):
     before = view.outcomes(user.scene)
     user.click_row(view, 2, 1)
     assert f"I want to{user.scene.run.text}" == rows[2][1] and user.scene.at_end and view.outcomes(user.scene) is before
+
+
+def test_every_column_of_a_long_sentence_has_its_token_on_a_projector(user):
+    text = "When I came home yesterday evening, my little brother had eaten the whole cake that our grandmother baked."
+    user.open(text=text, step=-1).window.present()
+    user.surface.showNormal()
+    user.surface.resize(1024, 768)
+    user.surface.show_screen("cache-contents")
+    (view,) = user.settle().surface.views_in_sight()
+    labels = [*user.scene.hypothesis.labels[:-1], *user.scene.run.source.labels]
+    assert len(labels) > 44 and [each.text for each in view.texts if each.angle] == labels
 
 
 def test_sampling_stops_when_its_card_is_left(user):

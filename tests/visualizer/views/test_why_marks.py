@@ -214,3 +214,15 @@ def test_a_cropped_evidence_map_keeps_the_strongest_token_in_sight(user):
     strongest = np.abs(explain(user.scene.run).steps[-1].source).argmax()
     assert placed.cropped and strongest == len(user.scene.run.source.ids) - 1
     assert strongest in placed.columns
+
+
+def test_the_steps_token_never_wraps_away_from_its_arrow(user):
+    user.open(text="When I came home, my brother had already eaten the whole cake.", step=-2).window.present()
+    user.surface.showNormal()
+    user.surface.show_screen("why")
+    for width in range(900, 1200, 12):
+        user.surface.resize(width, 600)
+        (view,) = user.settle().surface.views_in_sight()
+        place = [each.text for each in view.texts].index("→")
+        arrow, token = view.texts[place : place + 2]
+        assert token.text == user.scene.predicted and token.y == arrow.y and token.x > arrow.x

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.beam_cache import BeamCache, beam_cache
-from ....model.decoding.eviction import kept_at
 from ....model.decoding.run import Step
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -58,7 +57,7 @@ class BeamCacheView(View):
             if box.height() >= 15:
                 text = first_that_fits([tr("{n} earlier").format(n=count), f"{count}…"], 13, box.width() - 4)
                 canvas.text(box.center().x(), box.center().y(), text, None, 13, align="center")
-        kept = set(kept_at(scene.run.settings, scene.position).tolist())
+        kept = set(scene.run.kept_at(scene.position).tolist())
         for step in nodes:
             self._draw_node(canvas, place(step), scene, step, cache.copies[step], scene.run.position(step) in kept)
         for number in range(first, scene.step.number + 1):
@@ -138,12 +137,12 @@ class BeamCacheView(View):
         )
         left, most = (
             area.left() + max(text_width(name, 14) for name in names) + 12,
-            cache.beams * (scene.hypothesis.capacity(scene.index, scene.concealed)),
+            a_position * cache.beams * scene.hypothesis.capacity(scene.index, scene.concealed),
         )
         canvas.fill(QRectF(area.left(), area.top() - 2, area.width(), 1), colors.border)
         canvas.part("bytes", area.adjusted(0, 4, 0, 0))
         for index, (name, count) in enumerate(zip(names, (cache.held, cache.shared))):
-            y, text = area.top() + 17 + 28 * index, wording.size(count * a_position)
+            y, text = area.top() + 17 + 28 * index, wording.size(count)
             canvas.text(area.left(), y, name, None, 14)
             bar = QRectF(left, y - 9, max(2, (area.right() - left - 76) * count / most), 18)
             canvas.box(bar, canvas.tint(colors.self_, 0.45, False) if index else colors.self_, radius=3)
@@ -151,12 +150,5 @@ class BeamCacheView(View):
 
     def table(self, scene: Scene) -> Table:
         found = [(each.step, beam_cache(scene.run, each.step)) for each in scene.hypothesis.path[: scene.index + 1]]
-        rows = [
-            [
-                step.number,
-                each.beams,
-                *(step.record.cache_bytes * count for count in (each.held, each.shared, each.freed)),
-            ]
-            for step, each in found
-        ]
+        rows = [[step.number, each.beams, each.held, each.shared, each.freed] for step, each in found]
         return [["step", "hypotheses", "bytes held", "bytes if shared", "bytes just freed"], *rows]

@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.cache_sizes import cache_sizes
+from ....model.analysis.hypothesis.kept import kept_by_layer
 from ....model.analysis.hypothesis.maps import reach
-from ....model.decoding.eviction import kept_at
 from ....model.export.tables import Table
 from ....model.support.errors import AttnscopeError
 from ....model.support.language import tr
 from ....model.transformer.tap import Kind
 from ...drawing.canvas import Canvas, Spot
-from ...drawing.text import first_that_fits, text_width
+from ...drawing.text import elide, first_that_fits, text_width, widest
 from ...drawing.values import draw_sign_key, draw_values, label_rows, label_tokens
 from ...state.intents import SetDisplay, ToggleEvicted
 from ...state.readiness import NotReady
@@ -21,6 +21,7 @@ from ...state.selection import cell_shown
 from ...style import captions, wording
 from ...style.theme import ink_on
 from ..view import View
+from .limit import eviction_offer
 
 LEFT, MOST_CELL, BRACKETS = 34, (116, 62), 44
 
@@ -65,7 +66,7 @@ class ContentsView(View):
         tone, layers, labels = colors.of(kind), run.checkpoint.traits.heads[kind][0], _labels(scene, kind)
         sizes, count = cache_sizes(scene.hypothesis, scene.index), len(labels)
         heading = tr("Self: {size}, growing") if own else tr("Cross: {size}, computed once")
-        if own and run.settings.cache_window:
+        if own and (run.settings.cache_window or run.checkpoint.traits.window):
             heading = tr("Self: {size}, limited")
         canvas.text(
             area.left() + 2,
@@ -76,19 +77,24 @@ class ContentsView(View):
             bold=True,
         )
         room = scene.hypothesis.capacity(scene.index, scene.concealed) if own else count
-        width, top = min(MOST_CELL[0], (area.width() - LEFT) / room), area.top() + 54
+        width = min(MOST_CELL[0], (area.width() - LEFT) / room)
+        size = canvas.label_size(max(11, min(13, int(width) - 2)))
+        # Tokens that two lines can't hold stand upright in their columns.
+        every_label = scene.hypothesis.labels[:-1] if own and not scene.concealed else labels
+        upright = size - 1 <= width < (widest(every_label, canvas.label_size(13)) + 7) / 2
+        top = area.top() + (22 if upright else 54)
         height = min(MOST_CELL[1] * layers, area.bottom() - top - BRACKETS * own)
         frame, pitch = QRectF(area.left() + LEFT, top, width * count, height), height / layers
 
         def columns(start: int, stop: int) -> QRectF:
             return QRectF(frame.left() + start * width, top, (stop - start) * width, height)
 
-        kept = np.isin(np.arange(count), kept_at(run.settings, scene.position)) if own else np.ones(count, np.bool_)
+        kept = kept_by_layer(run, scene.position) if own else np.ones((layers, count), np.bool_)
         fresh = count if scene.index == 0 or (own and not run.cached) else int(own)
-        levels = np.where(np.arange(count) >= count - fresh, 1.0, 0.28)[None]
+        levels = np.where(np.arange(count) >= count - fresh, 1.0, 0.28)
         if not kept.all():
             canvas.hatch(frame)
-        canvas.heat(frame, levels, tone, ~kept[None])
+        canvas.heat(frame, np.broadcast_to(levels, kept.shape), tone, ~kept)
         canvas.grid(frame, (layers, count))
         label_rows(canvas, frame, [f"L{layer}" for layer in range(layers)], LEFT + 4)
         chosen, lit = cell_shown(scene), self.feed.hover.key if own else self.feed.hover.source
@@ -96,21 +102,19 @@ class ContentsView(View):
             *([chosen[2]] if opened and chosen[0] == kind else []),
             *([lit] if lit is not None and lit < count else []),
         ]
-        label_tokens(
-            canvas, frame, labels, [*wanted, *([count - 1] if own else []), *range(count)], 1 + (width >= 14), area
-        )
-        if width >= 34 and pitch >= 17 and count * layers <= 120:
-            for column in np.flatnonzero(kept).tolist():
-                ink = ink_on(tone) if levels[0, column] == 1 else colors.ink
-                for layer in range(layers):
-                    canvas.text(
-                        frame.left() + (column + 0.5) * width,
-                        top + (layer + 0.5) * pitch,
-                        "K V",
-                        ink,
-                        11,
-                        align="center",
-                    )
+        inks = [ink_on(tone) if level == 1 else colors.ink for level in levels.tolist()]
+        if upright:
+            for column, label in enumerate(labels):
+                fill = canvas.tint(tone, levels[column], under_text=False) if kept[:, column].all() else None
+                _draw_upright(canvas, columns(column, column + 1), label, fill, size, column in wanted)
+        else:
+            first = [*wanted, count - 1 if own else 0][0]
+            in_turn = [first, *range(first % 2, count, 2), *range(count)]  # every other one fills the first line
+            label_tokens(canvas, frame, labels, [*wanted, *in_turn], 1 + (width >= 14), area)
+        if width >= 34 and pitch >= 17 and count * layers <= 120 and not upright:
+            for layer, column in np.argwhere(kept).tolist():
+                x, y = frame.left() + (column + 0.5) * width, top + (layer + 0.5) * pitch
+                canvas.text(x, y, "K V", inks[column], 11, align="center")
         if opened and chosen[0] == kind:
             cell = QRectF(frame.left() + chosen[2] * width, top + chosen[1] * pitch, width, pitch)
             canvas.box(cell.adjusted(-2, -2, 2, 2), None, colors.ink, 3, 2.5)
@@ -122,7 +126,7 @@ class ContentsView(View):
                 scene,
                 columns(0, count - fresh),
                 columns(count - fresh, count),
-                kept[: count - fresh],
+                np.asarray(kept.any(0))[: count - fresh],
             )
         else:
             canvas.part("cross-cache", QRectF(area.topLeft(), frame.bottomRight()))
@@ -132,14 +136,14 @@ class ContentsView(View):
                 min(count - 1, int((point.x() - frame.left()) / width)),
                 min(layers - 1, int((point.y() - top) / pitch)),
             )
-            tip = tr("“{token}”, layer {layer}") if kept[position] else tr("“{token}”, layer {layer}: evicted")
-            evict = tr("Put this position back") if position in run.settings.evict else tr("Evict this position")
+            tip = tr("“{token}”, layer {layer}") if kept[layer, position] else tr("“{token}”, layer {layer}: evicted")
+            evict = eviction_offer(scene, position) if own else ""
             return Spot(
                 frame,
                 tip.format(token=labels[position], layer=layer),
                 Hover(key=position) if own else Hover(source=position),
                 self.asks(SetDisplay({"cell": (kind, layer, position)})),
-                menu=([(evict, self.asks(ToggleEvicted(position)))] if own else []).copy,
+                menu=([(evict, self.asks(ToggleEvicted(position)))] if evict else []).copy,
             )
 
         canvas.spot(frame, closer=describe)
@@ -180,12 +184,17 @@ class ContentsView(View):
         title = tr("“{token}”, layer {layer}").format(token=_labels(scene, kind)[position][:24], layer=layer)
         canvas.text(area.left(), area.top() + 9, title, colors.of(kind), 14, bold=True)
         canvas.part("cell", area)
-        if kind == "self" and position not in kept_at(scene.run.settings, scene.position):
+        if kind == "self" and position not in scene.run.kept_at(scene.position, layer):
             self.draw_message(canvas, area, tr("These keys and values have been evicted."))
             return
         text = tr("Each of the {heads} heads has a key and a value of {width} numbers.")
         if groups < heads:
             text = tr("The {heads} heads share {groups} keys and values, of {width} numbers each.")
+        stored = scene.run.checkpoint.traits.cache_bytes[layer:][:1] if kind == "self" else ()
+        if stored and stored[0] < both.nbytes:
+            text = tr("The cache holds {size} for this cell, and these are made from what it holds.").format(
+                size=wording.size(stored[0])
+            )
         used = 24 + canvas.paragraph(
             QRectF(area.left(), area.top() + 20, area.width(), 36),
             text.format(heads=heads, groups=groups, width=width),
@@ -219,6 +228,15 @@ class ContentsView(View):
             [*start, name, head, *row.tolist()] for name, values in zip("KV", both) for head, row in enumerate(values)
         ]
         return [["kind", "layer", "position", "token", "matrix", "head", *range(both.shape[2])], *rows]
+
+
+def _draw_upright(canvas: Canvas, column: QRectF, label: str, fill: str | None, size: int, bold: bool) -> None:
+    """On a plate where there is no hatching to hide, since the lines between the layers would cross it."""
+    text = elide(label, size, bold, int(column.height() - 8))
+    plate = column.adjusted(1, max(0, column.height() - text_width(text, size, bold) - 8), 0, 0)
+    if fill:
+        canvas.fill(plate, fill)
+    canvas.text(column.center().x(), column.bottom() - 4, text, fill and ink_on(fill), size, bold=bold, angle=-90)
 
 
 def _labels(scene: Scene, kind: Kind) -> tuple[str, ...]:

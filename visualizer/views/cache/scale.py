@@ -18,6 +18,7 @@ AXIS = 1.25 * MEMORIES["gpu"]
 MEMORY_NAMES = {"laptop": mark("a laptop, {size}"), "gpu": mark("a large GPU, {size}")}
 VARIANTS = {
     "full": mark("Full: each of {heads} heads has its own"),
+    "whole": mark("Every position kept"),
     "grouped": mark("Grouped: {heads} heads share {groups}"),
     "single": mark("Single: {heads} heads share 1"),
     "window": mark("A sliding window of {window}"),
@@ -155,12 +156,20 @@ class FormulaView(View):
 
     def draw(self, canvas: Canvas, area: QRectF, scene: Scene) -> None:
         colors, shape, sized = canvas.colors, chosen_shape(scene), sizing(scene)
-        factors = [
+        a_position = [
             ("2", tr("a key and a value")),
             (shape.layers, tr("layers")),
             (shape.key_value_heads, tr("key-value heads")),
             (shape.head_width, tr("numbers in each")),
-            (f"{shape.positions(sized[0]):,}", tr("positions kept")),
+        ]
+        if not shape.holds_its_heads:
+            a_position = [(shape.layers, tr("layers")), (_figure(shape.numbers), tr("numbers for a position"))]
+        factors = [
+            *a_position,
+            (
+                _figure(shape.positions(sized[0])),
+                tr("positions, on average") if _mixed(shape) else tr("positions kept"),
+            ),
             (sized[1], tr("texts at once")),
             (f"{BYTES[sized[2]]:g}", tr("bytes a number")),
         ]
@@ -177,7 +186,7 @@ class FormulaView(View):
             y = sum_.top() + (index + 0.5) * line
             canvas.text(x, y, f"{'× ' if index > 1 else ''}{number}", None, size, align="right")
             canvas.text(x + 10, y, meaning, colors.muted, size)
-        y = sum_.top() + 8.5 * line
+        y = sum_.top() + (len(factors) + 1.5) * line
         canvas.text(x, y, f"= {wording.size(shape.cache_bytes(*sized))}", colors.self_, size, bold=True, align="right")
         canvas.text(x + 10, y, tr("calculated"), colors.self_, size)
         canvas.part("formula", sum_)
@@ -186,7 +195,10 @@ class FormulaView(View):
 
         rest = body.adjusted(sum_.width() + 16, 0, 0, 0) if wide else body.adjusted(0, sum_.height() + 8, 0, 0)
         variants = shape.variants()
-        line, most = min(76, (rest.height() - 26) / len(variants)), variants["full"].cache_bytes(*sized)
+        line, most = (
+            min(76, (rest.height() - 26) / len(variants)),
+            max(each.cache_bytes(*sized) for each in variants.values()),
+        )
         canvas.text(rest.left(), rest.top() + 10, tr("With other keys and values"), None, 13, bold=True)
         for index, (key, variant) in enumerate(variants.items()):
             y, count = rest.top() + 26 + index * line, variant.cache_bytes(*sized)
@@ -203,15 +215,25 @@ class FormulaView(View):
     def table(self, scene: Scene) -> Table:
         shape, sized = chosen_shape(scene), sizing(scene)
         rows = [
-            [shape.name, key, each.key_value_heads, each.positions(sized[0]), each.cache_bytes(*sized)]
+            [shape.name, key, each.key_value_heads, round(each.positions(sized[0])), each.cache_bytes(*sized)]
             for key, each in shape.variants().items()
         ]
         return [["model", "variant", "key-value heads", "positions", "calculated cache bytes"], *rows]
 
 
+def _figure(number: float) -> str:
+    return f"{number:,.1f}".removesuffix(".0")
+
+
+def _mixed(shape: Shape) -> bool:
+    return len({each.window for each in shape.caches}) > 1
+
+
 def _shape_note(shape: Shape) -> str:
     text = tr("full heads") if shape.key_value_heads == shape.heads else tr("{heads} heads share {groups}")
     window = " · " + tr("window {n:,}").format(n=shape.window) if shape.window else ""
+    window = " · " + tr("a window in some layers") if _mixed(shape) and not window else window
+    text = text if shape.holds_its_heads else tr("a compact cache")
     return text.format(heads=shape.heads, groups=shape.key_value_heads) + window
 
 

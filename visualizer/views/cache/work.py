@@ -5,7 +5,6 @@ from itertools import accumulate, pairwise
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.maps import reach
-from ....model.decoding.eviction import kept_at
 from ....model.decoding.run import Floats
 from ....model.export.tables import Table
 from ....model.support.language import tr
@@ -96,8 +95,9 @@ class CachedMatricesView(View):
             pitch = frame.height() / room
             filled = QRectF(frame.left(), frame.top(), frame.width(), pitch * len(labels))
             draw_values(canvas, filled, values[: len(labels)], rows=labels, extent=extent)
-            if growing and scene.run.settings.limits_cache:
-                for last, first in pairwise([-1, *kept_at(scene.run.settings, scene.position).tolist()]):
+            if growing and scene.run.drops_positions:
+                kept = scene.run.kept_at(scene.position, attention_shown(scene).layer or 0)
+                for last, first in pairwise([-1, *kept.tolist()]):
                     if first > last + 1:
                         canvas.hatch(
                             QRectF(

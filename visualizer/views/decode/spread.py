@@ -42,7 +42,8 @@ class SpreadView(TableView):
     def row(self, scene: Scene, index: int) -> Row:
         outcome, own = self.outcomes(scene)[index], scene.run.settings.seed
         count, seed = len(outcome.seeds), own if own in outcome.seeds else outcome.seeds[0]
-        prompt = scene.run.source.text.rstrip()[-60:] if scene.run.checkpoint.traits.decoder_only else ""
+        continues = scene.run.checkpoint.traits.decoder_only and not scene.run.settings.chat
+        prompt = scene.run.source.text.rstrip()[-60:] if continues else ""
         cells = [
             Cell(f"{count} / {SAMPLES}", "predict", bar=count / SAMPLES),
             Cell(prompt + outcome.text + (" …" if outcome.cut else ""), prose=True),

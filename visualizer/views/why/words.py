@@ -13,7 +13,7 @@ from ...control.feed import SceneFeed
 from ...drawing.canvas import Canvas, Spot
 from ...drawing.chip_lines import ChipLines, Wrapped, mark_the_rest, wrap_chips
 from ...drawing.glosses import GLOSS_LINE, draw_under, glosser
-from ...drawing.text import first_that_fits, wrap
+from ...drawing.text import first_that_fits, text_width, wrap
 from ...state.intents import AskWhy
 from ...state.readiness import NotReady
 from ...state.scene import Hover, Scene
@@ -24,6 +24,7 @@ from .maps import EvidenceMaps, maps_rows
 
 MARGIN, KEY, LEAST_MAPS = 78, 22, 170
 ARROW = "→"
+LEAD = f" {ARROW}   "  # before the step's token, in one chip's place, so that no line breaks between them
 
 
 class _Lines(NamedTuple):
@@ -92,12 +93,9 @@ class WhyView(View):
         source, output = input_labels(scene.hypothesis, evidence)
         glossers = glosser(scene, source=True), glosser(scene)
         glosses = [each.along(labels) if each else () for each, labels in zip(glossers, (source, output))]
-        labels, width = (source, (*output, ARROW, scene.predicted)), width - MARGIN - 16
-        whole = (
-            *output,
-            *scene.hypothesis.labels[scene.position + 1 :][:60],
-            ARROW,
-        )  # so that nothing moves as it grows
+        labels, width = (source, (*output, LEAD + scene.predicted)), width - MARGIN - 16
+        *later, last = scene.hypothesis.labels[scene.position + 1 :][:60]
+        whole = (*output, *later, LEAD + last)  # so that nothing moves as it grows
 
         def in_type(size: int) -> _Lines:
             upper, lower = (size * 2 + 9 + _number_size(size) + (GLOSS_LINE if each else 0) for each in glossers)
@@ -132,7 +130,7 @@ class WhyView(View):
         )
         canvas.part(self.parts[side], area.adjusted(0, 0, 0, -10))
 
-        count, follow = len(wrapped.places), len(labels) + 1 if side else int(np.abs(scores).argmax())
+        count, follow = len(wrapped.places), len(labels) if side else int(np.abs(scores).argmax())
         corner, shown = (
             area.topLeft() + QPointF(MARGIN, 0),
             (id(scene.choice), scene.display.versus, method, size, lines.counts, area.width()),
@@ -142,11 +140,10 @@ class WhyView(View):
         )
         top, first = float(np.abs(evidence.scores).max()) or 1.0, evidence.sources if side and prompted else 0
         for index, rect in chips.items():
-            if index >= len(labels):
-                if index == len(labels):
-                    canvas.text(rect.center().x(), rect.center().y(), ARROW, colors.predict, size, align="center")
-                else:
-                    canvas.chip(rect, scene.predicted, colors.predict, None, size, bold=True)
+            if index == len(labels):
+                lead = text_width(LEAD, size, True)
+                canvas.text(rect.left() + lead / 2 - 3, rect.center().y(), ARROW, colors.predict, size, align="center")
+                canvas.chip(rect.adjusted(lead, 0, 0, 0), scene.predicted, colors.predict, None, size, bold=True)
                 continue
             value = float(scores[index])
             hover = Hover(key=first + index) if side or prompted else Hover(source=index)
