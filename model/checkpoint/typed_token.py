@@ -18,6 +18,6 @@ def token_for(checkpoint: Checkpoint, text: str) -> int:
     message = tr("“{text}” is not one token of this model.").format(text=text[:60])
     if text and tokens:
         message += " " + tr("These begin with it: {list}").format(list=" ".join(map(vocabulary.label, tokens[:8])))
-    elif text and checkpoint.traits.engine:
+    elif text and (checkpoint.traits.engine or checkpoint.traits.hosted):
         message += " " + tr("It is spelled: {list}").format(list=" ".join(vocabulary.encode(text[:60]).labels))
     raise AttnscopeError(message)

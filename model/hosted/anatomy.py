@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from ..support.language import tr
 from ..transformer.tap import Part, Site
@@ -23,8 +24,8 @@ class Call(NamedTuple):
     values: dict[str, Tensor]  # as an ear shows them
 
 
-def examine(module: Any, run: Callable[[], Any], ids: Tensor, source_length: int = 0) -> tuple[Places, list[Call]]:
-    """Of the stack that `run` gives `ids` (1, T) to. Cross-attention is told by having the source's length."""
+def examine(module: Any, run: Callable[[], Any], ids: Tensor) -> tuple[Places, list[Call]]:
+    """Of the stack that `run` gives `ids` (1, T) to. Attention to any other number of keys is taken for cross."""
     length, called, given = ids.shape[1], [], {}
     shown: dict[int, list[tuple[str, Tensor]]] = {}
 
@@ -47,13 +48,7 @@ def examine(module: Any, run: Callable[[], Any], ids: Tensor, source_length: int
     heard = [(called[call], notes) for call, notes in shown.items() if "heads" in dict(notes)]
     modules = {each for each, _ in heard}
     innermost = [(each, notes) for each, notes in heard if len(modules.intersection(each.modules())) == 1]
-    calls = [_call(each, notes, length, source_length) for each, notes in innermost]
-    if not any(call.part == "self" for call in calls):
-        raise UnfitError(
-            tr("computes its attention in a way of its own, with no matrix of weights over the tokens to draw.")
-            if any(re.search("Self|Causal", type(each).__name__) or _projects(each) for each in called)
-            else tr("has no softmax attention: it carries a state from token to token, so there are no maps to draw.")
-        )
+    calls = [_call(each, notes, length) for each, notes in innermost]
 
     def is_stream(value: Any) -> bool:
         return isinstance(value, Tensor) and value.ndim == 3 and value.shape[:2] == (1, length)
@@ -61,34 +56,49 @@ def examine(module: Any, run: Callable[[], Any], ids: Tensor, source_length: int
     once = {part: notes[0] for part, notes in given.items() if len(notes) == 1}
     embeddings: list[nn.Module] = [
         part
-        for part, (read, output) in once.items()
+        for part, ((read, output), *_) in given.items()
         if isinstance(part, nn.Embedding) and isinstance(read, Tensor) and read.equal(ids) and is_stream(output)
     ]
-    blocks = _layers(module, {call.module for call in calls})
+    blocks = _layers(module, {call.module for call in calls}) if calls else []
     readable = all(each in once and is_stream(stream_in(once[each][1])) for each in blocks)
     head = module.get_output_embeddings()
     head = head if head in once and is_stream(once[head][0]) else None
     return Places({call.module: call.part for call in calls}, embeddings, blocks if readable else [], head), calls
 
 
-def _projects(module: nn.Module) -> bool:
-    """Whether it has queries of its own, and is no recurrence that is merely called attention."""
-    return "Linear" not in type(module).__name__ and any(name[0] == "q" for name, _ in module.named_children())
+def check_drawable(calls: list[Call], run: Callable[[], Any], length: int, source_length: int = 0) -> None:
+    """Each call must have a row for each token, and a column for each token or for each of the source's."""
+    for queries, keys in (call.values["weights"].shape[2:] for call in calls):
+        if queries != length or keys not in (length, source_length):
+            text = tr(
+                "attends in blocks, or to more than its tokens ({queries} queries by {keys} keys for {length} tokens), "
+                "so its weights can't be matched to tokens."
+            )
+            raise UnfitError(text.format(queries=queries, keys=keys, length=length))
+    if not any(call.part == "self" for call in calls):
+        with _Softmaxes() as softmaxes:
+            run()
+        raise UnfitError(
+            tr("computes its attention in a way of its own, which attnscope can't follow.")
+            if softmaxes.seen
+            else tr("has no softmax attention: it carries a state from token to token, so there are no maps to draw.")
+        )
 
 
-def _call(module: nn.Module, notes: list[tuple[str, Tensor]], length: int, source_length: int) -> Call:
+class _Softmaxes(TorchFunctionMode):
+    seen = False
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **kwargs or {})
+        self.seen |= getattr(func, "__name__", "") in ("softmax", "logsumexp") and result.ndim > 3
+        return result
+
+
+def _call(module: nn.Module, notes: list[tuple[str, Tensor]], length: int) -> Call:
     values = dict(notes)
     if len(notes) > len(values):
         raise UnfitError(tr("combines several attention maps in each head, so no one map is what the head did."))
-    queries, keys = values["weights"].shape[2:]
-    if queries != length or keys not in (length, source_length):
-        raise UnfitError(
-            tr(
-                "attends in blocks, or to more than its tokens ({queries} queries by {keys} keys for {length} tokens), "
-                "so its weights can't be matched to tokens."
-            ).format(queries=queries, keys=keys, length=length)
-        )
-    return Call(module, "self" if keys == length else "cross", values)
+    return Call(module, "self" if values["weights"].shape[3] == length else "cross", values)
 
 
 def _layers(module: nn.Module, attentions: set[nn.Module]) -> list[nn.Module]:

@@ -48,13 +48,17 @@ def listening(sites: dict[nn.Module, Callable[[], Site]], tap: Tap, batch: int) 
 
 @contextmanager
 def tapped(places: Places, stack: Stack, tap: Tap, batch: int) -> Iterator[None]:
+    unread = set(places.embeddings)
     calls, entry, exit_ = Counter[Part](), Site(stack, "input"), Site(stack, "output")
 
     def next_site(part: Part) -> Site:  # by call and not by module, since some models use one module many times
         calls[part] += 1
         return Site(stack, part, calls[part] - 1)
 
-    def embedded(_: nn.Module, __: Any, output: Tensor) -> Tensor:
+    def embedded(module: nn.Module, _: Any, output: Tensor) -> Tensor:
+        if module not in unread:  # a second lookup is of padding
+            return output
+        unread.remove(module)
         return tap(entry, "embedding", output)
 
     def entering(_: nn.Module, args: Any, kwargs: Any) -> None:

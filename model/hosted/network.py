@@ -22,13 +22,14 @@ class Hosted:
     source_size: int  # the rows of the encoder's embedding, or of the only one
     output_size: int
     cross_bytes: int = 0  # that its cache holds for each source token
+    told_positions: bool = False  # whether it must be told where a step stands, and doesn't ask its cache
 
     @property
     def device(self) -> torch.device:
         return next(self.module.parameters()).device
 
     def empty_cache(self, hypotheses: int) -> HostedCache:
-        return HostedCache(hypotheses)
+        return HostedCache(hypotheses, self.told_positions)
 
     def encode(self, source: Tensor, padding: Tensor | None = None, tap: Tap = untapped) -> Encoded:
         with tapped(self.places["encoder"], "encoder", tap, len(source)):

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
@@ -30,6 +31,8 @@ def verdict(kind, folder):
     try:
         checkpoint = load(folder, "cpu")
     except AttnscopeError as error:
+        if "fails in transformers" in str(error) and runs_on_text(oracle):
+            return "DIFFERS", f"refused for a false reason: {error}"
         return "refused", str(error).removeprefix(f"{folder} ")
     try:
         notes = check_all(checkpoint, oracle)
@@ -38,6 +41,12 @@ def verdict(kind, folder):
             raise
         return "DIFFERS", brief(error)
     return "engine" if checkpoint.traits.engine else "hosted", " · ".join(notes)
+
+
+def runs_on_text(oracle):
+    ids = torch.tensor([[5, 6, 7, 8, 9]])
+    with suppress(Exception):
+        return oracle(input_ids=ids, **{"decoder_input_ids": ids} if oracle.config.is_encoder_decoder else {})
 
 
 def brief(error):

@@ -44,12 +44,17 @@ def same_numbers(oracle, run, path=None, tolerance=1e-4):
     path = path or run.path
     read = torch.tensor([[*run.lead, *(choice.token for choice in path[:-1])]])
     if oracle.config.is_encoder_decoder:
-        expected = oracle(torch.tensor([run.source.ids]), decoder_input_ids=read, output_attentions=True)
+        expected = oracle(
+            torch.tensor([run.source.ids]), decoder_input_ids=read, output_attentions=True, use_cache=False
+        )
         own = expected.decoder_attentions
         maps = {"self": own, "cross": expected.cross_attentions, "encoder": expected.encoder_attentions}
+        if any(each.kind == "encoder not drawn" for each in run.checkpoint.traits.warnings):
+            del maps["encoder"]
     else:
-        expected = oracle(read, output_attentions=True)
-        maps = {"self": (own := expected.attentions)}
+        expected = oracle(read, output_attentions=True, use_cache=False)
+        own = [each for each in expected.attentions if each is not None and each.shape[2:] == read.shape[1:] * 2]
+        maps = {"self": own}  # a recurrent layer may give its state among them
     for choice, row in zip(path, expected.logits[0, -len(path) :].log_softmax(-1).numpy(), strict=True):
         record, position = choice.step.record, run.position(choice.step)
         assert choice.log_probability == pytest.approx(row[choice.token], abs=5 * tolerance)
@@ -83,8 +88,13 @@ def same_run(checkpoint, oracle, text, tolerance=1e-4, **options):
 def check_all(checkpoint, oracle):
     """Everything that a model of any architecture is promised. Gives what this one goes without."""
     notes = [each.kind for each in checkpoint.traits.warnings]
-    run = same_run(checkpoint, oracle, TEXT, max_steps=6)
-    same_run(checkpoint, oracle, TEXT, max_steps=4, strategy="beam", beams=3)
+    if _generates_what_it_predicts(oracle, checkpoint.read(TEXT).ids):
+        run = same_run(checkpoint, oracle, TEXT, max_steps=6)
+        same_run(checkpoint, oracle, TEXT, max_steps=4, strategy="beam", beams=3)
+    else:
+        notes.append("transformers' generate fails or differs from its whole pass: compared with the pass alone")
+        same_numbers(oracle, run := decode(checkpoint, TEXT, max_steps=6))
+        same_numbers(oracle, decode(checkpoint, TEXT, max_steps=4, strategy="beam", beams=3))
     same_numbers(oracle, decode(checkpoint, TEXT, target="sat on a mat"))
     branch = (decoder := Decoder(run)).take(run.path[0].step, 30)
     decoder.finish()
@@ -96,13 +106,28 @@ def check_all(checkpoint, oracle):
         alone = decode(checkpoint, "a dog", max_steps=6).path[-1]
         assert together[1][-1].total == pytest.approx(alone.total, abs=1e-3), "in a padded batch"
     ablated = decode(checkpoint, TEXT, max_steps=1, ablate="self:0:all")
-    assert ablated.path[0].log_probability != run.path[0].log_probability, "ablation changes nothing"
+    before, after = (each.path[0].step.record.top_log_probabilities for each in (run, ablated))
+    assert not np.allclose(before, after, rtol=0, atol=1e-6), "ablation changes nothing"
     for name, check in [("lens", _lens_ends_in_the_prediction), ("occlusion", _occlusion), ("gradient", _gradient)]:
         try:
             check(oracle, run)
         except AttnscopeError:
             notes.append(f"no {name}")
     return notes
+
+
+@torch.no_grad()
+def _generates_what_it_predicts(oracle, ids):
+    ids, wanted = torch.tensor([ids]), {"return_dict_in_generate": True, "output_logits": True, "max_new_tokens": 6}
+    try:
+        made = oracle.generate(ids, attention_mask=torch.ones_like(ids), num_beams=1, **wanted)
+        oracle.generate(ids, attention_mask=torch.ones_like(ids), num_beams=2, max_new_tokens=2)
+    except Exception:
+        return False
+    read = made.sequences[:, :-1]
+    inputs = {"input_ids": ids, "decoder_input_ids": read} if oracle.config.is_encoder_decoder else {"input_ids": read}
+    whole = oracle(**inputs, use_cache=False)
+    return torch.allclose(torch.cat(made.logits), whole.logits[0, -len(made.logits) :], atol=1e-3)
 
 
 def _lens_ends_in_the_prediction(oracle, run):
@@ -115,7 +140,9 @@ def gated_value(oracle, run, gates):
     source, read = torch.tensor([run.source.ids]), torch.tensor([run.lead])
 
     def scale(_, args, output):
-        return output * gates[:, None] if args and torch.is_tensor(args[0]) and args[0].equal(source) else output
+        if args and torch.is_tensor(args[0]) and args[0].ndim == 2 and args[0][:, : len(gates)].equal(source):
+            return output * torch.cat([gates, torch.ones(output.shape[1] - len(gates))])[:, None]  # it may be padded
+        return output
 
     hooks = [each.register_forward_hook(scale) for each in oracle.modules() if isinstance(each, torch.nn.Embedding)]
     inputs = {"decoder_input_ids": read} if oracle.config.is_encoder_decoder else {}

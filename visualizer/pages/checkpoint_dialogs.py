@@ -17,7 +17,7 @@ def ask_hub_id(parent: QWidget, look: Look, then: Callable[[str], object]) -> QD
     edit.setAccessibleName(tr("Model id"))
     edit.selectAll()
     note = label(
-        tr("T5, Flan-T5, Marian, BART, GPT-2 and Llama models open directly. A model is downloaded once."),
+        tr("Any model that transformers can write text with, or a LoRA for one. A model is downloaded once."),
         "muted",
         wrap=True,
     )

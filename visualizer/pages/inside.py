@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from ...model.analysis.hypothesis.maps import Head
+from ...model.analysis.inside.lens import check_lens
 from ...model.analysis.inside.trace import engine_of
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import mark, tr
@@ -118,7 +119,9 @@ class InsidePage(TopicPage):
             reason = ""
             try:
                 recorded = topic in ("model", "tokens", "steps")
-                if topic in ("inside", "lens", "positions") or not (recorded or scene.run.checkpoint.has_weights):
+                if topic == "lens":
+                    check_lens(scene.run)
+                elif topic in ("inside", "positions") or not (recorded or scene.run.checkpoint.has_weights):
                     engine_of(scene.run)
             except AttnscopeError as error:
                 reason = str(error)

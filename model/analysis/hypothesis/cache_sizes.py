@@ -15,6 +15,7 @@ class CacheSizes:
     beams: NDArray[np.int64]  # the hypotheses in the cache at each step
     cross: int
     positions: int  # that one hypothesis holds now, in the layer that holds most
+    limited: bool  # by the user, or by a window of the model's own that is full by now
 
     @property
     def total(self) -> int:
@@ -28,4 +29,6 @@ def cache_sizes(hypothesis: Hypothesis, index: int) -> CacheSizes:
         own, held = hypothesis.cache_bytes[: index + 1], len(run.kept_at(last))
     else:
         own, held = a_position * np.arange(hypothesis.prompt + 1, last + 2), last + 1
-    return CacheSizes(a_position, own, np.array(hypothesis.beams_alive[: index + 1]), run.cross_cache_bytes, held)
+    limited = run.settings.limits_cache or any(0 < window <= last for window in run.checkpoint.traits.windows)
+    beams = np.array(hypothesis.beams_alive[: index + 1])
+    return CacheSizes(a_position, own, beams, run.cross_cache_bytes, held, limited)

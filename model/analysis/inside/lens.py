@@ -34,6 +34,16 @@ def check_lens(run: Run) -> None:
         raise _no_stream()
 
 
+def guesses_by_layer(run: Run) -> bool:
+    """Whether the lens has a row for each layer of attention, and for no other layer."""
+    network, traits = run.checkpoint.model, run.checkpoint.traits
+    return (
+        len(network.places["decoder"].blocks) == traits.heads["self"][0]
+        if isinstance(network, Hosted)
+        else traits.engine
+    )
+
+
 def _no_stream() -> AttnscopeError:
     return AttnscopeError(
         tr("This model's prediction isn't read from one stream of vectors, so the lens has none to read.")

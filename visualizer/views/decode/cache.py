@@ -1,13 +1,12 @@
 """The KV cache: positions by layer and, where there is room, its growth."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from ....model.analysis.hypothesis.cache_sizes import CacheSizes, cache_sizes
 from ....model.checkpoint.tokens import is_special
-from ....model.decoding.eviction import kept_at
 from ....model.export.tables import Table
 from ....model.support.language import tr
 from ...drawing.canvas import Canvas, Spot
@@ -29,7 +28,7 @@ class CacheView(ChartView):
     def subtitle(self, scene: Scene) -> str:
         sizes = cache_sizes(scene.hypothesis, scene.index)
         values = {"total": wording.size(sizes.total), "step": wording.size(sizes.a_position * sizes.beams[-1])}
-        if scene.run.cached and scene.run.settings.limits_cache:
+        if scene.run.cached and sizes.limited:
             return values["total"]
         if scene.run.cached:
             return tr("{total} · +{step} a step").format(**values)
@@ -56,12 +55,12 @@ class CacheView(ChartView):
         caption = tr("Self: {count} positions, {size}, growing")
         if sizes.beams[-1] > 1:
             caption = tr("Self: {count} positions, {size} × {beams} beams")
-        elif scene.run.settings.limits_cache:
+        elif sizes.limited:
             caption = tr("Self: {count} kept, {size}")
         elif scene.position == 0:
             caption = tr("Self: 1 position, {size}, growing")
         brief = tr("Self: {size} × {beams} beams") if sizes.beams[-1] > 1 else tr("Self: {size}, growing")
-        brief = tr("Self: {size}, limited") if scene.run.settings.limits_cache and sizes.beams[-1] == 1 else brief
+        brief = tr("Self: {size}, limited") if sizes.limited and sizes.beams[-1] == 1 else brief
         part = QRectF(area.left(), area.top(), area.width(), height)
         self._draw_part(canvas, part, scene, "self", [each.format(**values) for each in (caption, brief)], room)
         if crossed:
@@ -99,13 +98,8 @@ class CacheView(ChartView):
             newest = QRectF(held.right() - max(2, width), held.top(), max(2, width), held.height())
             canvas.fill(newest, colors.card)
             canvas.fill(newest.adjusted(0, 0, 0, -newest.height() * (1 - self.motion)), tone)
-        if own and scene.run.settings.limits_cache:
-            kept = kept_at(scene.run.settings, scene.position).tolist()
-            for last, first in pairwise([-1, *kept]):
-                if first > last + 1:
-                    canvas.hatch(
-                        QRectF(held.left() + (last + 1) * width, held.top(), (first - last - 1) * width, held.height())
-                    )
+        if own and scene.run.drops_positions:
+            self._hatch_gone(canvas, held, scene, layers)
         canvas.grid(held, (layers, len(labels)))
         every = 1 if frame.height() / layers >= 13 else max(1, layers - 1)
         for layer in range(0, layers if frame.height() > 22 else int(frame.height() >= 8), every):
@@ -141,6 +135,19 @@ class CacheView(ChartView):
             Spot(column(position), tip.format(token=label), Hover(key=position) if own else Hover(source=position))
             for position, label in enumerate(labels)
         )
+
+    def _hatch_gone(self, canvas: Canvas, held: QRectF, scene: Scene, layers: int) -> None:
+        """Neighbouring layers that keep the same positions are hatched as one."""
+        width, height = held.width() / (scene.position + 1), held.height() / layers
+        windows = scene.run.checkpoint.traits.windows or (0,) * layers
+        for _, group in groupby(range(layers), windows.__getitem__):
+            top, *others = group
+            for last, first in pairwise([-1, *scene.run.kept_at(scene.position, top).tolist()]):
+                if first > last + 1:
+                    gap = QRectF(
+                        (last + 1) * width, top * height, (first - last - 1) * width, (1 + len(others)) * height
+                    )
+                    canvas.hatch(gap.translated(held.topLeft()))
 
     def _draw_curve(self, canvas: Canvas, area: QRectF, scene: Scene, sizes: CacheSizes) -> None:
         colors, steps = canvas.colors, np.arange(1, scene.index + 2)

@@ -7,9 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.maps import Head
-from ....model.analysis.inside.lens import Lens
+from ....model.analysis.inside.lens import Lens, guesses_by_layer
 from ....model.analysis.inside.whole_model import by_importance, by_layer
-from ....model.decoding.eviction import is_gone
 from ....model.decoding.run import Floats
 from ....model.support.language import mark, tr
 from ....model.transformer.tap import Kind
@@ -153,13 +152,8 @@ class DecoderPicture:
         for key in {hover.source} if over_source else {hover.key, None if self.slim else self.scene.position}:
             if key is not None and key < len(strip.labels):
                 canvas.box(strip.cell(row, key, key + 1), None, canvas.colors.ink, 2, 1.5)
-        settings = self.scene.run.settings
-        gone = (
-            np.flatnonzero(is_gone(settings, self.scene.position, np.arange(len(strip.labels)))).tolist()
-            if settings.limits_cache
-            else ()
-        )
-        for key in settings.hide if over_source else gone:
+        masked = self.scene.step.record.masked.get(kind)
+        for key in () if masked is None else np.flatnonzero(masked[layer]).tolist():
             cell = strip.cell(row, key, key + 1)
             canvas.line(cell.left(), cell.bottom(), cell.right(), cell.top(), canvas.colors.what_if, 1.5)
         if over_source:
@@ -231,5 +225,5 @@ class DecoderPicture:
             box, tone = self._box(0, part), canvas.colors.of("muted" if part == "feed-forward" else part)
             text = first_that_fits([*map(tr, NAMES[part]), ""], 11, box.width() + 2)
             canvas.text(box.center().x(), y, text, tone, 11, align="center")
-        if self.scene.run.checkpoint.traits.engine:
+        if guesses_by_layer(self.scene.run):
             canvas.text(self.columns.guesses, y, tr("would say"), canvas.colors.muted, 11)

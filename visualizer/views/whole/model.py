@@ -6,6 +6,7 @@ from contextlib import suppress
 from PySide6.QtCore import QPointF, QRectF
 
 from ....model.analysis.hypothesis.candidates import candidates
+from ....model.analysis.inside.lens import guesses_by_layer
 from ....model.analysis.inside.whole_model import by_importance, by_layer
 from ....model.export.tables import Table
 from ....model.support.errors import AttnscopeError
@@ -75,7 +76,7 @@ class ModelView(View):
         encoded = "encoder" in scene.heads or "cross" in scene.heads
         left = area.left() + (area.width() * (0.27 if wide else 0.235) + (40 if wide else 22) if encoded else 0)
         right = area.right() - (46 if wide else 18)
-        guesses = right - ((104 if wide else 76) if scene.run.checkpoint.traits.engine else 0)
+        guesses = right - ((104 if wide else 76) if guesses_by_layer(scene.run) else 0)
         columns = Columns(left, guesses - (150 if wide else 114), guesses, right)
         top, reading = area.top() + (84 if area.height() > 500 else 62 if roomy else 40), (38 if roomy else 28)
         glossed = GLOSS_SIZE + 3 if glosser(scene) else 0
@@ -86,8 +87,8 @@ class ModelView(View):
         risen = max(0.0, (journey - RISES) / (ARRIVES - RISES))
         reached = reader.center().y() + risen * (top - 14 - reader.center().y())
         lens = None
-        with suppress(AttnscopeError):  # the rest doesn't wait for it, and an adapter has none
-            lens = self.feed.computed.lens(scene)
+        with suppress(AttnscopeError):  # the rest doesn't wait for it
+            lens = self.feed.computed.lens(scene) if guesses_by_layer(scene.run) else None
         canvas.line(columns.stream, reader.top(), columns.stream, decoder.bottom + decoder.slim * 17, colors.ink, 2.5)
         decoder.draw(reached, lens, self.feed.hover)
         canvas.arrow(columns.stream, top, columns.stream, top - 9, colors.ink, 2.5)

@@ -10,24 +10,25 @@ from .llama import Llama, Mistral, Qwen2, Qwen3
 from .marian import Marian
 from .t5 import T5, Mt5
 
-FAMILIES: dict[str, type[Family]] = {
-    "T5ForConditionalGeneration": T5,
-    "MT5ForConditionalGeneration": Mt5,
-    "MarianMTModel": Marian,
-    "BartForConditionalGeneration": Bart,
-    "GPT2LMHeadModel": Gpt2,
-    "LlamaForCausalLM": Llama,
-    "MistralForCausalLM": Mistral,
-    "Qwen2ForCausalLM": Qwen2,
-    "Qwen3ForCausalLM": Qwen3,
+# By model type and class. Other types that borrow one of these classes may store their weights under other names.
+FAMILIES: dict[tuple[str, str], type[Family]] = {
+    ("t5", "T5ForConditionalGeneration"): T5,
+    ("mt5", "MT5ForConditionalGeneration"): Mt5,
+    ("marian", "MarianMTModel"): Marian,
+    ("bart", "BartForConditionalGeneration"): Bart,
+    ("gpt2", "GPT2LMHeadModel"): Gpt2,
+    ("llama", "LlamaForCausalLM"): Llama,
+    ("mistral", "MistralForCausalLM"): Mistral,
+    ("qwen2", "Qwen2ForCausalLM"): Qwen2,
+    ("qwen3", "Qwen3ForCausalLM"): Qwen3,
 }
 
 
 def identify(described: Described) -> Family | None:
     """None for another family, and for options or sizes that the engine lacks."""
-    if described.class_name not in FAMILIES:
+    if not (kind := FAMILIES.get((described.config.model_type, described.class_name))):
         return None
-    family = FAMILIES[described.class_name](described.config)
+    family = kind(described.config)
     try:
         family.architecture()
     except (UnimplementedError, msgspec.ValidationError):

@@ -75,7 +75,7 @@ def test_grouped_and_rotated_taps_are_what_transformers_caches(tiny, oracle_of):
     run, seen = decode(load(folder, "cpu"), TEXT, min_steps=3, max_steps=3), {}
     replay(run, run.path[-1].step, lambda site, name, value: seen.setdefault((site, name), value))
     read = run.read_in_pass(run.path[-1].step)
-    cached = oracle_of(folder)(torch.tensor([read])).past_key_values.layers
+    cached = oracle_of(folder)(torch.tensor([read])).cache.layers
     site = Site("decoder", "self", 1)
     torch.testing.assert_close(seen[site, "keys"], cached[1].keys, atol=1e-4, rtol=0)
     torch.testing.assert_close(seen[site, "values"], cached[1].values, atol=1e-4, rtol=0)
