@@ -4,6 +4,7 @@ import json
 import math
 import re
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -25,8 +26,9 @@ class TrainerState(Struct):
     best_metric: float | None = None
 
     def curve(self, key: str) -> dict[int, float]:
-        """Of two values at one step the first counts: the second is often the best model's, evaluated at the end."""
-        numbers = [(entry.get("step"), entry.get(key)) for entry in reversed(self.log_history)]
+        # After the training's summary, an evaluation is logged at the last step, though it may be of the best model.
+        during = takewhile(lambda entry: "train_runtime" not in entry, self.log_history)
+        numbers = [(entry.get("step"), entry.get(key)) for entry in during]
         kept = {step: y for step, y in numbers if isinstance(step, int) and isinstance(y, int | float)}
         return {step: y for step, y in sorted(kept.items()) if math.isfinite(y)}
 

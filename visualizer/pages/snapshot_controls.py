@@ -75,6 +75,7 @@ class SnapshotControls(Follower):
         self.setLayout(row(panel(body, "card")))
         wide(self, 330)
         session.feed.touched.connect(self._follow)
+        session.runs.settled.connect(self._follow)
 
     def _slide(self, index: int) -> None:
         if scene := self._session.scene:

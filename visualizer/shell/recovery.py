@@ -94,7 +94,10 @@ class Recovery(QObject):
         known = [Path(present)] if is_code(present) else adapters_near(weights)[:1]
         text = tr("Use {name}")
         return [
-            *((escaped(text.format(name="/".join(each.parts[-2:])), 40), partial(use, each)) for each in known),
+            *(
+                (escaped(text.format(name=f"{each.parent.name[-16:]}/{each.name}")), partial(use, each))
+                for each in known
+            ),
             (tr("Pick an adapter…"), partial(self._files.pick, tr("Pick an adapter"), "Python (*.py)", use)),
             (tr("Write a starter…"), start),
         ]

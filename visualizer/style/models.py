@@ -39,6 +39,8 @@ OWN_SETTINGS = {
     "forced_first": mark("first token forced: {value}"),
     "forced_last": mark("last token forced at the limit: {value}"),
     "banned": mark("banned: {value}"),
+    "banned_first": mark("not as the first token: {value}"),
+    "no_source_ngram": mark("no {value}-gram copied from the source"),
     "min_steps": mark("at least {value} tokens before the end"),
     "max_steps": mark("at most {value} steps"),
     "min_length": mark("at least {value} tokens, with the prompt"),
@@ -79,7 +81,8 @@ def own_settings(checkpoint: Checkpoint) -> list[str]:
         if name not in checkpoint.defaults or (name == "max_steps" and own.max_length):
             continue
         value = getattr(own, name)
-        if name == "banned":
+        if name in ("banned", "banned_first"):
+            value = value if name == "banned" else [(token,) for token in value]
             listed = [" ".join(map(label, tokens)) for tokens in value[:MOST_BANNED]]
             value = ", ".join([*listed, "…"] if len(value) > MOST_BANNED else listed)
         elif name != "early_stopping":
