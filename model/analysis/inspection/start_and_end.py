@@ -4,7 +4,9 @@ Nothing fails when it does: the model only gets worse. So the tokens are put bac
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import torch
@@ -44,7 +46,7 @@ def missing_start_or_end(corpus: Corpus, untrained: bool) -> Job[Finding | None]
     if not isinstance(vocabulary, AdapterVocabulary):  # any other tokenizer came with its model
         return None
     start, end = vocabulary.markers()
-    items = list({item.text: item for item in corpus.items if len(item.source.ids) + 2 <= traits.max_source}.values())
+    items = list({item.text: item for item in corpus.items}.values())
     if all(start in item.source.ids[:1] for item in items):
         start = NO_TOKEN
     if traits.decoder_only or all(end in item.source.ids[1:] for item in items):
@@ -57,29 +59,28 @@ def missing_start_or_end(corpus: Corpus, untrained: bool) -> Job[Finding | None]
     if not choices or len(items) < 2 or (untrained and not followed):
         return None
 
-    losses = np.zeros((1 + len(choices), len(items)))  # nats a token: as things are, and then with each choice
+    losses = np.full((1 + len(choices), len(items)), np.nan)  # nats a token: as things are, and with each choice
     for column, item in enumerate(items):
         for row, (before, after) in enumerate([([], []), *choices.values()]):
-            try:
-                losses[row, column] = _loss(corpus, item, _marked(item.source.ids, before, after, vocabulary.pad_id))
-            except AttnscopeError:  # the module has no room for them, or no embedding
-                losses[row, column] = np.nan
+            source = _marked(item.source.ids, before, after, vocabulary.pad_id)
+            if len(source) <= traits.max_source:
+                with suppress(AttnscopeError):  # the module has no room for them, or no embedding
+                    losses[row, column] = _loss(corpus, item, source)
             yield column * len(losses) + row + 1, losses.size
-    if (best := _convincing(losses, test, corpus.checkpoint)) is None:
+    measured = np.isfinite(losses).all(axis=0)
+    losses, items = losses[:, measured], list(compress(items, measured))
+    if len(items) < 2 or (best := _convincing(losses, test, corpus.checkpoint)) is None:
         return None
-    was, now = np.nanmean(losses[[0, best]], axis=1).tolist()
+    was, now = losses[[0, best]].mean(axis=1).tolist()
     variant, (before, after) = list(choices.items())[best - 1]
     shown = " ".join([*map(vocabulary.piece, before), "…", *map(vocabulary.piece, after)])
     evidence = remark(test.evidence, shown=shown, was=was, now=now, count=len(items))
-    link = _link(items[int(np.nanargmax(losses[0] - losses[best]))])
+    link = _link(items[int(np.argmax(losses[0] - losses[best]))])
     return Finding("missing-start-or-end", evidence, link, variant)
 
 
 def _convincing(losses: NDArray[np.float64], test: Test, checkpoint: Checkpoint) -> int | None:
     """The row of `losses` that is surely better than the first, if there is one."""
-    losses = losses[:, np.isfinite(losses).all(axis=0)]
-    if losses.shape[1] < 2:
-        return None
     gains = losses[0] - losses
     means = gains.mean(axis=1)
     best = int((means >= 0.95 * means.max()).argmax())  # one token, where two do no better
