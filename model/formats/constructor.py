@@ -13,7 +13,7 @@ from .model_source import NO_VALUE, Parameter
 from .saved_state import DEPTH, StandIn
 from .tensor_sizes import SOURCE, TARGET, Sizes
 
-Basis = Literal["saved", "tensors", "scripts", "vocabulary", "default", "device", "unknown"]
+Basis = Literal["saved", "tensors", "scripts", "vocabulary", "default", "device", "idle", "unknown"]
 MOST_SETTINGS, LONGEST_SETTING = 100, 200
 
 # What people call each size, with the side (source or target) left out.
@@ -44,15 +44,19 @@ def role_of(name: str) -> str | None:
 
 
 def values_for(
-    parameters: tuple[Parameter, ...], sizes: Sizes, settings: dict[str, Any], padding: tuple[int | None, int | None]
+    parameters: tuple[Parameter, ...],
+    sizes: Sizes,
+    settings: dict[str, Any],
+    padding: tuple[int | None, int | None],
+    part: str = "",
 ) -> dict[str, Value]:
-    """`padding` is the id of that token in the source and in the target."""
+    """`padding` is the id of that token in the source and in the target. `part` is "encoder" or "decoder", if it is one."""
     has_width = any(role_of(each.name) == "width" for each in parameters)
     by_role = {role_of(name): value for name, value in reversed(settings.items()) if type(value) is int}
 
     def value(parameter: Parameter) -> Value:
         name, role = parameter.name, role_of(parameter.name)
-        side = 0 if SOURCE.search(name) else 1 if TARGET.search(name) else None
+        side = 0 if SOURCE.search(part or name) else 1 if TARGET.search(part or name) else None
         implied = asdict(sizes) | {
             "vocabulary": _of_side(side, sizes.source_vocabulary, sizes.target_vocabulary),
             "layers": _of_side(side, sizes.encoder_layers, sizes.decoder_layers),
@@ -61,6 +65,7 @@ def values_for(
         candidates: list[tuple[Any, Basis]] = [
             ("cpu" if name == "device" else NO_VALUE, "device"),
             (settings.get(name, NO_VALUE), "saved"),
+            (0.0 if name in ("dropout", "dropout_rate", "drop_prob") and not parameter.default else NO_VALUE, "idle"),
             (implied.get(role or "") or NO_VALUE, "tensors"),
             (by_role.get(role, NO_VALUE) if role == "heads" else NO_VALUE, "saved"),
             (parameter.used if is_plain(parameter.used) else NO_VALUE, "scripts"),

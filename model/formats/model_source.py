@@ -45,6 +45,7 @@ class ModelSource:
     maker: Maker  # the class, or a function that builds it
     forward: tuple[Parameter, ...] | None
     configs: dict[str, Maker]  # its classes of settings
+    parts: dict[str, Maker]  # its classes of encoder and decoder, by those two words
     runs_on_import: bool  # it has a loop at its top, as a training script does
 
     @property
@@ -109,8 +110,13 @@ def _described(match: _Match, trees: dict[Path, ast.Module]) -> ModelSource:
         maker=_maker(_builder(classes[match.name], tree.body, modules), classes, trees),
         forward=forward and tuple(_parameters(forward)[1:]),
         configs={name: _maker(node, classes, trees) for name, node in classes.items() if _SETTINGS.search(name)},
+        parts={part: _maker(classes[name], classes, trees) for name in modules if (part := _part(name))},
         runs_on_import=_loops(tree),
     )
+
+
+def _part(name: str) -> str | None:
+    return next((part for part in ("encoder", "decoder") if name.lower() in (part, "transformer" + part)), None)
 
 
 def _classes(tree: ast.Module) -> tuple[dict[str, ast.ClassDef], list[str]]:

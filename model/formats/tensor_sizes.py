@@ -9,7 +9,7 @@ from .weights import Weights
 SOURCE = re.compile(r"(?<![a-z])(src|source|enc|inp)", re.IGNORECASE)
 TARGET = re.compile(r"(?<![a-z])(tgt|trg|target|dec|out)", re.IGNORECASE)
 _TOKENS = re.compile(r"emb|wte|tok|lut|shared|word", re.IGNORECASE)
-_POSITIONS = re.compile(r"(?<![a-z])(pos(?!t|itionwise|_?ff)|wpe|pe(?![a-z]))", re.IGNORECASE)
+_POSITIONS = re.compile(r"(?<![a-z])(pos(?!t|itionwise|_?ff)|wpe|place|pe(?![a-z]))", re.IGNORECASE)
 _LAYER = re.compile(r"(.*?)(?<![^.])(\d+)\.(.+)")
 LEAST_IN_A_LAYER = 3  # matrices; fewer are a part of an nn.Sequential
 

@@ -55,6 +55,7 @@ _BASES: dict[Basis, str] = {
     "scripts": "as your scripts give it",
     "vocabulary": "from the vocabulary",
     "device": "attnscope moves the model if asked",
+    "idle": "it acts only in training",
     "default": "TODO: only the default. Tensors don't show it, and a wrong one loads without an error",
     "unknown": "TODO",
 }
@@ -106,7 +107,8 @@ def _text(found: Found, folder: Path) -> str:
     imports = [line for line, wanted in needed.items() if wanted]
     imports += ["", "from tokenizers import Tokenizer"] * ("Tokenizer.from_file(" in body)
     imports += ["", f"from attnscope.model import Adapter, {'read_saved, ' * ('read_saved(' in body)}read_state"]
-    limit = "" if found.decoder_only or not positions else f"\n        max_source={positions},"
+    # max_steps is also where decoding stops by default, so a long table is left unsaid.
+    limit = "" if found.decoder_only or not 0 < (positions or 0) <= 256 else f"\n        max_source={positions},"
     return _STARTER.substitute(
         {name: textwrap.indent(text, "    ") for name, text in parts.items()},
         imports="\n".join(imports),
@@ -170,14 +172,18 @@ def _said(found: Found) -> dict[str, int]:
     return {name.removeprefix("target_").removeprefix("decoder_"): size for name, size in sizes.items()}
 
 
-def _call(found: Found, maker: Maker, names: list[str], unknown: list[str]) -> str:
+def _call(found: Found, maker: Maker, names: list[str], unknown: list[str], part: str = "") -> str:
     """Adds to `names` what else must be imported, and to `unknown` the parameters that the user must fill in."""
     assert found.source
     source, target = (special_token(each, "padding") for each in found.vocabularies)
     lines = []
-    for name, (value, basis) in values_for(maker.parameters, found.sizes, found.settings, (source, target)).items():
+    values = values_for(maker.parameters, found.sizes, found.settings, (source, target), part)
+    for name, (value, basis) in values.items():
         configs = [each for each in found.source.configs.values() if each.name not in names]
-        if name in _SETTINGS and basis in ("unknown", "default") and configs:
+        if basis == "unknown" and not part and (inner := found.source.parts.get(name)):
+            names.append(inner.name)
+            lines.append(f"{name}={_call(found, inner, names, unknown, name)},")
+        elif name in _SETTINGS and basis in ("unknown", "default") and configs:
             names.append(configs[-1].name)
             lines.append(f"{name}={_call(found, configs[-1], names, unknown)},")
         elif name in _SETTINGS and basis == "unknown" and found.settings:
@@ -185,7 +191,7 @@ def _call(found: Found, maker: Maker, names: list[str], unknown: list[str]) -> s
             lines.append(f"{name}=SimpleNamespace(  # {_BASES['saved']}\n{''.join(kept)}),")
         elif line := _argument(name, Value(value, basis)):
             lines.append(line)
-            unknown += [name] * (basis == "unknown")
+            unknown += [name] * (basis == "unknown" and name not in unknown)
     return f"{maker.name}(\n{textwrap.indent(chr(10).join(lines), '    ')}\n)" if lines else f"{maker.name}()"
 
 

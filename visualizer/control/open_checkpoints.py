@@ -62,7 +62,7 @@ class OpenCheckpoints:
         """A decoder for the request, and the request with its blanks filled in from the checkpoint."""
         checkpoint = self.get(request)
         about, blank = checkpoint.about, request.text is None
-        if blank or (fit_text and about.examples and not _suits(checkpoint, request.text or "")):
+        if blank or (fit_text and not _suits(checkpoint, request.text or "")):
             request = replace(request, text=(about.examples or made_up_sentences(checkpoint))[0])
         text = request.text or ""
         if about.prefixes and "prefix" not in request.options and (fit_text or blank):
@@ -71,7 +71,8 @@ class OpenCheckpoints:
 
 
 def _suits(checkpoint: Checkpoint, text: str) -> bool:
+    """With no example to offer instead, any text will do that the model can read at all."""
     try:
-        return not checkpoint.misfit(checkpoint.read(text))
+        return not (checkpoint.misfit(checkpoint.read(text)) and checkpoint.about.examples)
     except AttnscopeError:
         return False

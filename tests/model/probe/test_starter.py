@@ -4,6 +4,7 @@ import collections
 import importlib.util
 import json
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -156,6 +157,33 @@ def test_what_is_not_known_is_asked_for(project, tmp_path):
     with pytest.raises(AdapterError, match="so that it returns your model"):
         load(file := write_starter(weights))
     assert "width 16" in file.read_text()
+
+
+HALVES = """
+from torch import nn
+
+class Half(nn.Module):
+    def __init__(self, tokens, hid_dim, n_layers, pf_dim, dropout):
+        super().__init__()
+        self.tok_embedding = nn.Embedding(tokens, hid_dim)
+        self.layers = nn.ModuleList(nn.TransformerEncoderLayer(hid_dim, 2, pf_dim) for _ in range(n_layers))
+
+class Encoder(Half): ...
+class Decoder(Half): ...
+
+class Seq2Seq(nn.Module):
+    def __init__(self, encoder, decoder, device):
+        super().__init__()
+        self.encoder, self.decoder = encoder, decoder
+"""
+
+
+def test_a_model_that_is_given_its_halves(project, tmp_path, monkeypatch):
+    module = project(HALVES)
+    net = module.Seq2Seq(module.Encoder(7, 8, 1, 12, 0), module.Decoder(9, 8, 3, 12, 0), "cuda")
+    torch.save(net.state_dict(), weights := tmp_path / "runs" / "tut6-model.pt")
+    monkeypatch.setitem(sys.modules, "model", module)
+    assert str(runpy.run_path(str(write_starter(weights)))["build"]()) == str(net)
 
 
 def test_no_file_is_replaced(tmp_path):

@@ -38,7 +38,8 @@ def test_the_curve_marks_the_best_and_a_click_opens_it(user, losses, tmp_path):
     assert not faults_in(user.settle().window)
     page.enlarge("timeline")
     picture = Picture(user.settle().window.page.cards["timeline"].view)
-    place = picture.assert_curve("loss on dev.tsv", np.array([1, 2, 10]), np.array(list(losses.values())[:3]))
+    between = np.array([1.4, 1.6, 3, 5, 7, 9])  # the dots cover the curve at the epochs themselves
+    place = picture.assert_curve("loss on dev.tsv", between, np.interp(between, [1, 2, 10], list(losses.values())[:3]))
     (mark,) = [each for each in picture.texts if each.text == "best"]
     assert abs(mark.x - place(2, losses["epoch_2.pt"])[0]) < 20 and "best.pt" in user.texts(card.view)
     assert card.view.table(user.scene)[2][2:] == [pytest.approx(losses["epoch_2.pt"], abs=1e-5), "epoch_2.pt", "best"]
@@ -91,6 +92,15 @@ def test_a_starter_is_written_where_the_user_says_and_replaces_nothing(user, tmp
     user.answer_dialog(tmp_path / "mine.py")
     assert "encoder layers 2" in (tmp_path / "mine.py").read_text()
     assert [each.text() for each in user.window.notice.buttons()] == ["Open it"]
+
+
+def test_an_adapter_opens_though_it_cannot_read_the_last_sentence(user, tmp_path):
+    write_epochs(tmp_path)
+    user.open(text="This sentence has more letters than that model has positions.", max_steps=2)
+    user.session.set_checkpoint(str(tmp_path / "adapter.py"), str(tmp_path / "runs" / "best.pt"))
+    assert user.settle().scene.run.checkpoint.weights.endswith("best.pt") and not user.errors
+    user.pick(user.window.header.checkpoint, "All the weights in runs, as a timeline")
+    assert len(user.scene.run.checkpoint.timeline.snapshots) == 4
 
 
 def test_a_missing_tokenizer_can_be_picked(user, tmp_path, monkeypatch):
