@@ -120,10 +120,14 @@ class Vocabulary:
 
     def tokens_for(self, text: str) -> list[int]:
         """The tokens that are shown as `text`, or failing that, those that begin with it."""
-        labels = [self.label(token) for token in range(len(self))]
         wanted = visible(text.strip() or " ")
-        exact = [token for form in (wanted, CONTINUES + wanted) for token, label in enumerate(labels) if label == form]
-        return exact or [token for token, label in enumerate(labels) if label.startswith(wanted)]
+        labels = [(token, self.label(token)) for token in self._might_show(wanted)]
+        exact = [token for form in (wanted, CONTINUES + wanted) for token, label in labels if label == form]
+        return exact or [token for token, label in labels if label.startswith(wanted)]
+
+    def _might_show(self, label: str) -> Iterable[int]:
+        """At least the tokens whose labels begin so, in order."""
+        return range(len(self))
 
     def label(self, token: int) -> str:
         if token in self._special_labels:

@@ -1,13 +1,14 @@
 """One of transformers' tokenizers, as the vocabulary of the source or of the output."""
 
+import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
 from ...checkpoint.languages import Languages
-from ...checkpoint.tokens import END, NO_TOKEN, PADDING, START, UNKNOWN, WORD_START, Sentence, is_word_character
+from ...checkpoint.tokens import CONTINUES, END, NO_TOKEN, PADDING, START, UNKNOWN, WORD_START, Sentence, is_word_character
 from ...support.errors import AttnscopeError
 from ...support.language import tr
 from .generation import SpecialIds
@@ -112,6 +113,12 @@ class TransformersVocabulary(PieceVocabulary):
                 tr("The tokenizer knows “{token}”, but the model has no embedding for it.").format(token=beyond[0])
             )
         return super()._sentence(text, tokens)
+
+    def _might_show(self, label: str) -> Iterable[int]:
+        """Labelling a quarter of a million tokens takes seconds, and every spelling leaves ASCII words as they are."""
+        if not (word := re.match(rf"{CONTINUES}?([A-Za-z0-9]{{2,}})", label)):
+            return range(len(self))
+        return sorted(token for token, piece in self._pieces.items() if word[1] in piece and token < len(self))
 
     def _name(self, token: int) -> str:
         return self._special_labels.get(token) or ("" if token in self._pieces else f"⟨unused {token}⟩")

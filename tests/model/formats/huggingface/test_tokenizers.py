@@ -125,7 +125,7 @@ def test_a_start_token_that_transformers_leaves_out_is_told(tmp_path):
     kind, options, files, *_ = KINDS["sentencepiece without one"]
     read(tmp_path, kind, options, files).vocabulary.theirs.save_pretrained(tmp_path)
     assert not read(tmp_path, kind, options, {}).vocabulary.caveats
-    vocabulary = read(tmp_path, kind, {"add_bos_token": True}, {}).vocabulary
+    vocabulary = read(tmp_path, kind, {"add_bos_token": True, "bos_token": "<s>"}, {}).vocabulary
     assert list(vocabulary.encode("the").ids) == transformers.AutoTokenizer.from_pretrained(tmp_path)("the").input_ids
     assert "add_bos_token" in worded(*vocabulary.caveats)
 
