@@ -78,5 +78,6 @@ def write_many_languages(folder, kind, generation=None, **saved):
         saved["additional_special_tokens"] = [*codes, "zho_Hans", "zho_Hant"]
     (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": name} | saved))
     tokenizer = getattr(transformers, name).from_pretrained(folder)
-    options = SEQ2SEQ | {"vocab_size": len(tokenizer) + 110, "decoder_start_token_id": 2, "forced_eos_token_id": None}
+    rows = max([len(tokenizer) - 1, *getattr(tokenizer, "lang_code_to_id", {}).values()]) + 1
+    options = SEQ2SEQ | {"vocab_size": rows, "decoder_start_token_id": 2, "forced_eos_token_id": None}
     return write_model(folder, architecture, generation, **options), tokenizer

@@ -1,5 +1,6 @@
 """The text that a command is given, and the languages that it is taken to be in."""
 
+import io
 import sys
 from argparse import ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
@@ -20,7 +21,7 @@ def text_or_input(given: str) -> str:
     if len(data) > MOST_BYTES:
         raise ArgumentTypeError("standard input holds more text than a model takes")
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
+        return io.StringIO(data.decode("utf-8-sig"), newline=None).read().removesuffix("\n")
     except UnicodeDecodeError:
         raise ArgumentTypeError("standard input is not UTF-8 text") from None
 

@@ -109,7 +109,7 @@ class RunController(QObject):
             work = partial(_first_steps, self._checkpoints, moment, fit_text, whole)
             self._worker.submit("run", work, receive, refuse, priority=Priority.DECODING)
 
-        decode() if held else self.downloads.ensure(request.checkpoint, decode, refuse)
+        decode() if held else self.downloads.ensure(request.checkpoint, decode, refuse, request.tokenizer)
 
     def refuse(self, moment: Moment, error: Exception) -> None:
         self._give_up(_Unanswered(moment, RunState.FAILED))

@@ -3,11 +3,13 @@
 from ...checkpoint.lexicon import HAN
 from ...decoding.run import Fate, Run
 from ...support.remark import Remark, remark
+from .unlabelled import unlabelled
 
 
 def caveats(run: Run) -> list[Remark]:
     checkpoint, last = run.checkpoint, run.path[-1]
     found = [misfit] if (misfit := checkpoint.misfit(run.source)) else []
+    found += unlabelled(checkpoint)
     found += () if run.settings.chat else checkpoint.source_vocabulary.caveats
     if run.settings.target is None and run.settings.unheeded:
         found.append(remark("unheeded", settings=", ".join(run.settings.unheeded)))

@@ -26,7 +26,7 @@ def inputs_of(run: Run) -> Inputs:
         return value
 
     replay(run, run.path[0].step, listen)
-    positions = seen["positions"]
+    positions = seen["positions"].detach()  # learned ones are a view of the weights
     if config.positions == "relative":
         positions = positions[0, :, :count]
     elif config.positions == "rotary":

@@ -33,10 +33,6 @@ def read_text_side(name: str, folder: Path, tokenizer_folder: Path, config: Any,
         else:
             source = target = TransformersVocabulary(tokenizer, "decoder-only", special, rows[1], tokenizer.get_vocab())
         source.caveats = tuple(overruled(tokenizer, tokenizer_folder))
-    for vocabulary, count in zip((source, target), rows):
-        if len(vocabulary) > count:
-            text = tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.")
-            raise AttnscopeError(text.format(name=name, rows=count))
     if tokenizer.chat_template:
         source.chat_template = partial(rendered, name, tokenizer)
     language = getattr(tokenizer, "source_lang", None)
@@ -47,6 +43,10 @@ def read_text_side(name: str, folder: Path, tokenizer_folder: Path, config: Any,
         named = {"source_language": languages.source, "target_language": own}
         defaults |= {field: code for field, code in named.items() if code}
         language = language_of(languages.source) or None
+    for vocabulary, count in zip((source, target), rows):
+        if len(vocabulary) > count:
+            text = tr("The tokenizer of {name} has tokens beyond the model's {rows} embeddings.")
+            raise AttnscopeError(text.format(name=name, rows=count))
     return TextSide(source, target, defaults, language)
 
 

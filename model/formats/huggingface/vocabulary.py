@@ -8,7 +8,17 @@ from functools import cached_property
 from typing import Any, Literal
 
 from ...checkpoint.languages import Languages
-from ...checkpoint.tokens import CONTINUES, END, NO_TOKEN, PADDING, START, UNKNOWN, WORD_START, Sentence, is_word_character
+from ...checkpoint.tokens import (
+    CONTINUES,
+    END,
+    NO_TOKEN,
+    PADDING,
+    START,
+    UNKNOWN,
+    WORD_START,
+    Sentence,
+    is_word_character,
+)
 from ...support.errors import AttnscopeError
 from ...support.language import tr
 from .generation import SpecialIds
@@ -48,7 +58,9 @@ class TransformersVocabulary(PieceVocabulary):
     def take_languages(self, languages: Languages) -> None:
         self.languages = languages
         self._special_labels |= {token: f"⟨{code}⟩" for code, token in languages.tokens.items()}
-        self._unwritten = set(languages.tokens.values())  # M2M100's tokenizer may not count them as special
+        # M2M100's tokenizer may neither list them nor count them as special.
+        self._pieces = {token: code for code, token in languages.tokens.items()} | self._pieces
+        self._unwritten = set(languages.tokens.values())
 
     def __len__(self) -> int:
         return self._size
