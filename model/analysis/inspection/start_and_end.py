@@ -6,7 +6,6 @@ Nothing fails when it does: the model only gets worse. So the tokens are put bac
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 import torch
@@ -68,7 +67,7 @@ def missing_start_or_end(corpus: Corpus, untrained: bool) -> Job[Finding | None]
                     losses[row, column] = _loss(corpus, item, source)
             yield column * len(losses) + row + 1, losses.size
     measured = np.isfinite(losses).all(axis=0)
-    losses, items = losses[:, measured], list(compress(items, measured))
+    losses, items = losses[:, measured], [items[at] for at in np.flatnonzero(measured)]
     if len(items) < 2 or (best := _convincing(losses, test, corpus.checkpoint)) is None:
         return None
     was, now = losses[[0, best]].mean(axis=1).tolist()
