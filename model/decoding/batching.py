@@ -9,7 +9,7 @@ from ..support.language import tr
 from .decoder import prepare
 from .rules import Rules
 from .run import Choice
-from .stepper import CachedStepper, make_stepper, uses_cache
+from .stepper import CachedStepper, UnrecordedStepper, uses_cache
 from .strategies import make_strategy
 
 BATCH_TOKENS = 2048  # source tokens times beams that `translate` decodes at once
@@ -24,12 +24,13 @@ def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) 
         except AttnscopeError as error:
             raise AttnscopeError(tr("Sentence {number:,}: {error}").format(number=number, error=error)) from error
     rows = settings.beams if settings.strategy == "beam" else 1
-    batched = uses_cache(checkpoint, settings) and not checkpoint.traits.decoder_only
+    kind = CachedStepper if uses_cache(checkpoint, settings) else UnrecordedStepper
+    batched = kind is CachedStepper and not checkpoint.traits.decoder_only
     waiting = sorted(range(len(texts)), key=lambda index: len(prepared[index][0].ids))
     while waiting:
         size = BATCH_TOKENS // (rows * max(16, len(prepared[waiting[-1]][0].ids))) if batched else 1
         batch = [waiting.pop() for _ in range(min(len(waiting), max(1, size)))]
-        stepper = make_stepper(checkpoint, [prepared[index][0] for index in batch], settings)
+        stepper = kind(checkpoint, [prepared[index][0] for index in batch], settings)
         strategies = active = [make_strategy(Rules(checkpoint, *prepared[index])) for index in batch]
         while active:
             for strategy, prediction in zip(active, stepper.step([strategy.live for strategy in active])):

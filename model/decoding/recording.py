@@ -35,12 +35,16 @@ class RowRecorder(AttentionRecorder):
     def __init__(self) -> None:
         super().__init__()
         self._masked: dict[Kind, dict[int, Tensor]] = {}
+        self._unmasked: Any = None
 
     def __call__(self, site: Site, name: str, value: Any) -> Any:
         if name == "weights":
             self._weights.setdefault(site.kind, {})[site.layer] = value
-        elif name == "masked":
-            self._masked.setdefault(site.kind, {})[site.layer] = value.amax(dim=1) < MASKED_BELOW
+        elif name in ("scores", "scaled", "biased"):
+            self._unmasked = value
+        elif name == "masked":  # by how far a score fell: some models' own go as low as others' masks
+            fell = (value - self._unmasked).amax(dim=1) < MASKED_BELOW
+            self._masked.setdefault(site.kind, {})[site.layer] = fell | (value.amax(dim=1) < -1e30)
         return value
 
     def masked(self, kind: Kind) -> Tensor | None:

@@ -150,6 +150,16 @@ class PassStepper(Stepper):
         return _joined([self._pass(self._read_by(choice), 1) for choice in rows])
 
 
+class UnrecordedStepper(Stepper):
+    """Without a cache, where only the tokens are wanted. Listening would take most of a user's module's time."""
+
+    def _forward(self, rows: list[Choice | None]) -> Outputs:
+        reads = (torch.tensor([self._read_by(choice)], device=self._model.device) for choice in rows)
+        logits = torch.cat([self._model.decode(read, self._encoded, None, self._tap)[:, -1] for read in reads])
+        nothing = logits.new_zeros(len(rows), 0, 0, 0)
+        return Outputs(logits, nothing, nothing, nothing, None, None)
+
+
 class CachedStepper(Stepper):
     """Keeps the KV cache in line with whichever hypotheses it is given."""
 

@@ -82,8 +82,7 @@ def check_shape(origin: str | os.PathLike[str], name: str, weight: Tensor, shape
         )
 
 
-def check_fits_on(device: torch.device, name: str, size: Architecture | int) -> None:
-    parameters = size.matrix_parameters() if isinstance(size, Architecture) else size
+def check_fits_on(device: torch.device, name: str, parameters: int) -> None:
     check_fits(name, parameters, torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None)
 
 

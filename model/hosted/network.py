@@ -76,6 +76,8 @@ class _Alike:
         if name in ("keys", "values"):  # once for each group of queries
             value = value[:, :: max(1, value.shape[1] // self._groups)].expand(-1, self._groups, -1, -1)
             self.newest.append(value[:, :, -1].clone())
-        elif name in ("masked", "weights") and (dropped := self._positions - value.shape[-1]):  # by a sliding window
+        elif name in ("scores", "scaled", "masked", "weights") and (
+            dropped := self._positions - value.shape[-1]
+        ):  # by a sliding window
             value = F.pad(value, (dropped, 0), value=-torch.inf if name == "masked" else 0)
         return self._tap(site, name, value)

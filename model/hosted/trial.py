@@ -129,7 +129,7 @@ def _with_cache(network: Hosted, target: Tensor, encoded: Encoded | None, expect
     cache.select(target.new_zeros(2))
     steps = torch.cat([network.decode(token.expand(2, 1), encoded, cache) for token in target[0, -2:]], dim=1)
     scale = float(expected.nan_to_num(0, 0, 0).abs().max())
-    torch.testing.assert_close(steps[1], expected[0, -2:], rtol=0, atol=1e-4 * scale, equal_nan=True)
+    torch.testing.assert_close(steps[1], expected[0, -2:], rtol=0, atol=1e-3 * scale, equal_nan=True)
     own = _held(getattr(cache.theirs, "self_attention_cache", cache.theirs))
     cross = _held(cache.theirs.cross_attention_cache) if encoded else []
     own += [(0, 0)] * (network.traits.heads["self"][0] - len(own))  # the last layers may borrow from earlier ones

@@ -85,6 +85,14 @@ def test_hatching_is_the_real_mask(both, tmp_path, kind, options):
     assert revive(read_run(tmp_path / "run").run, checkpoint)
 
 
+def test_very_low_scores_are_no_mask(both):
+    """Pythia's reach -100,000."""
+    checkpoint, _ = both("gpt_neox")
+    checkpoint.model.module.gpt_neox.layers[0].attention.query_key_value.weight.data *= 1000
+    run = decode(checkpoint, TEXT, max_steps=3)
+    assert Hypothesis(run, run.path[-1]).mask(Head("self", 0, 0)) is None
+
+
 @pytest.mark.parametrize("kind", ["gemma2", "deepseek_v3", "mistral", "pegasus"])
 def test_cache_sizes_are_those_of_transformers_cache(both, kind):
     checkpoint, oracle = both(kind)
