@@ -50,7 +50,7 @@ def values_for(
     padding: tuple[int | None, int | None],
     part: str = "",
 ) -> dict[str, Value]:
-    """`padding` is the id of that token in the source and in the target. `part` is "encoder" or "decoder", if it is one."""
+    """`padding` is that token's id in the source and in the target. `part` may be "encoder" or "decoder"."""
     has_width = any(role_of(each.name) == "width" for each in parameters)
     by_role = {role_of(name): value for name, value in reversed(settings.items()) if type(value) is int}
 

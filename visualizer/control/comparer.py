@@ -15,6 +15,7 @@ from ...model.checkpoint.opening import options_like
 from ...model.checkpoint.settings import READING
 from ...model.decoding.decoder import Decoder
 from ...model.decoding.run import Run, Search
+from ...model.support.errors import NeedsTokenizerError
 from ...model.support.language import tr
 from ..state.comparison import Compared, Differences
 from ..state.intents import GoTo
@@ -29,6 +30,7 @@ from .worker import Priority
 
 class Comparer(QObject):
     chose = Signal()  # a checkpoint, which is read from disk again
+    lacks_tokenizer = Signal(object)  # the error, from the worker
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -96,7 +98,11 @@ class Comparer(QObject):
 
     def opened(self, run: Run, request: Request) -> tuple[Checkpoint, Request]:
         """On the worker: B's checkpoint, and its request with what it must be told to answer as `run` does."""
-        self.checkpoint = checkpoint = self.session.checkpoints.get(request)
+        try:
+            self.checkpoint = checkpoint = self.session.checkpoints.get(request)
+        except NeedsTokenizerError as error:
+            self.lacks_tokenizer.emit(error)
+            raise
         if checkpoint.about.prefixes and "prefix" not in request.options and not run.checkpoint.about.prefixes:
             request = request.with_options(prefix=checkpoint.about.prefixes[0])
         return checkpoint, replace(request, options=options_like(checkpoint, run.settings) | request.options)

@@ -34,13 +34,14 @@ class Series:
 
 @dataclass(frozen=True)
 class Axes:
-    """Both start at 0, and by default end with the data."""
+    """By default both start at 0, and end with the data."""
 
     x_name: str
     x_end: float = 0
     y_end: float = 0
     y_text: Callable[[float], str] = wording.amount
     root_x: bool = False  # spreads out the early part
+    y_start: float = 0
 
 
 class _TickedAxis(pg.AxisItem):
@@ -119,14 +120,15 @@ class Chart(pg.PlotWidget):
     def draw(self, canvas: Canvas, area: QRectF, series: Sequence[Series], axes: Axes, zoom: Limits | None) -> None:
         self._series = [(each, np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
         x_end = axes.x_end or max([1.0, *(xs.max() for _, xs, _ in self._series if len(xs))])
-        y_end = 1.05 * (axes.y_end or max([1e-9, *(ys[np.isfinite(ys)].max(initial=0) for *_, ys in self._series)]))
+        y_end = axes.y_end or max([1e-9, *(ys[np.isfinite(ys)].max(initial=0) for *_, ys in self._series)])
+        y_end += 0.05 * (y_end - axes.y_start)
         above = self._draw_legend(canvas, area) + 6
         self.area, self._axes = area.adjusted(0, above, -text_width(axes.x_name, TICK_SIZE) - 24, 0), axes
         self._dress(canvas, 1024 ** int(math.log(max(1, y_end), 1024)) if axes.y_text is wording.size else 1)
         self._set_curves(canvas)
-        right, top = self._plotted(x_end, y_end)
-        self.item.vb.setLimits(xMin=0, xMax=right, yMin=0, yMax=top, minXRange=right / 200, minYRange=top / 200)
-        x_range, y_range = zoom or ((0, right), (0, top))
+        (right, top), low = self._plotted(x_end, y_end), axes.y_start / self.up.unit
+        self.item.vb.setLimits(xMin=0, xMax=right, yMin=low, yMax=top, minXRange=right / 200, minYRange=top / 200)
+        x_range, y_range = zoom or ((0, right), (low, top))
         self.item.vb.setRange(xRange=x_range, yRange=y_range, padding=0)
         self._render(canvas)
 

@@ -1,5 +1,6 @@
 """Telling the user of an error, with a way on where there is one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,7 +29,9 @@ class Recovery(QObject):
     def __init__(self, work: Workspace, notice: Notice, files: FileDialogs) -> None:
         super().__init__(work)
         self._session, self._training, self._notice, self._files = work.session, work.training, notice, files
+        self._comparer = work.comparer
         work.session.feed.asked.connect(self._carry_out)
+        work.comparer.lacks_tokenizer.connect(self._find_tokenizer_of_other)
 
     def report(self, error: BaseException, choose: Choose | None = None) -> None:
         """`choose` takes the adapter that the user may pick."""
@@ -40,7 +43,7 @@ class Recovery(QObject):
         elif isinstance(error, NeedsAdapterError):
             offers = self._adapter_offers(error, choose or self._session.set_checkpoint)
         elif (refused := self._session.runs.refused) and isinstance(error, NeedsTokenizerError):
-            offers = self._tokenizer_offers(refused)
+            offers = self._tokenizer_offers(partial(self._ask_again, refused))
         elif refused and is_code(refused.request.checkpoint):
             offers = [(tr("Reload"), self._session.retry)]
         self._notice.report(error, offers)
@@ -57,11 +60,17 @@ class Recovery(QObject):
         if self._training.interrupted:
             self._training.resume()
 
-    def _tokenizer_offers(self, refused: Moment) -> list[Action]:
+    def _ask_again(self, refused: Moment, tokenizer: str | None) -> None:
+        self._session.ask(replace(refused, request=replace(refused.request, tokenizer=tokenizer)), fit_text=True)
+
+    def _find_tokenizer_of_other(self, error: NeedsTokenizerError) -> None:
+        if name := self._comparer.chosen and self._comparer.chosen.checkpoint:
+            self._notice.report(error, self._tokenizer_offers(partial(self._comparer.choose, name, None)))
+
+    def _tokenizer_offers(self, choose: Callable[[str | None], object]) -> list[Action]:
         def use(tokenizer: str | Path) -> None:
             self._notice.dismiss()
-            request = replace(refused.request, tokenizer=str(tokenizer) or None)
-            self._session.ask(replace(refused, request=request), fit_text=True)
+            choose(str(tokenizer) or None)
 
         def ask_name() -> None:
             edit = wide(QLineEdit(placeholderText="google-t5/t5-small"), 400)

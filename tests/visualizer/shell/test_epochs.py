@@ -114,3 +114,9 @@ def test_a_missing_tokenizer_can_be_picked(user, tmp_path, monkeypatch):
     user.click(user.settle().window.notice.buttons()[0])
     user.answer_dialog(tmp_path)
     assert user.session.runs.shown.model == ("mine", None, str(tmp_path))
+
+    user.window.show_page("compare")
+    user.window.work.comparer.choose("theirs", None)
+    user.click(user.settle().window.notice.buttons()[0])
+    user.answer_dialog(tmp_path)
+    assert not user.window.page.cards["outputs"].view.pending

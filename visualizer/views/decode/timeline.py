@@ -1,6 +1,7 @@
 """A training's loss and validation curves, with its snapshots on them and the best one marked."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -64,9 +65,12 @@ class TimelineView(ChartView):
         )
         left = area.right() - room * len(apart)
         end = max([1, timeline.snapshots[-1].step, *(np.max(each.xs, initial=0) for each in series)])
-        top = max([*heights.values(), *(np.nan_to_num(each.ys, posinf=0).max(initial=0) for each in series)])
-        # The headroom is for the best's label, and a training from nothing does most in its first steps.
-        axes = Axes(tr(UNITS[timeline.unit]), end, top * (1.15 if validation else 1), root_x=timeline.starts_untrained)
+        # A training from nothing does most in its first steps.
+        axes = Axes(tr(UNITS[timeline.unit]), end, root_x=timeline.starts_untrained)
+        values = [*heights.values(), *(y for each in series for y in np.asarray(each.ys) if math.isfinite(y))]
+        if validation and values:  # late snapshots differ little, and the best's label needs room
+            margin = max(0.2 * np.ptp(values), 0.02 * max(values), 1e-6)
+            axes = replace(axes, y_start=max(0, min(values) - margin), y_end=max(values) + margin)
         chart = self.draw_chart(canvas, area.adjusted(0, 0, left - area.right(), 0), series, axes)
 
         points = {index: chart.place(timeline.snapshots[index].step, y) for index, y in heights.items()}
