@@ -17,7 +17,7 @@ from torch import Tensor
 
 from ..checkpoint.checkpoint import Checkpoint
 from ..checkpoint.settings import MASK_MISTAKES, Hidden, Settings
-from ..checkpoint.tokens import Sentence
+from ..checkpoint.tokens import CONTINUES, NEWLINE, SPACE, Sentence, is_word_character
 from .eviction import kept_at
 
 Floats = NDArray[np.float32]
@@ -237,5 +237,12 @@ class Run:
         labels = self.checkpoint.vocabulary.labels([*self.lead, *(each.token for each in path)])[len(self.lead) :]
         return [*labels[:-1], "NaN"] if path and path[-1].fate is Fate.NOT_FINITE else labels
 
-    def label(self, token: int) -> str:
-        return self.checkpoint.vocabulary.label(token)
+    def label(self, token: int, step: Step | None = None) -> str:
+        """As a candidate at `step`: where a line begins, it is having a space before it that gets a mark."""
+        vocabulary = self.checkpoint.vocabulary
+        label = vocabulary.label(token)
+        if step is None or vocabulary.in_letters or not vocabulary.label(step.token).endswith(NEWLINE):
+            return label
+        if label.startswith(CONTINUES) and is_word_character(label[1:2]):
+            return label[1:]
+        return SPACE + label if is_word_character(label[:1]) else label

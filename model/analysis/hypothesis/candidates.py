@@ -33,6 +33,6 @@ def candidates(run: Run, choice: Choice, count: int, with_chosen: bool = True) -
         all_cut = not any(each[2] for each in everyone if each not in listed) and drawn[-1] == 0
         rest_drawn = 0.0 if all_cut else max(0.0, 1 - sum(each[2] or 0 for each in listed))
     return [
-        *(Candidate(token, run.label(token), p, q) for token, p, q in listed),
+        *(Candidate(token, run.label(token, step), p, q) for token, p, q in listed),
         Candidate(None, "", rest, rest_drawn),
     ]

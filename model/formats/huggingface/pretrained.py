@@ -30,7 +30,8 @@ def read(name: str, folder: Path, device: torch.device, tokenizer: str | None = 
     """`tokenizer` is a folder or a Hugging Face id, for a model that was saved without its own."""
     sources = locate(name, folder, tokenizer)
     described = describe(name, sources.model)
-    check_fits_on(device, name, parameters_of(described, sources.model))
+    copies = 2 if sources.lora and identify(described) else 1  # merged in their module, and then copied to the engine
+    check_fits_on(device, name, copies * parameters_of(described, sources.model))
     module = None
     if sources.lora:
         module = lora.merged(name, sources.lora, load_module(str(sources.model), sources.model, described))

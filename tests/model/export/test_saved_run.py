@@ -68,6 +68,37 @@ def test_a_prompt_comes_back_too(tmp_path):
     np.testing.assert_array_equal(as_arrays(opened)["self_attention"], as_arrays(run)["self_attention"])
 
 
+def test_candidates_at_the_start_of_a_line():
+    run = decode(load("distilbert/distilgpt2", "cpu"), "One.\n", target="The end")
+    first, (bare, spaced) = run.path[0].step, run.checkpoint.read("The The").ids
+    assert [run.label(bare, first), run.label(spaced, first)] == [run.output_tokens[0], "␣The"] == ["The", "␣The"]
+    assert run.label(bare, run.path[1].step) == "·The"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"cache_window": 2, "cache_sinks": 1, "strategy": "beam", "hide": [0, 2]},
+        {"evict": [1], "target": "2021-05-03"},
+        {"mistake": "upside-down-mask"},
+        {"mistake": "upside-down-mask", "target": "2021-05-03"},
+    ],
+)
+def test_version_3_gets_its_masks_from_its_settings(dates, tmp_path, options):
+    run = branched(decode(dates, "3 May 2021", max_steps=6, **options))
+    save_run(run, path := tmp_path / "run")
+    with safe_open(path, "np") as file:
+        notes = file.metadata() | {"version": "3"}
+        arrays = {name: file.get_tensor(name).copy() for name in file.keys() if "masked" not in name}  # noqa: SIM118
+    save_file(arrays, path, notes)
+
+    def masks(run):
+        return [{kind: mask.tolist() for kind, mask in each.step.record.masked.items()} for each in lay_out(run).places]
+
+    assert any(masks(run))
+    assert masks(read_run(path).run) == masks(run)
+
+
 def test_only_the_same_weights_make_it_live_again(dates, tmp_path):
     run = decode(dates, "3 March 2021")
     save_run(run, tmp_path / "run")

@@ -121,7 +121,7 @@ class TreeView(View):
         ended = choice.fate not in (Fate.KEPT, Fate.PRUNED)
         fill, stroke, ink = _style(canvas.colors, "won" if kind == "winning" and ended else kind)
         canvas.fill(rect, fill) if kind == "pruned" else canvas.box(rect, fill, stroke, 6)
-        x, y, label = rect.center().x(), rect.center().y(), scene.run.label(choice.token)
+        x, y, label = rect.center().x(), rect.center().y(), scene.run.label(choice.token, choice.step)
         quiet, bold, gloss = canvas.colors.muted if ink == canvas.colors.ink else ink, kind == "winning", ""
         if of_output := glosser(scene):
             following = [scene.run.label(each.token) for each in choice.child.choices[:1]] if choice.child else []
@@ -136,7 +136,7 @@ class TreeView(View):
 
     def _spot(self, scene: Scene, choice: Choice, rect: QRectF) -> Spot:
         values = {
-            "token": scene.run.label(choice.token),
+            "token": scene.run.label(choice.token, choice.step),
             "p": f"{choice.probability:.4g}",
             "fate": wording.fate(choice),
         }

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +17,7 @@ from huggingface_hub import constants
 
 from attnscope.model import AttnscopeError, load
 from attnscope.model.formats.huggingface import hub
+from attnscope.model.formats.huggingface.sources import needs_network
 
 NAME = "somebody/tiny"
 
@@ -127,6 +129,24 @@ def test_refused_before_the_weights_are_fetched(server, options, kind, message):
     assert server.sent == ["config.json"]
 
 
+def test_a_lora_fetches_its_base_and_a_bare_model_only_a_tokenizer(server, oracle_of, tmp_path):
+    import peft
+
+    shutil.copytree(server.folder, bare := tmp_path / "out" / "bare", ignore=shutil.ignore_patterns("tokenizer*"))
+    assert needs_network(bare, NAME)
+    assert load(bare, "cpu", tokenizer=NAME).read("the cat").ids
+    assert "model.safetensors" not in server.sent
+
+    model = peft.get_peft_model(oracle_of(server.folder), peft.LoraConfig(fan_in_fan_out=True))
+    model.save_pretrained(lora := tmp_path / "out" / "lora")
+    config = lora / "adapter_config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"base_model_name_or_path": NAME}))
+    assert needs_network(lora)
+    assert load(lora, "cpu").traits.engine
+    stop(server)
+    assert not needs_network(lora) and not needs_network(bare, NAME)
+
+
 def test_a_busy_hub_is_asked_again(server):
     server.refusals = [429, 503, 429]
     assert (hub.fetch(NAME, lambda *_: None) / "model.safetensors").exists()
@@ -184,6 +204,7 @@ def fetch_in_a_process(environment):
 import sys
 from attnscope.model import AttnscopeError
 from attnscope.model.formats.huggingface import hub
+from attnscope.model.formats.huggingface.sources import needs_network
 try:
     print(hub.fetch({NAME!r}, lambda *_: None) and "fetched")
 except AttnscopeError as error:
