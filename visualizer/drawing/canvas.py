@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from ...model.analysis.hypothesis.maps import shrink
@@ -22,6 +22,7 @@ from ..style.theme import Look, color, contrast, font, ink_on, mix, ramp
 from .text import elide, laid_out, text_width, wrap
 
 Align = Literal["left", "center", "right"]
+Four = tuple[float, float, float, float]  # which PySide's stubs call an object
 _SHIFT = {"left": 0.0, "center": 0.5, "right": 1.0}
 SEAM = 0.6  # vector cells run this far under the next ones, or viewers show the background between them
 DIMMING = 0.8
@@ -70,7 +71,7 @@ class Canvas:
         self.maps: list[Any] = []  # where each labelled map was placed
         self.zoomable = self.vector and look.medium != "browser"  # a browser can keep an image's cells sharp
         self._font: tuple[int, bool] | None = None
-        self._pen: tuple[str, float] | None = None
+        self._pen: tuple[str | None, float] | None = None
 
     def label_size(self, usual: int) -> int:
         """Token labels never go below 14 units on a projector, where that is 1/36 of the screen."""
@@ -149,16 +150,11 @@ class Canvas:
         self, rect: QRectF, fill: str | None, stroke: str | None = None, radius: float = 5, width: float = 1
     ) -> None:
         painter = self.painter
-        rect = self.snapped(rect)
         if stroke:
             width = max(1, round(width * self.density)) / self.density
-            self._set_pen(stroke, width)
-            rect.adjust(width / 2, width / 2, -width / 2, -width / 2)
-        else:
-            self._pen = None
-            painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color(fill) if fill else Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(rect, radius, radius)
+        self._set_pen(stroke, width)
+        painter.setBrush(_brush(fill))
+        painter.drawRoundedRect(self.snapped(rect, width / 2 if stroke else 0), radius, radius)
 
     def chip(
         self,
@@ -173,9 +169,8 @@ class Canvas:
     ) -> None:
         self.box(rect, fill, stroke, 6, width)
         ink = self.colors.ink if fill == self.colors.card else ink_on(fill)
-        self.text(
-            rect.center().x(), rect.center().y(), label, ink, size, bold=bold, align="center", fit=rect.width() - 4
-        )
+        left, top, wide, high = cast(Four, rect.getRect())
+        self.text(left + wide / 2, top + high / 2, label, ink, size, bold=bold, align="center", fit=wide - 4)
 
     def figures(
         self,
@@ -330,13 +325,17 @@ class Canvas:
         density = self.density * (4 if self.zoomable else 1)
         return max(1, int(rect.height() * density) - 1), max(1, int(rect.width() * density) - 1)
 
-    def snapped(self, rect: QRectF) -> QRectF:
+    def snapped(self, rect: QRectF, inset: float = 0) -> QRectF:
         """On whole pixels, so that edges are sharp."""
-        if self.vector:
-            return QRectF(rect)
-        k = self.density
-        left, top = round(rect.left() * k) / k, round(rect.top() * k) / k
-        return QRectF(left, top, round(rect.right() * k) / k - left, round(rect.bottom() * k) / k - top)
+        (left, top, right, bottom), k = cast(Four, rect.getCoords()), self.density
+        if not self.vector:
+            left, top, right, bottom = (
+                round(left * k) / k,
+                round(top * k) / k,
+                round(right * k) / k,
+                round(bottom * k) / k,
+            )
+        return QRectF(left + inset, top + inset, right - left - 2 * inset, bottom - top - 2 * inset)
 
     @contextmanager
     def borrowed(self) -> Iterator[QPainter]:
@@ -375,7 +374,7 @@ class Canvas:
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawPath(path)
 
-    def _set_pen(self, ink: str, width: float) -> None:
+    def _set_pen(self, ink: str | None, width: float) -> None:
         if self._pen != (ink, width):
             self._pen = ink, width
             self.painter.setPen(_pen(ink, width))
@@ -412,5 +411,10 @@ def _ink_on_cell(argb: int, behind: str) -> tuple[str, bool]:
 
 
 @lru_cache(1024)
-def _pen(ink: str, width: float) -> QPen:
-    return QPen(color(ink), width, c=Qt.PenCapStyle.FlatCap)
+def _pen(ink: str | None, width: float) -> QPen:
+    return QPen(color(ink), width, c=Qt.PenCapStyle.FlatCap) if ink else QPen(Qt.PenStyle.NoPen)
+
+
+@lru_cache(4096)
+def _brush(fill: str | None) -> QBrush:
+    return QBrush(color(fill)) if fill else QBrush()

@@ -1,6 +1,7 @@
 """Drawing a vector or a matrix of real values, with its numbers wherever they fit."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
@@ -128,12 +129,15 @@ def label_tokens(
 
 def spaced(wanted: Sequence[int], place: Callable[[int], tuple[float, float]]) -> list[int]:
     """Those that fit on one line, the earlier in `wanted` first. `place` gives each one's centre and width."""
-    kept: dict[int, tuple[float, float]] = {}
+    kept: list[int] = []
+    spans = [(-math.inf, -math.inf), (math.inf, math.inf)]  # from left to right
     for each in wanted:
         x, width = place(each)
-        if all(abs(x - other) >= (width + wide) / 2 for other, wide in kept.values()):
-            kept[each] = x, width
-    return list(kept)
+        after = bisect(spans, span := (x - width / 2, x + width / 2))
+        if spans[after - 1][1] <= span[0] and span[1] <= spans[after][0]:
+            spans.insert(after, span)
+            kept.append(each)
+    return kept
 
 
 def numbered_table(names: list[str], rows: Table) -> Table:

@@ -33,6 +33,7 @@ class Page(QWidget):
         card.enlarged.connect(partial(self._toggle, name))
         card.offer_export(self.ask)
         if (view := name.removesuffix(" beside")) in VIEWS:
+            card.view.shows_heads = VIEWS[view].shows_heads
             card.view.more_entries.append((tr("Add this view to my lesson"), partial(self.ask, AddCard(view))))
         card.help.text_shown = tr(HELP[name])
         return card

@@ -1,6 +1,7 @@
 """The base of every view: it paints through a Canvas, and turns the pointer and keys into the spots' actions."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -47,6 +48,7 @@ class View(QWidget):
     fixed_height: float | None = None  # in units
     scrolls_sideways = False  # what a plain wheel does
     needs_scene = True
+    shows_heads = True  # if not, choosing another head doesn't repaint it
     travels = slides = False  # whether it animates the token's journey; or, on a projector, the move to a new step
     parts: tuple[str, ...] = ()  # what a lesson can put in the spotlight
     tips_travel = False  # whether its tips tell numbers and ask for no click, so that a web page can have them
@@ -74,7 +76,8 @@ class View(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        feed.changed.connect(self._outdate)
+        self._scene: Scene | None = None  # the last that it heard of
+        feed.changed.connect(self._follow_scene)
         feed.touched.connect(self.update)
         self.asked.connect(feed.asked)
         feed.moved.connect(self._animate)
@@ -90,12 +93,14 @@ class View(QWidget):
     def go_to(self, index: int) -> None:
         self.asked.emit(GoTo(index))
 
+    def _follow_scene(self) -> None:
+        old, self._scene = self._scene, (new := self.feed.scene)
+        if self.shows_heads or not (old and new and old.heads != new.heads and replace(old, heads=new.heads) == new):
+            self._outdate()
+
     def _outdate(self) -> None:
-        self._spots, self._lazy_spots, self.drawn_maps = (
-            [],
-            [],
-            [],
-        )  # they would act on the old scene, and keep its model alive
+        # They would act on the old scene, and keep its model alive.
+        self._spots, self._lazy_spots, self.drawn_maps = [], [], []
         self._fit_height()
         self.update()
 

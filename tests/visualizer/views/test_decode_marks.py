@@ -156,3 +156,13 @@ def test_the_search_tree_its_endings_and_the_live_beams(user, look_at, truth):
     assert [row[0].text for row in rows] == [text for _, text, _ in expected]
     written = [[number(each.text) for each in row[-2:]] for row in rows]
     np.testing.assert_allclose(written, [[total, -score] for score, _, total in expected], atol=0.001)
+
+
+def test_another_head_repaints_only_what_shows_heads(user):
+    views = {name: user.view(name) for name in ("next", "cross")}
+    painted = {name: view.texts for name, view in views.items()}
+    user.press("]")
+    assert [name for name, view in views.items() if view.texts is not painted[name]] == ["cross"]
+    assert views["next"].spots
+    user.press("Right")
+    assert views["next"].texts is not painted["next"]
