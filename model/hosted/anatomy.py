@@ -76,16 +76,16 @@ def check_drawable(calls: list[Call], run: Callable[[], Any], length: int, sourc
             )
             raise UnfitError(text.format(queries=queries, keys=keys, length=length))
     if not any(call.part == "self" for call in calls):
-        with _Softmaxes() as softmaxes:
+        with _SoftmaxSeen() as softmax:
             run()
         raise UnfitError(
             tr("computes its attention in a way of its own, which attnscope can't follow.")
-            if softmaxes.seen
+            if softmax.seen
             else tr("has no softmax attention: it carries a state from token to token, so there are no maps to draw.")
         )
 
 
-class _Softmaxes(TorchFunctionMode):
+class _SoftmaxSeen(TorchFunctionMode):
     seen = False
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:

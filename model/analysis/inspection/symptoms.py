@@ -209,7 +209,8 @@ def bad_outputs(corpus: Corpus) -> Job[list[Finding]]:
                 checkpoint.vocabulary.labels(item.output)
             )
             end = max(QUOTED, len(checkpoint.vocabulary.text(item.output[:step]))) if fault == "stutters" else QUOTED
-            output = "…" * (end > QUOTED) + output[end - QUOTED : end] + "…" * (len(output) > end)
+            before, after = ("…" if cut else "" for cut in (end > QUOTED, len(output) > end))
+            output = before + output[end - QUOTED : end] + after
             evidence = remark(
                 fault, count=len(cases), total=len(corpus.items), output=output, source=item.text[:QUOTED]
             )

@@ -1,6 +1,10 @@
 """What the window offers to type for a Hugging Face model."""
 
+from contextlib import suppress
 from typing import Any
+
+from ...support.errors import AttnscopeError
+from .text_side import TextSide
 
 SENTENCES = (
     "I have read the book that you gave me.",
@@ -36,10 +40,20 @@ IN_LANGUAGE = {  # by source language; these four have three-letter codes that b
 SUMMARISERS = ("bart", "pegasus", "bigbird_pegasus", "mvp")
 
 
-def examples_for(config: Any, language: str | None, chats: bool) -> tuple[str, ...]:
+def examples_for(config: Any, text: TextSide, most_tokens: int) -> tuple[str, ...]:
+    """Those that suit its kind, if it has room for them."""
+    vocabulary, suited = text.source_vocabulary, IN_LANGUAGE.get((text.source_language or "")[:2], SENTENCES)
     if not config.is_encoder_decoder:
-        return (*QUESTIONS, *PROMPTS) if chats else PROMPTS
-    return ARTICLES if config.model_type in SUMMARISERS else IN_LANGUAGE.get((language or "")[:2], SENTENCES)
+        suited = (*QUESTIONS, *PROMPTS) if vocabulary.chat_template else PROMPTS
+    elif config.model_type in SUMMARISERS:
+        suited = ARTICLES
+
+    def fits(example: str) -> bool:
+        with suppress(AttnscopeError):
+            return len(vocabulary.encode(example).ids) < most_tokens
+        return False
+
+    return tuple(filter(fits, suited))
 
 
 def prefixes_of(config: Any) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from ...checkpoint.checkpoint import About, Checkpoint
+from ...checkpoint.network import traits_of
 from ...hosted.anatomy import UnfitError
 from ...hosted.network import Hosted
 from ...hosted.trial import host
@@ -47,7 +48,7 @@ def read(name: str, folder: Path, device: torch.device, tokenizer: str | None = 
     text = read_text_side(name, settings, sources.tokenizer, described.config, rows)
     about = About(
         description=family.TITLE if family else f"{described.class_name}, run by transformers",
-        examples=examples_for(described.config, text.source_language, bool(text.source_vocabulary.chat_template)),
+        examples=examples_for(described.config, text, traits_of(network).max_source),
         prefixes=prefixes_of(described.config),
     )
     return Checkpoint(name, network, text.source_vocabulary, text.vocabulary, about, defaults=text.defaults)
