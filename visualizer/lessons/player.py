@@ -1,7 +1,7 @@
 """Playing a lesson in the live app."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,12 +14,20 @@ from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
 from ..control.workspace import Workspace
 from ..state import navigation
-from ..state.intents import BackToCard, PlayLesson
+from ..state.intents import BackToCard
 from ..state.request import Moment
 from ..state.scene import Display, Hover, Scene
 from ..state.selection import opening_heads
 from ..style.translation import current_language
 from .lesson import CardDisplay, Lesson, LessonCard, Text, bundled_lessons, filled, in_language
+
+
+@dataclass(frozen=True)
+class PlayLesson:
+    """An intent. It is here, and not with the others, since the state knows no lessons."""
+
+    lesson: Lesson
+    index: int
 
 
 class LessonPlayer(QObject):

@@ -13,8 +13,8 @@ from ..drawing.canvas import Canvas
 from ..drawing.text import plain_tip
 from ..lessons.lesson import Lesson, bundled_files, in_language, lesson_text
 from ..lessons.library import OwnLesson, own_lessons
-from ..lessons.player import LessonPlayer
-from ..state.intents import EditLesson, HandOut, OpenFile, PlayLesson, RemoveLesson
+from ..lessons.player import LessonPlayer, PlayLesson
+from ..state.intents import EditLesson, HandOut, OpenFile, RemoveLesson
 from ..state.scene import Scene
 from ..style.theme import Look
 from ..style.translation import current_language

@@ -10,7 +10,8 @@ from ...model.support.errors import AttnscopeError
 from ...model.support.files import rename
 from ...model.support.language import tr
 from ..lessons.library import free_path, is_in_library
-from ..state.intents import AddCard, EditLesson, Pressed, RemoveLesson
+from ..state.intents import AddCard, EditLesson, RemoveLesson
+from ..views.view import Pressed
 from .frame import Frame
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """The base of every view: it paints through a Canvas, and turns the pointer and keys into the spots' actions."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -24,7 +24,8 @@ from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, MenuEntry, Spot, Written
 from ..drawing.labelled_map import Placed
 from ..drawing.text import plain_tip
-from ..state.intents import GoTo, PointAt, Pressed
+from ..state.intents import ExportView as ExportView
+from ..state.intents import GoTo, PointAt
 from ..state.scene import Hover, Scene
 from ..style import wording
 from ..style.theme import Look, color
@@ -32,6 +33,13 @@ from ..widgets.controls import pop_up
 
 TITLE_HEIGHT = 30
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """An intent. It is here, and not with the others, since the state knows no views."""
+
+    view: "View"
 
 
 class Areas(NamedTuple):

@@ -18,7 +18,7 @@ from .hypothesis import Hypothesis
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReferencePass:
     """One model's pass over the reference: the given target or, without one, the original output."""
 
     probabilities: list[float]  # of each reference token
@@ -33,8 +33,8 @@ class Effect:
     original: Hypothesis
     changed: Hypothesis
     reference: tuple[str, ...]  # its labels
-    before: Reading
-    after: Reading
+    before: ReferencePass
+    after: ReferencePass
     diverges_at: int | None  # the index of the first token that differs
 
 
@@ -63,7 +63,7 @@ def _generate(run: Run, settings: Settings) -> Generator[None, None, Hypothesis]
     return Hypothesis(decoder.run, decoder.run.path[-1])
 
 
-def _read(run: Run, reference: Hypothesis, settings: Settings) -> Reading:
+def _read(run: Run, reference: Hypothesis, settings: Settings) -> ReferencePass:
     tokens, recorder = [choice.token for choice in reference.path], AttentionRecorder()
     tap = chain(what_if_tap(run.checkpoint.model, settings), recorder)
     logits = forward(run.checkpoint, run.source.ids, [*run.lead, *tokens[:-1]], tap)[-len(tokens) :]
@@ -71,4 +71,4 @@ def _read(run: Run, reference: Hypothesis, settings: Settings) -> Reading:
     weights = torch.cat(recorder.of("self"))  # (L, H, T, T)
     peaks = [float(each.amax(-1).mean()) for each in recorder.of("self") + recorder.of("cross")]
     future, past = (float(part.sum(-1).mean()) for part in (weights.triu(1), weights.tril(-1)))
-    return Reading(own.exp().tolist(), float(-own.mean()), float(np.mean(peaks)), future, past)
+    return ReferencePass(own.exp().tolist(), float(-own.mean()), float(np.mean(peaks)), future, past)

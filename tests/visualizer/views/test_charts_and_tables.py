@@ -11,8 +11,9 @@ from PySide6.QtGui import QAccessible, QWheelEvent
 from PySide6.QtTest import QTest
 
 from attnscope.visualizer.control.feed import SceneFeed
-from attnscope.visualizer.state.intents import Pressed, Take
+from attnscope.visualizer.state.intents import Take
 from attnscope.visualizer.views.registry import make_view
+from attnscope.visualizer.views.view import Pressed
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
