@@ -57,7 +57,7 @@ def special_token(vocabulary: SavedVocabulary | None, kind: str) -> int | None:
 def _in_file(file: Path) -> list[SavedVocabulary]:
     text = file.read_text(encoding="utf-8-sig")
     if file.suffix == ".txt":
-        return [SavedVocabulary(text.removesuffix("\n").split("\n"), "lines", (), file)]
+        return [SavedVocabulary(text.rstrip("\n").split("\n"), "lines", (), file)]
     content = json.loads(text)
     if not (isinstance(content, dict) and {"model", "added_tokens"} <= content.keys()):
         return list(_within(content, (), file))

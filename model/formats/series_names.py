@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 
 from ..checkpoint.timeline import Unit
 
+Finder = Callable[[str], list[tuple[str, str]]]  # a name's numbers: the digits, and "k" if they are thousands
+
 _SCORE = re.compile(
     r"(?<![a-z])(?P<split>(?:val(?:id|idation)?|dev|eval)[_-]?)?(?:train[_-]?)?"
     r"(?P<measure>loss|ppl|perplexity|acc(?:uracy)?|bleu|chrf)[=_ -]?(?P<value>\d+(?:\.\d+)?)",
@@ -15,16 +17,16 @@ _NO_COUNT = re.compile(r"-v\d+$|(?<![a-z])lr[=_-]?[\d.]+(e-?\d+)?|\d+\.\d+", re.
 _BEST, _LAST = (re.compile(words, re.IGNORECASE) for words in ("best", "last|latest|final"))
 
 
-def _after(words: str) -> Callable[[str], list[str]]:
+def _after(words: str) -> Finder:
     return re.compile(rf"(?:{words})[=_ .-]?(\d+)(k?)(?!\d)", re.IGNORECASE).findall
 
 
-def _bare(stem: str) -> list[str]:
+def _bare(stem: str) -> list[tuple[str, str]]:
     return re.findall(r"(\d+)(k?)", _NO_COUNT.sub("", _SCORE.sub("", stem)))
 
 
 # How to find a name's number, surest first: the unit, what finds the candidates, and which of them to take.
-_READERS: tuple[tuple[Unit, Callable[[str], list[str]], int], ...] = (
+_READERS: tuple[tuple[Unit, Finder, int], ...] = (
     ("epoch", _after(r"epochs?|(?<![a-z])ep?"), 0),
     ("step", _after(r"steps?|iter(?:ation)?s?|updates?|^checkpoint(?=-)"), -1),
     ("number", _bare, -1),
@@ -57,10 +59,22 @@ def numbered(stems: Sequence[str]) -> tuple[Unit, list[int | None]]:
     for group in (counted, [index for index in counted if patterns[index] == commonest]):
         for unit, find, which in _READERS:
             found = {index: each[which] for index in group if (each := find(stems[index]))}
-            numbers = {index: int(digits) * (1000 if thousands else 1) for index, (digits, thousands) in found.items()}
-            if len(set(numbers.values())) == len(group) > 0:
+            numbers = {index: _count(*each) for index, each in found.items()}
+            if len(set(numbers.values())) == len(group) > 0 and (unit != "number" or _rise(stems, numbers)):
                 return unit, [numbers.get(index) for index in range(len(stems))]
-    return "number", [None] * len(stems)
+    places = sorted(counted, key=lambda index: natural(stems[index]))  # as for names with a date and a time
+    numbers = {index: place for place, index in enumerate(places, 1)}
+    return "number", [numbers.get(index) for index in range(len(stems))]
+
+
+def _rise(stems: Sequence[str], numbers: dict[int, int]) -> bool:
+    """Whether, in the order of these numbers, all of a name's numbers taken together rise too."""
+    whole = [[_count(*each) for each in _bare(stems[index])] for index in sorted(numbers, key=numbers.__getitem__)]
+    return whole == sorted(whole) or len(set(map(len, whole))) > 1
+
+
+def _count(digits: str, thousands: str) -> int:
+    return int(digits) * (1000 if thousands else 1)
 
 
 def order(stems: Sequence[str]) -> list[int]:

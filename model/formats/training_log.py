@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, TypeGuard
 
 import msgspec
 from msgspec import Struct
@@ -29,12 +29,16 @@ class TrainerState(Struct):
         # After the training's summary, an evaluation is logged at the last step, though it may be of the best model.
         during = takewhile(lambda entry: "train_runtime" not in entry, self.log_history)
         numbers = [(entry.get("step"), entry.get(key)) for entry in during]
-        kept = {step: y for step, y in numbers if isinstance(step, int) and isinstance(y, int | float)}
-        return {step: y for step, y in sorted(kept.items()) if math.isfinite(y)}
+        kept = {int(x): y for x, y in numbers if _is_number(x) and _is_number(y)}
+        return dict(sorted(kept.items()))
 
     @property
     def best_folder(self) -> str | None:
         return self.best_model_checkpoint and PureWindowsPath(self.best_model_checkpoint).name  # either slash
+
+
+def _is_number(value: Any) -> TypeGuard[float]:
+    return isinstance(value, int | float) and math.isfinite(value)
 
 
 class _Losses(Struct):

@@ -105,8 +105,10 @@ def _text(found: Found, folder: Path) -> str:
     needed = {"import json": "json.loads(" in body, "import sys": moved, "from pathlib import Path": True}
     needed["from types import SimpleNamespace"] = "SimpleNamespace(" in body
     imports = [line for line, wanted in needed.items() if wanted]
-    imports += ["", "from tokenizers import Tokenizer"] * ("Tokenizer.from_file(" in body)
-    imports += ["", f"from attnscope.model import Adapter, {'read_saved, ' * ('read_saved(' in body)}read_state"]
+    if "Tokenizer.from_file(" in body:
+        imports += ["", "from tokenizers import Tokenizer"]
+    readers = "read_saved, read_state" if "read_saved(" in body else "read_state"
+    imports += ["", f"from attnscope.model import Adapter, {readers}"]
     # max_steps is also where decoding stops by default, so a long table is left unsaid.
     limit = "" if found.decoder_only or not 0 < (positions or 0) <= 256 else f"\n        max_source={positions},"
     return _STARTER.substitute(
@@ -191,7 +193,8 @@ def _call(found: Found, maker: Maker, names: list[str], unknown: list[str], part
             lines.append(f"{name}=SimpleNamespace(  # {_BASES['saved']}\n{''.join(kept)}),")
         elif line := _argument(name, Value(value, basis)):
             lines.append(line)
-            unknown += [name] * (basis == "unknown" and name not in unknown)
+            if basis == "unknown" and name not in unknown:
+                unknown.append(name)
     return f"{maker.name}(\n{textwrap.indent(chr(10).join(lines), '    ')}\n)" if lines else f"{maker.name}()"
 
 
@@ -233,7 +236,9 @@ def _vocabularies(found: Found, folder: Path) -> str:
             lines += [f"{side}_vocab = [str(token) for token in range({size or 4})]"]
     start, end = (special_token(found.vocabularies[1], kind) for kind in ("start", "end"))
     if found.decoder_only:
-        return "\n".join([*lines, f"end_id = {end}  # {'TODO: ' * (end is None)}the token that ends a text, or None"])
+        return "\n".join(
+            [*lines, f"end_id = {end}  # {'TODO: ' if end is None else ''}the token that ends a text, or None"]
+        )
     if start is None or end is None:
         lines += ["# TODO: The ids of the target's start and end tokens. These are guesses."]
     return "\n".join([*lines, f"start_id, end_id = {1 if start is None else start}, {2 if end is None else end}"])
@@ -248,7 +253,7 @@ def _reading(side: str, vocabulary: SavedVocabulary, folder: Path) -> list[str]:
         ]
     text = file and f'({_path(file, folder)}).read_text("utf-8-sig")'
     if vocabulary.form == "lines":
-        return [f'{name} = {text}.removesuffix("\\n").split("\\n")']
+        return [f'{name} = {text}.rstrip("\\n").split("\\n")']
     held = (f"json.loads({text})" if text else "read_saved(WEIGHTS)") + "".join(f"[{k!r}]" for k in vocabulary.keys)
     if vocabulary.form == "list":
         return [f"{name} = {held}"]

@@ -32,6 +32,7 @@ def timeline_of(folder, names):
         ("number", {"t5_v2_9.safetensors": 9, "t5_v2_10.safetensors": 10}),
         ("step", {"iter_500.bin": 500, "iter_2k.bin": 2000, "model_best.pth.tar": None}),
         ("epoch", {"epoch_1.pt": 1, "epoch_2.pt": 2, "epoch_3.pt": 3, "best_epoch_2.pt": None}),
+        ("number", {"m_20240101_2300.pt": 1, "m_20240102_0100.pt": 2, "m_20240102_0200.pt": 3}),
         ("number", {"model_best.pt": None, "model_final.pt": None}),
     ],
 )
