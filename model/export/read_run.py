@@ -57,7 +57,7 @@ def read_run(path: Path) -> Opened:
             text = from_version_1(notes["run"]) if notes["version"] == "1" else notes["run"]
             header = msgspec.json.decode(text, type=RunHeader)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            return _rebuild(header, arrays | (masks_of_version_3(header) if int(notes["version"]) < 4 else {}))
+            return _rebuild(header, arrays, int(notes["version"]))
     except AttnscopeError:
         raise
     except Exception as error:
@@ -81,7 +81,7 @@ def revive(run: Run, checkpoint: Checkpoint) -> Run | None:
     return live if ids.max() < len(again) and np.allclose(again[ids], stored, 0, 5e-3, equal_nan=True) else None
 
 
-def _rebuild(header: RunHeader, arrays: dict[str, Any]) -> Opened:
+def _rebuild(header: RunHeader, arrays: dict[str, Any], version: int) -> Opened:
     traits, source = header.traits, header.source
     source_vocabulary, vocabulary = (StoredVocabulary(header, each) for each in header.in_letters)
     network = AbsentNetwork(traits, torch.device(header.device))
@@ -94,6 +94,8 @@ def _rebuild(header: RunHeader, arrays: dict[str, Any]) -> Opened:
         arrays["self_attention"], traits.heads["self"], [*range(1, prompt + 1), *(s.own_keys for s in header.steps)]
     )
     cross = _rows(arrays["cross_attention"], traits.heads.get("cross", (0, 0)), [s.cross_keys for s in header.steps])
+    if version < 4:  # only now that the sizes are known to be the arrays' own
+        arrays |= masks_of_version_3(header)
     masks = {"self": _masks(arrays.get("self_masked"), own), "cross": _masks(arrays.get("cross_masked"), cross)}
     layers = traits.heads["self"][0]
     _expect(len(traits.windows) in (0, layers) and len(traits.cache_bytes) in (0, layers), mark("the heads"))

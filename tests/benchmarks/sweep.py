@@ -3,6 +3,7 @@
 python tests/benchmarks/sweep.py [MODEL_TYPE ...]
 """
 
+import re
 import sys
 import tempfile
 import warnings
@@ -19,6 +20,8 @@ from parity import check_all, open_oracle, write_tokenizer
 
 from attnscope.model import AttnscopeError, load
 
+OTHER_INPUTS = "pixel_values|input_features|shared_kv_states"
+
 
 def verdict(kind, folder):
     try:
@@ -33,6 +36,8 @@ def verdict(kind, folder):
     except AttnscopeError as error:
         if "fails in transformers" in str(error) and runs_on_text(oracle):
             return "DIFFERS", f"refused for a false reason: {error}"
+        if re.search("fails in transformers|lacks the tensor", str(error)) and not re.search(OTHER_INPUTS, str(error)):
+            return "not built", str(error)  # the tiny config is at fault
         return "refused", str(error).removeprefix(f"{folder} ")
     try:
         notes = check_all(checkpoint, oracle)
@@ -46,7 +51,11 @@ def verdict(kind, folder):
 def runs_on_text(oracle):
     ids = torch.tensor([[5, 6, 7, 8, 9]])
     with suppress(Exception):
-        return oracle(input_ids=ids, **{"decoder_input_ids": ids} if oracle.config.is_encoder_decoder else {})
+        return oracle(
+            input_ids=ids,
+            attention_mask=torch.ones_like(ids),
+            **{"decoder_input_ids": ids} if oracle.config.is_encoder_decoder else {},
+        )
 
 
 def brief(error):

@@ -36,7 +36,7 @@ POINT = re.compile(r"(row:\d{1,4} )?(source|token|row):\d{1,4}|focus|")
 MOST_TRAINING = 5000
 OPERATION = re.compile(
     r"(encoder:)?(input:0:(token|embedding|position|norm)|output:0:(norm|logits|probabilities|choice|feed-back|memory)"
-    r"|(self|cross):\d+:(norm|project|scores|softmax|mix|join|add)|feed-forward:\d+:(norm|up|activation|down|add))"
+    r"|(self|cross):\d+:(norm|project|head-norm|scores|softmax|mix|join|add)|feed-forward:\d+:(norm|up|activation|down|add))"
 )
 
 Text = str | dict[str, str]  # one language, or a text for each of "en" and "zh_CN"

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QMenu, QProgressBar
 
 from ...model.analysis.inspection.survey import MEASURES
 from ...model.support.language import tr
-from ..state.intents import ExportView, ShowView
+from ..state.intents import ShowView
 from ..style.reports import measure_title
 from ..views.heads.health import FindingsView, GlanceView, WorstView
 from ..views.heads.survey import HeadMapView, HeadTableView, ShowcaseView
+from ..views.view import ExportView
 from ..widgets.controls import Picker, Segments, add_choices, button, label
 from ..widgets.layouts import column, row, wide
 from .card import Card

@@ -166,8 +166,8 @@ WARNINGS = {
         "instead."
     ),
     "some layers attend": mark(
-        "Of this model's {count} layers, only {layers} have attention, and they are numbered from 0 here. The others "
-        "carry a state, which is neither drawn nor counted in the cache."
+        "Not all of this model's {count} layers have attention. Those that do ({layers}) are numbered from 0 here. The "
+        "others carry a state, which is neither drawn nor counted in the cache."
     ),
     "sinks": mark("Each head of this model can give weight to nothing at all, so a row may add up to less than 1."),
     "no cache": mark(
