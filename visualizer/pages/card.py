@@ -8,8 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from ...model.support.language import tr
-from ..state.intents import ExportView
-from ..views.view import View
+from ..views.view import ExportView, View
 from ..widgets.controls import Caption, HelpButton, Picker, button, label, pop_up
 from ..widgets.layouts import column, restyle, row, show_only
 

@@ -20,9 +20,9 @@ from ..export.figures import export, picture
 from ..export.formats import FORMATS, LESSON_FORMATS, MAX_FIGURE_SIDE
 from ..lessons.lesson import Lesson, parse_lesson
 from ..lessons.library import file_name
-from ..state.intents import ExportView, HandOut
+from ..state.intents import HandOut
 from ..style.theme import Look
-from ..views.view import View
+from ..views.view import ExportView, View
 from ..widgets.controls import Picker, add_choices, label
 from ..widgets.dialog import ask, bounded_box
 from ..widgets.layouts import row, wide

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
@@ -24,7 +25,6 @@ from ..control.feed import SceneFeed
 from ..drawing.canvas import Canvas, MenuEntry, Spot, Written
 from ..drawing.labelled_map import Placed
 from ..drawing.text import plain_tip
-from ..state.intents import ExportView as ExportView
 from ..state.intents import GoTo, PointAt
 from ..state.scene import Hover, Scene
 from ..style import wording
@@ -35,11 +35,19 @@ TITLE_HEIGHT = 30
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
+# These two intents are here, and not with the others, since the state knows no views.
+
+
 @dataclass(frozen=True)
 class Pressed:
-    """An intent. It is here, and not with the others, since the state knows no views."""
-
     view: "View"
+
+
+@dataclass(frozen=True)
+class ExportView:
+    view: "View"
+    to_clipboard: bool = False
+    path: Path | None = None  # with neither, the user is asked
 
 
 class Areas(NamedTuple):
