@@ -3,6 +3,9 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -112,7 +115,7 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     module = runner.adapter.module
     plain = runner(source, target)
     listener = Listener(module)
-    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or the profiler announces itself on standard error
+    _start_profiler_quietly()
     output = runner(source, target, kernels := profile(), _Marker(), listener)
     if _ran_unheard(kernels):
         raise AttnscopeError(
@@ -159,6 +162,21 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     if any(each.training and isinstance(each, nn.Dropout) and each.p for each in module.modules()):
         warnings.append(remark("training mode"))
     return Sample(source, target, output, listener.heard)
+
+
+@cache
+def _start_profiler_quietly() -> None:
+    """It announces itself on standard error, from C++, and off the main thread it reports an error that is none."""
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")
+    with suppress(OSError), Path(os.devnull).open("w") as nowhere:  # a window on Windows has no standard error
+        usual = os.dup(2)
+        try:
+            os.dup2(nowhere.fileno(), 2)
+            with profile():
+                pass
+        finally:
+            os.dup2(usual, 2)
+            os.close(usual)
 
 
 class _Marker(TorchFunctionMode):

@@ -43,7 +43,9 @@ class Probe:
     def decode(self, target: Tensor, source: Ids | None, cache: Any = None, tap: Tap = untapped) -> Tensor:
         (ids,) = target.tolist()
         if tap is untapped:
-            output = self.runner(source, ids, Listener(self.module, notes=False))
+            # Only where a listener changes the result does it have to be there, and it more than doubles the time.
+            steered = any(each.kind in ("dropout", "fused path") for each in self.traits.warnings)
+            output = self.runner(source, ids, *[Listener(self.module, notes=False)] if steered else [])
         else:
             heard, layers = _Pass(self, source, ids), self.wiring.layers
             order: list[tuple[int, Kind, int]] = [

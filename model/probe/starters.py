@@ -288,9 +288,8 @@ def _ids(side: str, vocabulary: SavedVocabulary | None, lines: list[str]) -> str
         return f"{side}_tokenizer.encode(text, add_special_tokens=False).ids"
     labels = vocabulary.labels if vocabulary else []
     letters = sum(len(label) == 1 for label in labels) > max(0.7 * len(labels), len(labels) - 6, 0)
-    lines += [
-        f"    tokens = {'list(text)' if letters else 'text.split()'}  # TODO: split and lower-case as in training"
-    ]
+    split = "text.split()" if not letters else "list(text)" if " " in labels else 'list("".join(text.split()))'
+    lines += [f"    tokens = {split}  # TODO: split and lower-case as in training"]
     if (unknown := special_token(vocabulary, "unknown")) is None:
         return f"[{side}_vocab.index(token) for token in tokens]"
     return f"[{side}_vocab.index(token) if token in {side}_vocab else {unknown} for token in tokens]"

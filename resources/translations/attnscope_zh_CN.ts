@@ -31,6 +31,10 @@
       <translation>--columns 只用于单个表格，不用于两个平行文件。</translation>
     </message>
     <message>
+      <source>--tokenizer is for a Hugging Face model, and {name} brings its own tokens.</source>
+      <translation>--tokenizer 用于 Hugging Face 模型，而 {name} 自带词元。</translation>
+    </message>
+    <message>
       <source>--weights goes with an adapter (a .py file), and {name} is not one.</source>
       <translation>--weights 要与适配器（.py 文件）一起使用，而 {name} 不是适配器。</translation>
     </message>
@@ -55,10 +59,6 @@
       <translation>1 个头</translation>
     </message>
     <message>
-      <source>1 if each row points at the source token that the heads, above all the later ones, agree on.</source>
-      <translation>每行都指向各头（尤其是靠后的头）公认的原文词元时为 1。</translation>
-    </message>
-    <message>
       <source>1 if each row weighs a single token, 0 if it weighs all that it can see equally.</source>
       <translation>每行只看一个词元时为 1，对所有可见词元一视同仁时为 0。</translation>
     </message>
@@ -73,6 +73,18 @@
     <message>
       <source>; click any part to open it</source>
       <translation>；点击任何部分可以打开它</translation>
+    </message>
+    <message>
+      <source>A Hugging Face model needs none, but its config.json must lie beside this file.</source>
+      <translation>Hugging Face 模型不需要适配器，但它的 config.json 必须与此文件放在一起。</translation>
+    </message>
+    <message>
+      <source>A and B differ on {different:,}, and are the same on {same:,}.</source>
+      <translation>A 与 B 有 {different:,} 句不同，{same:,} 句相同。</translation>
+    </message>
+    <message>
+      <source>A and B give the same output for every sentence.</source>
+      <translation>A 与 B 对每个句子的输出都相同。</translation>
     </message>
     <message>
       <source>A card can train on a generated task, for up to 5,000 steps.</source>
@@ -91,6 +103,14 @@
       <translation>梯度只感知极小的变化，所以模型已经十分依赖、十分确定的词元，它反而看不出来。</translation>
     </message>
     <message>
+      <source>A is</source>
+      <translation>A 的表现</translation>
+    </message>
+    <message>
+      <source>A is better on {better:,}, worse on {worse:,}, and the same on {same:,}.</source>
+      <translation>A 有 {better:,} 句更好，{worse:,} 句更差，{same:,} 句相同。</translation>
+    </message>
+    <message>
       <source>A learned number is added to each score, by the distance between the two tokens.</source>
       <translation>按两个词元之间的距离，给每个分数加上一个学到的数。</translation>
     </message>
@@ -105,6 +125,10 @@
     <message>
       <source>A lesson is handed out as .html or .pdf, and {path} is neither.</source>
       <translation>课程只能导出为 .html 或 .pdf，而 {path} 两者都不是。</translation>
+    </message>
+    <message>
+      <source>A loss is the model's surprise at the right token, and one on held-out text shows which stage to keep. Each dot is a saved stage, which a click opens on your sentence.</source>
+      <translation>损失是模型对正确词元的意外程度，在未参与训练的文本上的损失能说明该保留哪个阶段。每个圆点是一个保存的阶段，点击即可用它解码你的句子。</translation>
     </message>
     <message>
       <source>A mask hides every key from some query, so the softmax gives NaN.</source>
@@ -251,6 +275,10 @@
       <translation>所有自注意力头</translation>
     </message>
     <message>
+      <source>All the weights in {folder}, as a timeline</source>
+      <translation>把 {folder} 中的全部权重作为训练历程</translation>
+    </message>
+    <message>
       <source>All {count} tokens go in together, and each takes the same steps. We follow “{token}”.</source>
       <translation>全部 {count} 个词元一起进入，各自经过同样的步骤。我们跟着“{token}”。</translation>
     </message>
@@ -259,12 +287,16 @@
       <translation>{heads} 个头都用各自的权重做了同样的事。它们的输出拼接起来，再由一个矩阵混合。</translation>
     </message>
     <message>
-      <source>An adapter doesn't show the projection.</source>
-      <translation>适配器不提供投影的结果。</translation>
+      <source>An adapter has snapshots only if --weights is a folder of weight files.</source>
+      <translation>只有当 --weights 是存放权重文件的文件夹时，适配器才有快照。</translation>
     </message>
     <message>
       <source>An adapter lets attnscope see attention alone, and this needs the rest of the model.</source>
       <translation>通过适配器，attnscope 只能看到注意力，而这里还需要模型的其余部分。</translation>
+    </message>
+    <message>
+      <source>An adapter's name ends in .py, and {path} doesn't.</source>
+      <translation>适配器的文件名应以 .py 结尾，而 {path} 不是。</translation>
     </message>
     <message>
       <source>An untrained model</source>
@@ -289,6 +321,10 @@
     <message>
       <source>Another training is writing to {folder}. Wait for it, or choose another folder.</source>
       <translation>另一个训练正在写入 {folder}。请等它结束，或另选文件夹。</translation>
+    </message>
+    <message>
+      <source>Any model that transformers can write text with, or a LoRA for one. A model is downloaded once.</source>
+      <translation>凡是 transformers 能用来生成文本的模型，或它的 LoRA，都可以打开。每个模型只下载一次。</translation>
     </message>
     <message>
       <source>Arabic</source>
@@ -399,6 +435,10 @@
       <translation>在动笔之前，每个原文词元（一行）先从其他词元（各列）吸取信息。颜色越深越多，没有任何遮挡，因为整句原文是已知的。</translation>
     </message>
     <message>
+      <source>Better or worse?</source>
+      <translation>更好还是更差？</translation>
+    </message>
+    <message>
       <source>Biases</source>
       <translation>偏置</translation>
     </message>
@@ -425,6 +465,10 @@
     <message>
       <source>Both runs are made to write the same output, so that their attention can be compared row by row. Darker is more weight.</source>
       <translation>两次运行都被要求写出同样的输出，这样才能逐行比较注意力。颜色越深，权重越大。</translation>
+    </message>
+    <message>
+      <source>Both sides decode every sentence of your file, and chrF says which output is nearer to the target. The greatest changes come first, and a click opens one.</source>
+      <translation>两边都解码你的文件中的每个句子，由 chrF 判断哪个输出更接近目标。变化最大的排在最前，点击即可打开。</translation>
     </message>
     <message>
       <source>Both together: self-attention</source>
@@ -529,6 +573,10 @@
     <message>
       <source>Changing target token {changed} moved a log-probability at step {step} by {moved:.2g}. That step has not read it yet, so a correct model moves by exactly 0.</source>
       <translation>改动第 {changed} 个目标词元，使第 {step} 步的某个对数概率变化了 {moved:.2g}。这一步还没有读到它，正确的模型变化应恰好为 0。</translation>
+    </message>
+    <message>
+      <source>Chat</source>
+      <translation>对话</translation>
     </message>
     <message>
       <source>Check the network connection. It goes through a proxy, so check ALL_PROXY and HTTPS_PROXY too.</source>
@@ -675,6 +723,10 @@
       <translation>交叉注意力没有读取编码器的输出，或者其结果没有加回解码器。</translation>
     </message>
     <message>
+      <source>Cross-attention has a causal mask, so the decoder can't see the whole source.</source>
+      <translation>交叉注意力带有因果掩码，解码器看不到完整的原文。</translation>
+    </message>
+    <message>
       <source>Cross-attention reads the decoder itself</source>
       <translation>交叉注意力读取解码器自身</translation>
     </message>
@@ -803,6 +855,14 @@
       <translation>每一列是一步，每个方框是搜索在那一步试过的词元。灰色的已被放弃，走到终点时获胜的路径会变绿。</translation>
     </message>
     <message>
+      <source>Each head of this model can give weight to nothing at all, so a row may add up to less than 1.</source>
+      <translation>此模型的每个头都可以不把权重分给任何词元，所以一行之和可能小于 1。</translation>
+    </message>
+    <message>
+      <source>Each head's query and key are brought to a standard size, so that no score can grow very large.</source>
+      <translation>每个头的查询和键都被缩放到标准大小，这样分数就不会变得过大。</translation>
+    </message>
+    <message>
       <source>Each of the {heads} heads has a key and a value of {width} numbers.</source>
       <translation>{heads} 个头各有一个键和一个值，每个含 {width} 个数。</translation>
     </message>
@@ -837,6 +897,10 @@
     <message>
       <source>Each source gets the prefix “{prefix}”, which fits these pairs best. --prefix sets another.</source>
       <translation>每句原文都加上了前缀“{prefix}”，它最符合这些句对。可用 --prefix 另行指定。</translation>
+    </message>
+    <message>
+      <source>Each stage of the training, on this sentence</source>
+      <translation>训练的各个阶段在这句话上的表现</translation>
     </message>
     <message>
       <source>Each step adds one row. The rows above it never change.</source>
@@ -905,6 +969,10 @@
     <message>
       <source>Every head</source>
       <translation>每一个头</translation>
+    </message>
+    <message>
+      <source>Every position kept</source>
+      <translation>保留所有位置</translation>
     </message>
     <message>
       <source>Evict this position</source>
@@ -983,6 +1051,14 @@
       <translation>信息流只追踪这一步的向量来自哪里，所以分不出支持与反对，也分不出是为了哪个词元。</translation>
     </message>
     <message>
+      <source>Fold the chat template</source>
+      <translation>折叠对话模板</translation>
+    </message>
+    <message>
+      <source>Fold the template</source>
+      <translation>折叠模板</translation>
+    </message>
+    <message>
       <source>For this step's {n} positions in float32 it gives {calculated}. Measured: {measured}.</source>
       <translation>按这一步的 {n} 个位置和 float32 计算，得 {calculated}。实测：{measured}。</translation>
     </message>
@@ -999,10 +1075,6 @@
       <translation>从文字到词元</translation>
     </message>
     <message>
-      <source>From untrained to final, on this sentence</source>
-      <translation>在这个句子上，从未训练到训练完成</translation>
-    </message>
-    <message>
       <source>Full: each of {heads} heads has its own</source>
       <translation>完整：{heads} 个头各有一套</translation>
     </message>
@@ -1011,12 +1083,24 @@
       <translation>显存</translation>
     </message>
     <message>
+      <source>Give a list of (source, target) pairs, or of sentences.</source>
+      <translation>请给出（源句，目标）句对的列表，或句子的列表。</translation>
+    </message>
+    <message>
+      <source>Give its name…</source>
+      <translation>输入它的名称…</translation>
+    </message>
+    <message>
       <source>Given {source} source and {target} target tokens, the adapter's forward</source>
       <translation>以 {source} 个原文词元和 {target} 个目标词元调用适配器的 forward 时</translation>
     </message>
     <message>
       <source>Given {target} target tokens, the adapter's forward</source>
       <translation>以 {target} 个目标词元调用适配器的 forward 时</translation>
+    </message>
+    <message>
+      <source>Given “{token}” {count} times over, every head treats all the copies alike. Positions would tell them apart.</source>
+      <translation>把“{token}”连续输入 {count} 次，每个头对它们都一视同仁。若有位置信息，就能区分它们。</translation>
     </message>
     <message>
       <source>Go back to the step that read it.</source>
@@ -1099,6 +1183,10 @@
       <translation>各假设的结局</translation>
     </message>
     <message>
+      <source>How well the head follows the source word being translated, from 0 to 1, as all the heads vote on it.</source>
+      <translation>这个头跟随当前被翻译的原文词的程度，从 0 到 1；该词由所有头投票选出。</translation>
+    </message>
+    <message>
       <source>Hugging Face has had too many requests from this address (429), as happens when a class shares one. Wait a few minutes, or {sign_in}.</source>
       <translation>此地址发往 Hugging Face 的请求过多（429），全班共用一个地址时常会这样。请等几分钟，或{sign_in}。</translation>
     </message>
@@ -1127,6 +1215,10 @@
       <translation>合计：不用缓存要 {off} 次乘法，用缓存要 {on} 次。</translation>
     </message>
     <message>
+      <source>In cross-attention's layers {layers}, how much of the source a step can see depends on the step's number.</source>
+      <translation>在交叉注意力的第 {layers} 层，每一步能看到多少原文取决于它是第几步。</translation>
+    </message>
+    <message>
       <source>In layers {layers} all later tokens get one and the same weight. Fill masked scores with −∞, not 0.</source>
       <translation>第 {layers} 层中，后面的词元都得到相同的权重。被遮住的分数应填 −∞，而不是 0。</translation>
     </message>
@@ -1139,6 +1231,10 @@
       <translation>第 {layers} 层掩码的边界错开了一位。请检查 triu 或 tril 的 diagonal 参数。</translation>
     </message>
     <message>
+      <source>In the encoder's layers {layers}, each source token is cut off from all those on one side of it.</source>
+      <translation>在编码器的第 {layers} 层，每个原文词元都看不到它某一侧的所有词元。</translation>
+    </message>
+    <message>
       <source>In training</source>
       <translation>训练时</translation>
     </message>
@@ -1149,10 +1245,6 @@
     <message>
       <source>In {origin}, {name} is {found}, but the config calls for floats {shape}.</source>
       <translation>{origin} 中的 {name} 是 {found}，而配置要求形状为 {shape} 的浮点数。</translation>
-    </message>
-    <message>
-      <source>In {path}, the id of “{token}” doesn't follow on from the vocabulary.</source>
-      <translation>{path} 中，“{token}”的编号与词表不连续。</translation>
     </message>
     <message>
       <source>In {path}: {error}</source>
@@ -1179,6 +1271,14 @@
       <translation>它被切分为：{list}</translation>
     </message>
     <message>
+      <source>It looks at the source word that is being translated, as judged by the other heads.</source>
+      <translation>依其他头的判断，它关注的正是当前被翻译的原文词。</translation>
+    </message>
+    <message>
+      <source>It looks one token back, with {lowest:.0%} or more of its weight.</source>
+      <translation>它把至少 {lowest:.0%} 的权重放在前一个词元上。</translation>
+    </message>
+    <message>
       <source>It needs a model that runs on attnscope's own engine.</source>
       <translation>这需要在 attnscope 自己的引擎上运行的模型。</translation>
     </message>
@@ -1187,12 +1287,16 @@
       <translation>它需要 {name}。请在窗口中播放这张卡片，再按“下载模型”。</translation>
     </message>
     <message>
-      <source>It was written with probability {p}.</source>
-      <translation>写出它时的概率是 {p}。</translation>
+      <source>It rests on start and end tokens, with {lowest:.0%} or more of its weight.</source>
+      <translation>它把至少 {lowest:.0%} 的权重放在起始和结束词元上。</translation>
     </message>
     <message>
-      <source>Its alignment is {lowest:g} or more.</source>
-      <translation>它的对齐程度不低于 {lowest:g}。</translation>
+      <source>It spreads its weight almost evenly over all that it can see.</source>
+      <translation>它把权重几乎均匀地分给所有能看到的词元。</translation>
+    </message>
+    <message>
+      <source>It was written with probability {p}.</source>
+      <translation>写出它时的概率是 {p}。</translation>
     </message>
     <message>
       <source>Its keys</source>
@@ -1201,10 +1305,6 @@
     <message>
       <source>Its share of all the evidence, for and against</source>
       <translation>它在全部证据（支持与反对）中所占的比例</translation>
-    </message>
-    <message>
-      <source>Its sharpness is {highest:g} or less.</source>
-      <translation>它的集中度不高于 {highest:g}。</translation>
     </message>
     <message>
       <source>Its values</source>
@@ -1233,6 +1333,14 @@
     <message>
       <source>K, V from the wrong place</source>
       <translation>K、V 的来源接错了</translation>
+    </message>
+    <message>
+      <source>K, normed</source>
+      <translation>K（已归一化）</translation>
+    </message>
+    <message>
+      <source>K, normed and rotated</source>
+      <translation>K（已归一化并旋转）</translation>
     </message>
     <message>
       <source>K, rotated</source>
@@ -1531,8 +1639,8 @@
       <translation>此模型中没有哪个注意力的键依赖于目标，所以没有可画的解码器自注意力。仅有编码器的模型没有可解码的内容；否则请检查 forward 是否使用了目标。</translation>
     </message>
     <message>
-      <source>No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax between two matrix products. A hand-written softmax, a custom kernel or work on another thread can't be listened to.</source>
-      <translation>在此模型中没有监听到注意力：既没有 scaled_dot_product_attention，也没有两次矩阵乘法之间的 softmax。手写的 softmax、自定义算子或其他线程上的计算都无法监听。</translation>
+      <source>No attention was heard in this model: neither scaled_dot_product_attention, nor a softmax between two matrix products. A hand-written softmax, scores that are split or stacked on the way, a custom kernel or work on another thread can't be listened to.</source>
+      <translation>在此模型中没有监听到注意力：既没有 scaled_dot_product_attention，也没有两次矩阵乘法之间的 softmax。手写的 softmax、中途被拆分或堆叠的分数、自定义算子或其他线程上的计算都无法监听。</translation>
     </message>
     <message>
       <source>No cache</source>
@@ -1591,6 +1699,10 @@
       <translation>没有适合这个头的标签。</translation>
     </message>
     <message>
+      <source>No line has more than one word, and the first word of each is given.</source>
+      <translation>每行的第一个词是给定的，而没有哪一行多于一个词。</translation>
+    </message>
+    <message>
       <source>No mask reaches self-attention in layers {layers}. Is it passed in eval mode too, and not as 0s and 1s?</source>
       <translation>第 {layers} 层的自注意力没有收到掩码。评估模式下也传入掩码了吗？是不是误用了 0 和 1？</translation>
     </message>
@@ -1621,6 +1733,14 @@
     <message>
       <source>Norm</source>
       <translation>归一化</translation>
+    </message>
+    <message>
+      <source>Norm the query and key</source>
+      <translation>归一化查询和键</translation>
+    </message>
+    <message>
+      <source>Not all of this model's {count} layers have attention. Those that do ({layers}) are numbered from 0 here. The others carry a state, which is neither drawn nor counted in the cache.</source>
+      <translation>此模型的 {count} 层并非都有注意力。有注意力的层（{layers}）在这里从 0 起编号。其余各层传递状态，既不绘制，也不计入缓存。</translation>
     </message>
     <message>
       <source>Not in this model's vocabulary, and read as the unknown token: {pieces}</source>
@@ -1675,6 +1795,10 @@
       <translation>左图每一行显示哪些词元支持这一步的词元，哪些反对。右图是一个头看向的地方，两者未必相同。</translation>
     </message>
     <message>
+      <source>On {different:,} it differs and scores alike.</source>
+      <translation>另有 {different:,} 句输出不同而得分相同。</translation>
+    </message>
+    <message>
       <source>One dot product for each key says how well it matches the query.</source>
       <translation>每个键做一次点积，得出它与查询的匹配程度。</translation>
     </message>
@@ -1701,6 +1825,10 @@
     <message>
       <source>Only one of the two models has this kind of attention.</source>
       <translation>两个模型中只有一个有这种注意力。</translation>
+    </message>
+    <message>
+      <source>Only what the training logged</source>
+      <translation>只看训练时的记录</translation>
     </message>
     <message>
       <source>Only “{token}” goes in. The cache stands in for the tokens before it.</source>
@@ -1759,6 +1887,10 @@
       <translation>打开它</translation>
     </message>
     <message>
+      <source>Open the best</source>
+      <translation>打开最佳</translation>
+    </message>
+    <message>
       <source>Open the file of sources</source>
       <translation>打开原文文件</translation>
     </message>
@@ -1801,6 +1933,10 @@
     <message>
       <source>Outputs repeat themselves.</source>
       <translation>输出不断重复。</translation>
+    </message>
+    <message>
+      <source>Outputs stutter.</source>
+      <translation>输出结巴。</translation>
     </message>
     <message>
       <source>PDF of this step</source>
@@ -1871,6 +2007,10 @@
       <translation>选择适配器…</translation>
     </message>
     <message>
+      <source>Pick the tokenizer's folder…</source>
+      <translation>选择分词器的文件夹…</translation>
+    </message>
+    <message>
       <source>Pick the weights</source>
       <translation>选择权重</translation>
     </message>
@@ -1895,8 +2035,12 @@
       <translation>位置</translation>
     </message>
     <message>
-      <source>Positions are mixed elsewhere: by a softmax or norm over the wrong axis, a late mask, or a reshape.</source>
-      <translation>各位置在别处被混合了：softmax 或归一化用错了轴、掩码加得太晚，或者 reshape 有误。</translation>
+      <source>Positions are mixed elsewhere: by a norm or a mean over the wrong axis, a late mask, or a reshape.</source>
+      <translation>各位置在别处被混合了：归一化或求平均用错了轴、掩码加得太晚，或者 reshape 有误。</translation>
+    </message>
+    <message>
+      <source>Positions are never added, or they run along the batch: pe[:x.size(0)] counts tokens only if x is (tokens, batch, width). Check batch_first.</source>
+      <translation>没有加入位置，或位置沿批次方向排列：只有 x 的形状是（词元, 批次, 宽度）时，pe[:x.size(0)] 才按词元计数。请检查 batch_first。</translation>
     </message>
     <message>
       <source>Predictions depend on later tokens, though not through the attention that is drawn.</source>
@@ -1927,12 +2071,20 @@
       <translation>提示词</translation>
     </message>
     <message>
+      <source>Put the text in the model's chat template, so that it answers instead of continuing.</source>
+      <translation>把文本放入模型的对话模板，让它回答而不是续写。</translation>
+    </message>
+    <message>
       <source>Put this position back</source>
       <translation>放回这个位置</translation>
     </message>
     <message>
       <source>Q and K</source>
       <translation>Q 和 K</translation>
+    </message>
+    <message>
+      <source>Q, normed</source>
+      <translation>Q（已归一化）</translation>
     </message>
     <message>
       <source>Q, rotated</source>
@@ -2035,6 +2187,14 @@
       <translation>注意力各行之和不为 1。</translation>
     </message>
     <message>
+      <source>Run {adapter}</source>
+      <translation>运行 {adapter}</translation>
+    </message>
+    <message>
+      <source>Run {adapter} on {weights}</source>
+      <translation>用 {weights} 运行 {adapter}</translation>
+    </message>
+    <message>
       <source>Runs once for each new token. This is step {n}.</source>
       <translation>每个新词元运行一次。现在是第 {n} 步。</translation>
     </message>
@@ -2107,8 +2267,20 @@
       <translation>正在保存 {name}…</translation>
     </message>
     <message>
+      <source>Score on my pairs</source>
+      <translation>用我的句对评分</translation>
+    </message>
+    <message>
       <source>Scores</source>
       <translation>分数</translation>
+    </message>
+    <message>
+      <source>Scores need pairs of a source and its target, and these are single sentences.</source>
+      <translation>评分需要源句与目标成对的数据，而这些只是单句。</translation>
+    </message>
+    <message>
+      <source>Scoring…</source>
+      <translation>正在评分…</translation>
     </message>
     <message>
       <source>Search tree</source>
@@ -2183,6 +2355,10 @@
       <translation>长短不同的句子要填充到一样长，才能放进同一批。画斜线的格子就是各个掩码对注意力隐藏的部分。</translation>
     </message>
     <message>
+      <source>Sentences that changed</source>
+      <translation>有变化的句子</translation>
+    </message>
+    <message>
       <source>Set the app up as the class should see it, and press “Add this view to my lesson”.</source>
       <translation>把应用设置成要给学生看的样子，再按“把此视图加入我的课程”。</translation>
     </message>
@@ -2197,6 +2373,14 @@
     <message>
       <source>Several maps side by side</source>
       <translation>并排显示多张图</translation>
+    </message>
+    <message>
+      <source>Shift+Enter starts a new line</source>
+      <translation>Shift+Enter 换行</translation>
+    </message>
+    <message>
+      <source>Show each stretch of the chat template's tokens as one, with their weights added up.</source>
+      <translation>把对话模板的每段词元合为一个显示，权重相加。</translation>
     </message>
     <message>
       <source>Show later steps too</source>
@@ -2249,6 +2433,10 @@
     <message>
       <source>Softmax turns the scores into weights that are positive and sum to 1.</source>
       <translation>softmax 把分数变成权重，权重均为正，总和为 1。</translation>
+    </message>
+    <message>
+      <source>Some layers have a sliding window, and have dropped the outlined tokens. The others keep them all.</source>
+      <translation>有些层带滑动窗口，已丢弃只画边框的词元；其余的层全部保留。</translation>
     </message>
     <message>
       <source>Some weights are not finite.</source>
@@ -2305,10 +2493,6 @@
     <message>
       <source>Start again</source>
       <translation>重新开始</translation>
-    </message>
-    <message>
-      <source>Start and end tokens get {lowest:.0%} or more of it.</source>
-      <translation>起始和结束词元得到至少 {lowest:.0%} 的权重。</translation>
     </message>
     <message>
       <source>Start here</source>
@@ -2379,12 +2563,20 @@
       <translation>下一步 →</translation>
     </message>
     <message>
+      <source>Stop scoring</source>
+      <translation>停止评分</translation>
+    </message>
+    <message>
       <source>Stretch colours to the largest weight</source>
       <translation>按最大权重拉伸色阶</translation>
     </message>
     <message>
       <source>Summary</source>
       <translation>简介</translation>
+    </message>
+    <message>
+      <source>Swap the two languages</source>
+      <translation>交换两种语言</translation>
     </message>
     <message>
       <source>Switch off heads</source>
@@ -2405,14 +2597,6 @@
     <message>
       <source>Switch this layer's heads on</source>
       <translation>开启这一层的所有头</translation>
-    </message>
-    <message>
-      <source>Switching it off alone moves the loss by {highest:g} or less.</source>
-      <translation>单独关闭它，损失的变化不超过 {highest:g}。</translation>
-    </message>
-    <message>
-      <source>T5, Flan-T5, Marian, BART, GPT-2 and Llama models open directly. A model is downloaded once.</source>
-      <translation>T5、Flan-T5、Marian、BART、GPT-2 和 Llama 模型可直接打开。每个模型只需下载一次。</translation>
     </message>
     <message>
       <source>Take something away</source>
@@ -2491,12 +2675,20 @@
       <translation>GPU 显存不足。</translation>
     </message>
     <message>
+      <source>The Hugging Face id of the model that this one was trained from.</source>
+      <translation>此模型所基于的模型在 Hugging Face 上的名称。</translation>
+    </message>
+    <message>
       <source>The adapter's detokenize</source>
       <translation>运行适配器的 detokenize 时</translation>
     </message>
     <message>
       <source>The adapter's detokenize must give a string, not {type}.</source>
       <translation>适配器的 detokenize 必须返回字符串，而不是 {type}。</translation>
+    </message>
+    <message>
+      <source>The adapter's encode leaves out what the training code added. Make it give the same ids.</source>
+      <translation>适配器的 encode 漏掉了训练代码所加的词元。请让它给出相同的 id。</translation>
     </message>
     <message>
       <source>The adapter's encode_target gave no tokens for this target.</source>
@@ -2543,8 +2735,24 @@
       <translation>作用最大的单个头是{head}，达到 {head_share}。</translation>
     </message>
     <message>
+      <source>The cache holds {size} for this cell, and these are made from what it holds.</source>
+      <translation>缓存为这一格存了 {size}，下面的数由所存的内容算出。</translation>
+    </message>
+    <message>
+      <source>The cache still has every token, so this step can look at them all. Each new one takes more memory.</source>
+      <translation>缓存里还留着每个词元，所以这一步都能看到。每多一个词元，就多占一些内存。</translation>
+    </message>
+    <message>
       <source>The cache's size is a product of seven numbers. Heads that share keys and values shrink one of them, and a sliding window another.</source>
       <translation>缓存的大小是七个数的乘积。让几个头共用键和值能减小其中一个，滑动窗口能减小另一个。</translation>
+    </message>
+    <message>
+      <source>The chat template of {name} failed: {reason}. Turn chat off to give the text as it is.</source>
+      <translation>{name} 的对话模板出错：{reason}。关闭对话即可按原样输入文本。</translation>
+    </message>
+    <message>
+      <source>The chat template's tokens at positions {first} to {last}: weight {weight} in all</source>
+      <translation>位置 {first} 到 {last} 的对话模板词元：权重合计 {weight}</translation>
     </message>
     <message>
       <source>The checkpoint</source>
@@ -2563,6 +2771,10 @@
       <translation>选中的词元就是下一步的输入。</translation>
     </message>
     <message>
+      <source>The chrF of A's output, less that of B's</source>
+      <translation>A 的输出的 chrF 减去 B 的</translation>
+    </message>
+    <message>
       <source>The config.json of {name} has no model_type, so it isn't a model that attnscope knows.</source>
       <translation>{name} 的 config.json 没有 model_type，所以不是 attnscope 认识的模型。</translation>
     </message>
@@ -2571,8 +2783,8 @@
       <translation>交叉部分另计。</translation>
     </message>
     <message>
-      <source>The curve is the model's surprise at the right token during training, so lower is better. Each dot is a saved stage, which a click opens on your sentence.</source>
-      <translation>曲线是训练过程中模型对正确词元的意外程度，越低越好。每个圆点是保存下来的一个阶段，点击就能用你的句子打开它。</translation>
+      <source>The decoder has no positions, so only its causal mask hints at the order of its tokens.</source>
+      <translation>解码器没有位置信息，只有因果掩码能暗示词元的顺序。</translation>
     </message>
     <message>
       <source>The decoder keeps two vectors for each token and layer, so as not to compute them again. Each column is a token: blue ones are added step by step, and orange ones are made once from the source.</source>
@@ -2585,6 +2797,10 @@
     <message>
       <source>The decoder reads “{read}”, looks back at its own words and across at the source, and writes “{token}”.</source>
       <translation>解码器读入“{read}”，回看自己写过的词，再看看原文，写出“{token}”。</translation>
+    </message>
+    <message>
+      <source>The decoder sees the future, because a softmax runs over the wrong axis.</source>
+      <translation>解码器能看到未来，因为 softmax 用错了轴。</translation>
     </message>
     <message>
       <source>The decoder sees the future, though not through its self-attention weights.</source>
@@ -2605,6 +2821,18 @@
     <message>
       <source>The decoder sees the future: its causal mask is off by one.</source>
       <translation>解码器能看到未来：因果掩码错开了一位。</translation>
+    </message>
+    <message>
+      <source>The decoder's causal mask, or is_causal=True, reaches this attention too. Give it only the source's padding mask.</source>
+      <translation>解码器的因果掩码或 is_causal=True 也传到了这个注意力。这里只应给原文的填充掩码。</translation>
+    </message>
+    <message>
+      <source>The encoder and cross-attention have a causal mask, which hides part of the source.</source>
+      <translation>编码器和交叉注意力都带有因果掩码，遮住了部分原文。</translation>
+    </message>
+    <message>
+      <source>The encoder has a causal mask, so source tokens can't all see each other.</source>
+      <translation>编码器带有因果掩码，原文词元无法全部互相看到。</translation>
     </message>
     <message>
       <source>The encoder has many attention maps, called heads: a few in each layer. Each small picture is one, and where there are too many, one cell shows the token that it weighs most.</source>
@@ -2653,6 +2881,14 @@
     <message>
       <source>The labels were not shifted in training: feed target[:-1] and score against target[1:]. An untrained model whose output layer is its embedding can do this too.</source>
       <translation>训练时标签没有移位：应输入 target[:-1]，并以 target[1:] 计算损失。输出层与嵌入共用权重的未训练模型也会这样。</translation>
+    </message>
+    <message>
+      <source>The language of the output</source>
+      <translation>输出的语言</translation>
+    </message>
+    <message>
+      <source>The language of the source</source>
+      <translation>原文的语言</translation>
     </message>
     <message>
       <source>The layers of {kind} attention have different numbers of heads ({list}), and attnscope draws only layers that are alike.</source>
@@ -2719,6 +2955,10 @@
       <translation>两张图的长度不同：分别为 {first} 和 {second} 个词元。</translation>
     </message>
     <message>
+      <source>The mask hides the tokens that have left the cache.</source>
+      <translation>已离开缓存的词元被掩码遮住。</translation>
+    </message>
+    <message>
       <source>The mask upside down</source>
       <translation>掩码上下颠倒</translation>
     </message>
@@ -2747,12 +2987,20 @@
       <translation>放在当前读入词元上的平均权重。</translation>
     </message>
     <message>
+      <source>The measure must be one of {list}.</source>
+      <translation>指标必须是 {list} 之一。</translation>
+    </message>
+    <message>
       <source>The model</source>
       <translation>整个模型</translation>
     </message>
     <message>
       <source>The model computes numbers that are not finite.</source>
       <translation>模型算出了非有限数。</translation>
+    </message>
+    <message>
+      <source>The model does as well without it: the loss moves by {highest:g} or less.</source>
+      <translation>没有它，模型表现也一样：损失的变化不超过 {highest:g}。</translation>
     </message>
     <message>
       <source>The model draws random numbers as it runs. Every pass here uses the same seed.</source>
@@ -2787,6 +3035,10 @@
       <translation>模型有许多张自注意力图，叫作头，每层有几个。每张小图是一个头；头太多时，用一个格子表示它最看重的词元。</translation>
     </message>
     <message>
+      <source>The model has no positions, so it reads the source as a bag of words.</source>
+      <translation>模型没有位置信息，只把原文当作一袋无序的词。</translation>
+    </message>
+    <message>
       <source>The model has token ids 0 to {last}, and not {id}.</source>
       <translation>模型的词元编号是 0 到 {last}，没有 {id}。</translation>
     </message>
@@ -2803,8 +3055,28 @@
       <translation>模型读上面一行，写下面一行，一次一个词元。连线和颜色表示它在选择绿色词元时看向哪里。</translation>
     </message>
     <message>
+      <source>The model scores {scores:,} tokens, but its tokenizer has labels for only {labels:,}. It may be another model's tokenizer.</source>
+      <translation>模型为 {scores:,} 个词元打分，但分词器只有 {labels:,} 个词元的名称。这可能是另一个模型的分词器。</translation>
+    </message>
+    <message>
+      <source>The model scores {scores} tokens, but target_vocab has {labels} labels. The rest are shown as ⟨unused⟩. If special tokens were left off the front of the list, every label is the wrong one.</source>
+      <translation>模型为 {scores} 个词元打分，但 target_vocab 只有 {labels} 个名称，其余显示为 ⟨unused⟩。如果列表开头漏掉了特殊词元，所有名称都会错位。</translation>
+    </message>
+    <message>
       <source>The model scores {scores} tokens, but target_vocab has {labels}.</source>
       <translation>模型为 {scores} 个词元打分，而 target_vocab 有 {labels} 个。</translation>
+    </message>
+    <message>
+      <source>The model seems to have been trained with a start token that its input now lacks.</source>
+      <translation>模型训练时似乎带有起始词元，而现在的输入没有。</translation>
+    </message>
+    <message>
+      <source>The model seems to have been trained with an end token that its input now lacks.</source>
+      <translation>模型训练时似乎带有结束词元，而现在的输入没有。</translation>
+    </message>
+    <message>
+      <source>The model seems to have been trained with start and end tokens that its input now lacks.</source>
+      <translation>模型训练时似乎带有起始和结束词元，而现在的输入没有。</translation>
     </message>
     <message>
       <source>The model that you trained is kept in {folder}, and is in the checkpoint menu.</source>
@@ -2833,6 +3105,10 @@
     <message>
       <source>The model's own settings: {list}</source>
       <translation>模型自带的设置：{list}</translation>
+    </message>
+    <message>
+      <source>The model's own sliding window has dropped it</source>
+      <translation>模型自己的滑动窗口已把它丢弃</translation>
     </message>
     <message>
       <source>The models differ in shape: {first} against {second} layers × heads.</source>
@@ -2889,10 +3165,6 @@
     <message>
       <source>The past is hidden and the future is open: the weight on earlier tokens goes from {past_before} to {past}. When it generates there is no future, so each token sees only itself. The loss goes from {loss_before} to {loss_after}.</source>
       <translation>过去被遮住，未来却敞开：前面词元上的权重从 {past_before} 变为 {past}。生成时还没有未来，所以每个词元只能看到自己。损失从 {loss_before} 变为 {loss_after}。</translation>
-    </message>
-    <message>
-      <source>The previous token gets {lowest:.0%} or more of it.</source>
-      <translation>前一个词元得到至少 {lowest:.0%} 的权重。</translation>
     </message>
     <message>
       <source>The probabilities are the same.</source>
@@ -3003,16 +3275,52 @@
       <translation>较短的一对经过了填充。这本不该有影响，却使概率变动了 {difference}。</translation>
     </message>
     <message>
+      <source>The softmax is given the wrong dim, or none. It must run over the keys, which is usually dim=-1, so that each query's weights sum to 1.</source>
+      <translation>softmax 的 dim 给错了或没有给。它必须沿键计算（通常是 dim=-1），使每个查询的权重之和为 1。</translation>
+    </message>
+    <message>
+      <source>The softmax runs over the wrong axis, the batch instead of the keys, in this attention: {kinds}.</source>
+      <translation>以下注意力的 softmax 用错了轴，沿批次而不是沿键：{kinds}。</translation>
+    </message>
+    <message>
+      <source>The softmax runs over the wrong axis, the heads instead of the keys, in this attention: {kinds}.</source>
+      <translation>以下注意力的 softmax 用错了轴，沿各头而不是沿键：{kinds}。</translation>
+    </message>
+    <message>
+      <source>The softmax runs over the wrong axis, the queries instead of the keys, in this attention: {kinds}.</source>
+      <translation>以下注意力的 softmax 用错了轴，沿查询而不是沿键：{kinds}。</translation>
+    </message>
+    <message>
+      <source>The softmax runs over the wrong axis: the batch. For one sentence, every weight is 1.</source>
+      <translation>softmax 用错了轴：沿批次计算。只有一句时，每个权重都是 1。</translation>
+    </message>
+    <message>
+      <source>The softmax runs over the wrong axis: the heads share out each cell.</source>
+      <translation>softmax 用错了轴：每一格的权重在各头之间分配。</translation>
+    </message>
+    <message>
+      <source>The softmax runs over the wrong axis: the queries. Columns sum to 1 instead of rows.</source>
+      <translation>softmax 用错了轴：沿查询计算。和为 1 的是列而不是行。</translation>
+    </message>
+    <message>
+      <source>The source has no positions, so the model reads it as a bag of words.</source>
+      <translation>原文没有位置信息，模型只把它当作一袋无序的词。</translation>
+    </message>
+    <message>
       <source>The source has positions 0 to {last}, so {position} can't be hidden.</source>
       <translation>原文只有位置 0 到 {last}，无法遮住位置 {position}。</translation>
     </message>
     <message>
-      <source>The source is limited to {count} tokens. {reason}</source>
-      <translation>原文最多只能有 {count} 个词元。{reason}</translation>
+      <source>The source is limited to {count} tokens.</source>
+      <translation>原文最多只能有 {count} 个词元。</translation>
     </message>
     <message>
       <source>The source is now a bag of tokens, in no order, and only the mask tells the decoder how far it has come. The loss goes from {loss_before} to {loss_after}.</source>
       <translation>原文成了一堆无序的词元，解码器只能靠掩码知道自己写到了哪里。损失从 {loss_before} 变为 {loss_after}。</translation>
+    </message>
+    <message>
+      <source>The source reaches the decoder, but its cross-attention could not be followed.</source>
+      <translation>原文到达了解码器，但无法追踪它的交叉注意力。</translation>
     </message>
     <message>
       <source>The source token to follow</source>
@@ -3031,8 +3339,8 @@
       <translation>目标是空的。请输入要让模型沿着计算的输出。</translation>
     </message>
     <message>
-      <source>The target is limited to {count} tokens. {reason}</source>
-      <translation>目标最多只能有 {count} 个词元。{reason}</translation>
+      <source>The target is limited to {count} tokens.</source>
+      <translation>目标最多只能有 {count} 个词元。</translation>
     </message>
     <message>
       <source>The target's loss goes from {loss_before} to {loss_after}.</source>
@@ -3047,12 +3355,24 @@
       <translation>读入的词元</translation>
     </message>
     <message>
+      <source>The tokenizer</source>
+      <translation>分词器</translation>
+    </message>
+    <message>
+      <source>The tokenizer can't read this text: {error}</source>
+      <translation>分词器无法读取这段文本：{error}</translation>
+    </message>
+    <message>
       <source>The tokenizer knows “{token}”, but the model has no embedding for it.</source>
       <translation>分词器认识“{token}”，但模型没有它的嵌入。</translation>
     </message>
     <message>
       <source>The tokenizer of {name} has tokens beyond the model's {rows} embeddings.</source>
       <translation>{name} 的分词器含有超出模型 {rows} 个嵌入的词元。</translation>
+    </message>
+    <message>
+      <source>The tokenizer of {name} needs code from its repository, which attnscope never runs.</source>
+      <translation>{name} 的分词器需要运行其仓库中的代码，而 attnscope 从不运行这类代码。</translation>
     </message>
     <message>
       <source>The total log-probability goes from {before} to {after}.</source>
@@ -3069,6 +3389,10 @@
     <message>
       <source>The vector is brought to a standard size, then each entry is scaled by a learned amount.</source>
       <translation>先把向量调整到标准大小，再把每个分量乘以学到的系数。</translation>
+    </message>
+    <message>
+      <source>The vocabulary</source>
+      <translation>词表</translation>
     </message>
     <message>
       <source>The walk</source>
@@ -3143,6 +3467,14 @@
       <translation>没有“{method}”这种方法。可选：{list}。</translation>
     </message>
     <message>
+      <source>There is no sentence in the file that both checkpoints can read.</source>
+      <translation>文件中没有两个检查点都能读入的句子。</translation>
+    </message>
+    <message>
+      <source>There is no tokenizer in “{tokenizer}”. Give a folder with one, or a Hugging Face id.</source>
+      <translation>“{tokenizer}”中没有分词器。请给出含有分词器的文件夹或 Hugging Face 名称。</translation>
+    </message>
+    <message>
       <source>There is no transformers model “{model_id}” on Hugging Face: it has no {file}.</source>
       <translation>Hugging Face 上没有名为“{model_id}”的 transformers 模型：它缺少 {file}。</translation>
     </message>
@@ -3197,6 +3529,10 @@
     <message>
       <source>These begin with it: {list}</source>
       <translation>以它开头的有：{list}</translation>
+    </message>
+    <message>
+      <source>These files hold no curve. Score them on your own pairs, to see which to keep.</source>
+      <translation>这些文件没有记录曲线。用你自己的句对评分，就能看出该保留哪一个。</translation>
     </message>
     <message>
       <source>These keys and values have been evicted.</source>
@@ -3267,6 +3603,18 @@
       <translation>这个模型不往向量里加东西。它把每个查询和键旋转一些角度，位置越靠后，角度越大。</translation>
     </message>
     <message>
+      <source>This model doesn't show its projection.</source>
+      <translation>这个模型不提供它的投影。</translation>
+    </message>
+    <message>
+      <source>This model has additive (Bahdanau) attention, whose scores come from a small tanh network.</source>
+      <translation>此模型使用加性（Bahdanau）注意力，其分数来自一个小的 tanh 网络。</translation>
+    </message>
+    <message>
+      <source>This model has more than one “{name}”. Choose from {list}.</source>
+      <translation>此模型有不止一种“{name}”。请从 {list} 中选择。</translation>
+    </message>
+    <message>
       <source>This model has no attention of this kind.</source>
       <translation>此模型没有这种注意力。</translation>
     </message>
@@ -3287,6 +3635,10 @@
       <translation>此模型没有自带例句，所用句子是生成的。用你自己的文件能看出更多。</translation>
     </message>
     <message>
+      <source>This model has no language “{name}”. Choose from {list}.</source>
+      <translation>此模型没有语言“{name}”。请从 {list} 中选择。</translation>
+    </message>
+    <message>
       <source>This model has no such head.</source>
       <translation>此模型没有这个头。</translation>
     </message>
@@ -3299,12 +3651,32 @@
       <translation>此模型只有一层编码器。</translation>
     </message>
     <message>
+      <source>This model is a recurrent network, or RNN ({layer}), and no attention was heard in it.</source>
+      <translation>此模型是循环神经网络（RNN，{layer}），其中没有监听到注意力。</translation>
+    </message>
+    <message>
+      <source>This model is a recurrent network, or RNN ({layer}), whose decoder has no self-attention.</source>
+      <translation>此模型是循环神经网络（RNN，{layer}），其解码器没有自注意力。</translation>
+    </message>
+    <message>
+      <source>This model is a recurrent network, or RNN ({layer}), with additive (Bahdanau) attention, whose scores come from a small tanh network.</source>
+      <translation>此模型是循环神经网络（RNN，{layer}），使用加性（Bahdanau）注意力，其分数来自一个小的 tanh 网络。</translation>
+    </message>
+    <message>
       <source>This model is told its task by a prefix, such as --prefix “{prefix}”, and none was given.</source>
       <translation>此模型通过前缀得知任务，例如 --prefix “{prefix}”，但这里没有给出前缀。</translation>
     </message>
     <message>
       <source>This model never divides by √dₖ.</source>
       <translation>此模型本来就不除以 √dₖ。</translation>
+    </message>
+    <message>
+      <source>This model runs on transformers' own code, which shows attnscope its attention and its layers' outputs, and this needs the rest.</source>
+      <translation>这个模型运行在 transformers 自己的代码上，attnscope 只能看到它的注意力和各层的输出，而这里还需要其余部分。</translation>
+    </message>
+    <message>
+      <source>This model sees only the last {window} tokens, so the mask hides the rest.</source>
+      <translation>这个模型只看最近的 {window} 个词元，其余的被掩码遮住。</translation>
     </message>
     <message>
       <source>This model was trained on {scripts} script, and this text is in {script} script, so the output will mean little.</source>
@@ -3323,6 +3695,18 @@
       <translation>此模型的注意力在 TorchScript 中运行，无法监听。请把 torch.jit.script 或 torch.jit.trace 之前的 Python 模块交给适配器。</translation>
     </message>
     <message>
+      <source>This model's encoder attends in blocks, so only its decoder's attention is drawn.</source>
+      <translation>此模型的编码器分块计算注意力，所以只绘制解码器的注意力。</translation>
+    </message>
+    <message>
+      <source>This model's prediction isn't read from one stream of vectors, so the lens has none to read.</source>
+      <translation>此模型的预测不是从单一的向量流读出的，因此透镜无从读取。</translation>
+    </message>
+    <message>
+      <source>This model's repository has code of its own, which was not run. transformers' built-in version of it runs instead.</source>
+      <translation>此模型的仓库自带代码，但没有运行它，运行的是 transformers 内置的版本。</translation>
+    </message>
+    <message>
       <source>This model's {kind} attention has layers 0 to {layer} and heads 0 to {head}.</source>
       <translation>此模型的{kind}注意力只有第 0 到 {layer} 层、第 0 到 {head} 头。</translation>
     </message>
@@ -3337,6 +3721,10 @@
     <message>
       <source>This needs the checkpoint's weights, and the saved run was opened without them.</source>
       <translation>这需要检查点的权重，而打开这份运行记录时没有加载权重。</translation>
+    </message>
+    <message>
+      <source>This needs the model to look its tokens up, as given, in an nn.Embedding.</source>
+      <translation>这需要模型用 nn.Embedding 按原样查找词元。</translation>
     </message>
     <message>
       <source>This page can't be a card. Open the view that you want to show, and add that.</source>
@@ -3387,6 +3775,10 @@
       <translation>要沿给定的目标计算，适配器需要 encode_target：目标文本 -&gt; 编号。</translation>
     </message>
     <message>
+      <source>To follow a target, this model needs its language. Give --target-language.</source>
+      <translation>要跟随目标，此模型需要知道目标的语言。请给出 --target-language。</translation>
+    </message>
+    <message>
       <source>To the beginning</source>
       <translation>回到开头</translation>
     </message>
@@ -3417,6 +3809,10 @@
     <message>
       <source>Too little training, only short targets in training, or a loss that counts padding as the end token.</source>
       <translation>训练不足、训练时只有很短的目标句，或者损失把填充当成了结束词元。</translation>
+    </message>
+    <message>
+      <source>Too little training, or text unlike what it was trained on. Missing positions can do it too.</source>
+      <translation>训练太少，或文本与训练数据差别很大。缺少位置信息也会如此。</translation>
     </message>
     <message>
       <source>Top-k</source>
@@ -3667,12 +4063,24 @@
       <translation>每个束一份时</translation>
     </message>
     <message>
+      <source>With a file of pairs, this lists the sentences on which A is better or worse than B.</source>
+      <translation>给出句对文件后，这里会列出 A 比 B 更好或更差的句子。</translation>
+    </message>
+    <message>
       <source>With a file of pairs, this shows the loss, BLEU, chrF and the worst sentences.</source>
       <translation>提供句对文件后，这里会显示损失、BLEU、chrF 和最差的句子。</translation>
     </message>
     <message>
       <source>With beams</source>
       <translation>多个束</translation>
+    </message>
+    <message>
+      <source>With each source written as “{shown}”, the loss falls from {was:.2f} to {now:.2f} (pairs: {count}).</source>
+      <translation>把每句原文写成“{shown}”后，损失从 {was:.2f} 降到 {now:.2f}（句对数：{count}）。</translation>
+    </message>
+    <message>
+      <source>With each source written as “{shown}”, the model is much surer: its loss on its own output falls from {was:.2f} to {now:.2f} (sentences: {count}). Pairs, with encode_target, would settle it.</source>
+      <translation>把每句原文写成“{shown}”后，模型确定得多：它在自己输出上的损失从 {was:.2f} 降到 {now:.2f}（句数：{count}）。提供句对和 encode_target 即可确认。</translation>
     </message>
     <message>
       <source>With no cache, all {count} tokens go in again. We follow the newest, “{token}”.</source>
@@ -3715,12 +4123,16 @@
       <translation>写入 {folder} 失败：{reason}。可用 HF_HOME 另选位置。</translation>
     </message>
     <message>
-      <source>Wrote {path}. Read it, fill in what it asks for, and then open it.</source>
-      <translation>已写入 {path}。请阅读并按提示补全，然后打开它。</translation>
+      <source>Wrote {path}. Look at each TODO in it, and then open it.</source>
+      <translation>已写入 {path}。请逐一查看其中的 TODO，然后打开它。</translation>
     </message>
     <message>
       <source>a card can't compare with an adapter.</source>
       <translation>卡片不能与适配器比较。</translation>
+    </message>
+    <message>
+      <source>a compact cache</source>
+      <translation>紧凑的缓存</translation>
     </message>
     <message>
       <source>a darker token is drawn on more</source>
@@ -3743,8 +4155,16 @@
       <translation>大型 GPU，{size}</translation>
     </message>
     <message>
-      <source>a mask that is missing, inverted, off by one, or made of 0</source>
-      <translation>掩码缺失、颠倒、错开一位，或用 0 来遮</translation>
+      <source>a list of {size} tokens; an id is a place in it</source>
+      <translation>共 {size} 个词元；id 就是词元在表中的位置</translation>
+    </message>
+    <message>
+      <source>a mask that is missing, inverted, off by one, made of 0, or put on the source</source>
+      <translation>掩码缺失、颠倒、错开一位、用 0 来遮，或加在了原文上</translation>
+    </message>
+    <message>
+      <source>a new line in the sentence</source>
+      <translation>在句子中换行</translation>
     </message>
     <message>
       <source>a number</source>
@@ -3753,6 +4173,10 @@
     <message>
       <source>a whole number</source>
       <translation>整数</translation>
+    </message>
+    <message>
+      <source>a window in some layers</source>
+      <translation>部分层有窗口</translation>
     </message>
     <message>
       <source>above 1, tokens that the decoder has already read become less likely; 1 is off</source>
@@ -3819,8 +4243,8 @@
       <translation>已经读过</translation>
     </message>
     <message>
-      <source>an output that doesn't depend on the source</source>
-      <translation>输出与原文无关</translation>
+      <source>an adapter</source>
+      <translation>适配器</translation>
     </message>
     <message>
       <source>and not “{token}”?</source>
@@ -3847,6 +4271,10 @@
       <translation>其他任何词元</translation>
     </message>
     <message>
+      <source>as good</source>
+      <translation>持平</translation>
+    </message>
+    <message>
       <source>at least {value} tokens before the end</source>
       <translation>结束前至少 {value} 个词元</translation>
     </message>
@@ -3863,8 +4291,16 @@
       <translation>含提示词最多 {value} 个词元</translation>
     </message>
     <message>
+      <source>attends in blocks, or to more than its tokens ({queries} queries by {keys} keys for {length} tokens), so its weights can't be matched to tokens.</source>
+      <translation>它分块计算注意力，或关注词元以外的内容（{length} 个词元对应 {queries} 个查询、{keys} 个键），因此权重无法与词元对应。</translation>
+    </message>
+    <message>
       <source>attends to the future</source>
       <translation>看到了未来</translation>
+    </message>
+    <message>
+      <source>attnscope decodes without these settings of the model's own, so transformers may write otherwise: {settings}</source>
+      <translation>attnscope 解码时未采用模型自带的这些设置，因此 transformers 的输出可能不同：{settings}</translation>
     </message>
     <message>
       <source>back to the lesson's card</source>
@@ -3897,6 +4333,18 @@
     <message>
       <source>beams stop early</source>
       <translation>束搜索提前停止</translation>
+    </message>
+    <message>
+      <source>best</source>
+      <translation>最佳</translation>
+    </message>
+    <message>
+      <source>best: {name}</source>
+      <translation>最佳：{name}</translation>
+    </message>
+    <message>
+      <source>better</source>
+      <translation>更好</translation>
     </message>
     <message>
       <source>blank the screen</source>
@@ -3947,6 +4395,10 @@
       <translation>无法指向“{point}”。请写 focus、source:N、token:N 或 row:N。</translation>
     </message>
     <message>
+      <source>chat must be true or false, not {chat}.</source>
+      <translation>chat 必须是 true 或 false，不能是 {chat}。</translation>
+    </message>
+    <message>
       <source>click a cell for its numbers</source>
       <translation>点击一格，查看其中的数</translation>
     </message>
@@ -3991,12 +4443,20 @@
       <translation>第 {n} 列</translation>
     </message>
     <message>
+      <source>combines several attention maps in each head, so no one map is what the head did.</source>
+      <translation>它的每个头组合了多张注意力图，任何一张都不能代表该头所做的事。</translation>
+    </message>
+    <message>
       <source>comma</source>
       <translation>逗号</translation>
     </message>
     <message>
       <source>computed now</source>
       <translation>现在计算</translation>
+    </message>
+    <message>
+      <source>computes its attention in a way of its own, which attnscope can't follow.</source>
+      <translation>它以自己特有的方式计算注意力，attnscope 无法跟踪。</translation>
     </message>
     <message>
       <source>continues English</source>
@@ -4107,10 +4567,6 @@
       <translation>编码器自注意力</translation>
     </message>
     <message>
-      <source>encoder_{part}, unlike decoder_{part},</source>
-      <translation>encoder_{part}（与 decoder_{part} 不同）</translation>
-    </message>
-    <message>
       <source>end_id is {end_id}, but the model scores only {size:,} tokens.</source>
       <translation>end_id 是 {end_id}，但模型只为 {size:,} 个词元打分。</translation>
     </message>
@@ -4119,12 +4575,28 @@
       <translation>结局</translation>
     </message>
     <message>
+      <source>epoch</source>
+      <translation>轮次</translation>
+    </message>
+    <message>
+      <source>epoch {n}</source>
+      <translation>第 {n} 轮</translation>
+    </message>
+    <message>
       <source>evicted</source>
       <translation>已逐出</translation>
     </message>
     <message>
+      <source>exact outputs, %</source>
+      <translation>完全正确的输出（%）</translation>
+    </message>
+    <message>
       <source>failed</source>
       <translation>失败</translation>
+    </message>
+    <message>
+      <source>fails in transformers when it is given text alone ({error}).</source>
+      <translation>只给它文本时，它在 transformers 中会出错（{error}）。</translation>
     </message>
     <message>
       <source>fall in {value} when the token is blanked</source>
@@ -4133,6 +4605,10 @@
     <message>
       <source>feed-forward</source>
       <translation>前馈网络</translation>
+    </message>
+    <message>
+      <source>file number</source>
+      <translation>文件编号</translation>
     </message>
     <message>
       <source>final</source>
@@ -4149,6 +4625,10 @@
     <message>
       <source>first token forced: {value}</source>
       <translation>强制首个词元：{value}</translation>
+    </message>
+    <message>
+      <source>folded</source>
+      <translation>已折叠</translation>
     </message>
     <message>
       <source>following a given target</source>
@@ -4183,6 +4663,10 @@
       <translation>未来，或已逐出</translation>
     </message>
     <message>
+      <source>future, or outside its window</source>
+      <translation>未来，或在窗口之外</translation>
+    </message>
+    <message>
       <source>future: masked</source>
       <translation>未来：已遮住</translation>
     </message>
@@ -4201,6 +4685,14 @@
     <message>
       <source>guess the next token</source>
       <translation>猜下一个词元</translation>
+    </message>
+    <message>
+      <source>has layers of {kind} attention with different numbers of heads ({list}), which can't be drawn.</source>
+      <translation>它的各层{kind}注意力的头数不同（{list}），无法绘制。</translation>
+    </message>
+    <message>
+      <source>has no softmax attention: it carries a state from token to token, so there are no maps to draw.</source>
+      <translation>它没有 softmax 注意力，而是在词元之间传递状态，因此没有可绘制的图。</translation>
     </message>
     <message>
       <source>head</source>
@@ -4237,6 +4729,18 @@
     <message>
       <source>importance</source>
       <translation>重要性</translation>
+    </message>
+    <message>
+      <source>it didn't finish in {seconds} seconds</source>
+      <translation>它在 {seconds} 秒内没有运行完</translation>
+    </message>
+    <message>
+      <source>it gave {count:,} characters</source>
+      <translation>它给出了 {count:,} 个字符</translation>
+    </message>
+    <message>
+      <source>it is no SentencePiece model. If tiktoken wrote it, install tiktoken.</source>
+      <translation>它不是 SentencePiece 模型。如果它由 tiktoken 写出，请安装 tiktoken。</translation>
     </message>
     <message>
       <source>its cache</source>
@@ -4323,6 +4827,10 @@
       <translation>长度</translation>
     </message>
     <message>
+      <source>lets each token see the later ones, so it doesn't write from left to right.</source>
+      <translation>它让每个词元都能看到后面的词元，因此不是从左到右生成。</translation>
+    </message>
+    <message>
       <source>limited</source>
       <translation>受限</translation>
     </message>
@@ -4345,6 +4853,10 @@
     <message>
       <source>loss in training</source>
       <translation>训练损失</translation>
+    </message>
+    <message>
+      <source>made-up sentences</source>
+      <translation>生成的句子</translation>
     </message>
     <message>
       <source>many unknown tokens, and attention that is still flat</source>
@@ -4381,6 +4893,10 @@
     <message>
       <source>min-steps ({min_steps}) can't be more than max-steps ({max_steps}).</source>
       <translation>min-steps（{min_steps}）不能大于 max-steps（{max_steps}）。</translation>
+    </message>
+    <message>
+      <source>missing positions, missing start and end tokens, and an ignored source</source>
+      <translation>缺少位置、缺少起始和结束词元，以及原文被忽略</translation>
     </message>
     <message>
       <source>module must be a torch.nn.Module, not {type}.</source>
@@ -4439,6 +4955,10 @@
       <translation>无任务：按原样输入</translation>
     </message>
     <message>
+      <source>no {value}-gram copied from the source</source>
+      <translation>不照抄原文中的 {value}-gram</translation>
+    </message>
+    <message>
       <source>no {value}-gram twice</source>
       <translation>{value}-gram 不得重复</translation>
     </message>
@@ -4451,8 +4971,20 @@
       <translation>归一化</translation>
     </message>
     <message>
+      <source>norm(k), rotated</source>
+      <translation>norm(k)，旋转后</translation>
+    </message>
+    <message>
+      <source>norm(q), rotated</source>
+      <translation>norm(q)，旋转后</translation>
+    </message>
+    <message>
       <source>norms</source>
       <translation>归一化</translation>
+    </message>
+    <message>
+      <source>not as the first token: {value}</source>
+      <translation>不能作为第一个词元：{value}</translation>
     </message>
     <message>
       <source>not divided</source>
@@ -4471,6 +5003,10 @@
       <translation>npz（全部注意力）</translation>
     </message>
     <message>
+      <source>numbers for a position</source>
+      <translation>每个位置所含的数</translation>
+    </message>
+    <message>
       <source>numbers in a head</source>
       <translation>每个头的维度</translation>
     </message>
@@ -4481,6 +5017,10 @@
     <message>
       <source>numbers in each</source>
       <translation>每个所含的数</translation>
+    </message>
+    <message>
+      <source>numbers that aren't finite, and a softmax over the wrong axis</source>
+      <translation>非有限的数值，以及 softmax 用错了轴</translation>
     </message>
     <message>
       <source>one beam's own</source>
@@ -4515,8 +5055,8 @@
       <translation>输出层</translation>
     </message>
     <message>
-      <source>outputs that repeat, end early or never end</source>
-      <translation>输出重复、过早结束或永不结束</translation>
+      <source>outputs that loop, stutter, end early or never end</source>
+      <translation>输出循环、结巴、过早结束或永不结束</translation>
     </message>
     <message>
       <source>pages</source>
@@ -4567,6 +5107,10 @@
       <translation>已读入的位置数</translation>
     </message>
     <message>
+      <source>positions, on average</source>
+      <translation>平均保留的位置</translation>
+    </message>
+    <message>
       <source>post-norm</source>
       <translation>后置归一化</translation>
     </message>
@@ -4577,6 +5121,10 @@
     <message>
       <source>predicts</source>
       <translation>预测</translation>
+    </message>
+    <message>
+      <source>predicts each token at a placeholder that it adds, and not at the token before.</source>
+      <translation>它在自己添加的占位符处预测每个词元，而不是在前一个词元处。</translation>
     </message>
     <message>
       <source>previous token</source>
@@ -4621,6 +5169,10 @@
     <message>
       <source>reads (shifted right)</source>
       <translation>读入（右移一位）</translation>
+    </message>
+    <message>
+      <source>reads its source without a cross-attention that can be drawn.</source>
+      <translation>它读取源文本时没有可绘制的交叉注意力。</translation>
     </message>
     <message>
       <source>reads → predicts</source>
@@ -4903,6 +5455,10 @@
       <translation>前馈网络的宽度</translation>
     </message>
     <message>
+      <source>the final model</source>
+      <translation>最终模型</translation>
+    </message>
+    <message>
       <source>the first maps</source>
       <translation>前几张图</translation>
     </message>
@@ -4959,6 +5515,10 @@
       <translation>模型给出</translation>
     </message>
     <message>
+      <source>the model has a window of its own</source>
+      <translation>模型自带窗口</translation>
+    </message>
+    <message>
       <source>the model predicts “{token}” with probability {p}</source>
       <translation>模型以 {p} 的概率预测“{token}”</translation>
     </message>
@@ -4989,10 +5549,6 @@
     <message>
       <source>the recipe</source>
       <translation>训练配方</translation>
-    </message>
-    <message>
-      <source>the rope_type of {option}</source>
-      <translation>{option} 的 rope_type</translation>
     </message>
     <message>
       <source>the same in several beams</source>
@@ -5115,6 +5671,10 @@
       <translation>显示到结尾</translation>
     </message>
     <message>
+      <source>tokenizer_config.json sets {option}, but that token is not added: as in transformers, tokenizer.json decides. Type the token if the model needs it.</source>
+      <translation>tokenizer_config.json 设置了 {option}，但该词元不会被添加：与 transformers 一样，以 tokenizer.json 为准。如果模型需要它，请自行输入。</translation>
+    </message>
+    <message>
       <source>tokens hidden</source>
       <translation>已隐藏词元</translation>
     </message>
@@ -5153,6 +5713,14 @@
     <message>
       <source>training step</source>
       <translation>训练步</translation>
+    </message>
+    <message>
+      <source>transformers can't take this model's gradient. Occlusion needs none.</source>
+      <translation>transformers 无法计算此模型的梯度。遮挡法不需要梯度。</translation>
+    </message>
+    <message>
+      <source>transformers has no cache for this model that gives what a whole pass does, so each step reads everything again.</source>
+      <translation>transformers 没有能让此模型得到与完整计算相同结果的缓存，所以每一步都重新读取全部内容。</translation>
     </message>
     <message>
       <source>type a sentence</source>
@@ -5213,10 +5781,6 @@
     <message>
       <source>weights</source>
       <translation>权重</translation>
-    </message>
-    <message>
-      <source>weights or activations that aren't finite, and rows that don't sum to 1</source>
-      <translation>权重或激活值不是有限数，以及某行之和不为 1</translation>
     </message>
     <message>
       <source>weights × V</source>
@@ -5299,6 +5863,10 @@
       <translation>已合并成词</translation>
     </message>
     <message>
+      <source>worse</source>
+      <translation>更差</translation>
+    </message>
+    <message>
       <source>would rather say</source>
       <translation>更想说</translation>
     </message>
@@ -5343,6 +5911,10 @@
       <translation>{total:,} 个输出中有 {count:,} 个到达步数上限仍没有结束词元，例如“{output}”。</translation>
     </message>
     <message>
+      <source>{count:,} of {total:,} outputs say a word or phrase three times in a row, as in “{output}”.</source>
+      <translation>{total:,} 个输出中有 {count:,} 个把同一个词或短语连说三遍，例如“{output}”。</translation>
+    </message>
+    <message>
       <source>{count} heads</source>
       <translation>{count} 个头</translation>
     </message>
@@ -5359,6 +5931,10 @@
       <translation>{count} 个最看重“{token}”</translation>
     </message>
     <message>
+      <source>{count} of the {layers} layers still have it</source>
+      <translation>{layers} 层中还有 {count} 层保留着它</translation>
+    </message>
+    <message>
       <source>{count} of {width}</source>
       <translation>{count} / {width}</translation>
     </message>
@@ -5371,8 +5947,16 @@
       <translation>{count} 个停在{tokens}上（灰色）</translation>
     </message>
     <message>
+      <source>{count} template tokens folded: columns added up</source>
+      <translation>已折叠 {count} 个模板词元：各列相加</translation>
+    </message>
+    <message>
       <source>{count} tokens</source>
       <translation>{count} 个词元</translation>
+    </message>
+    <message>
+      <source>{done} of {count} scored</source>
+      <translation>已评分 {done} 个，共 {count} 个</translation>
     </message>
     <message>
       <source>{dtype} of shape {shape}</source>
@@ -5399,6 +5983,10 @@
       <translation>{folder} 的格式版本是 {version}，而此 attnscope 最高只能读取版本 {known}。请更新 attnscope。</translation>
     </message>
     <message>
+      <source>{folder} holds no files of weights.</source>
+      <translation>{folder} 中没有权重文件。</translation>
+    </message>
+    <message>
       <source>{folder} holds the tensor {name} twice.</source>
       <translation>{folder} 中的张量 {name} 出现了两次。</translation>
     </message>
@@ -5423,6 +6011,14 @@
       <translation>已关闭{kind} {where}</translation>
     </message>
     <message>
+      <source>{left_out:,} couldn't be read.</source>
+      <translation>{left_out:,} 句无法读入。</translation>
+    </message>
+    <message>
+      <source>{measure} on {file}</source>
+      <translation>{file} 上的 {measure}</translation>
+    </message>
+    <message>
       <source>{model_id} is gated. Accept its licence on huggingface.co, then {sign_in}.</source>
       <translation>{model_id} 需要授权。请先在 huggingface.co 上接受其许可，然后{sign_in}。</translation>
     </message>
@@ -5439,12 +6035,28 @@
       <translation>{name} 已存在。</translation>
     </message>
     <message>
+      <source>{name} has no chat template. Turn chat off to give the text as it is.</source>
+      <translation>{name} 没有对话模板。关闭对话即可按原样输入文本。</translation>
+    </message>
+    <message>
       <source>{name} has no decoder_start_token_id among its {vocabulary:,} tokens.</source>
       <translation>{name} 的 {vocabulary:,} 个词元中没有 decoder_start_token_id。</translation>
     </message>
     <message>
+      <source>{name} has no language tokens, so it takes no source or target language.</source>
+      <translation>{name} 没有语言词元，因此不能指定源语言或目标语言。</translation>
+    </message>
+    <message>
+      <source>{name} has no score. {reason}</source>
+      <translation>{name} 没有得分。{reason}</translation>
+    </message>
+    <message>
       <source>{name} has no snapshot at step {step}. It has: {list}.</source>
       <translation>{name} 没有第 {step} 步的快照。现有的是：{list}。</translation>
+    </message>
+    <message>
+      <source>{name} has no snapshot “{key}”. It has: {list}.</source>
+      <translation>{name} 没有快照“{key}”。现有快照：{list}。</translation>
     </message>
     <message>
       <source>{name} has no snapshots.</source>
@@ -5455,12 +6067,16 @@
       <translation>{name} 没有可强制或禁用的词元 {unknown}。</translation>
     </message>
     <message>
+      <source>{name} has no tokenizer (tokenizer.json or the like), and neither has the folder above it or a base model. Name the one that it was trained with, as a folder or a Hugging Face id, with --tokenizer.</source>
+      <translation>{name} 没有分词器（tokenizer.json 之类），其上级文件夹和基础模型也没有。请用 --tokenizer 指明训练时所用的分词器（文件夹或 Hugging Face 名称）。</translation>
+    </message>
+    <message>
       <source>{name} has no tokens for much of this text, such as {list}, and keeps its vocabulary. Train a new model instead.</source>
       <translation>这些文本中有很多字符是 {name} 的词表里没有的，例如 {list}，而继续训练不会改变词表。请改为训练一个新模型。</translation>
     </message>
     <message>
-      <source>{name} has no weights: neither model.safetensors nor pytorch_model.bin, whole or in shards.</source>
-      <translation>{name} 没有权重：既没有 model.safetensors，也没有 pytorch_model.bin，分片的也没有。</translation>
+      <source>{name} has no weights: neither {first} nor {second}, whole or in shards.</source>
+      <translation>{name} 没有权重：既没有 {first}，也没有 {second}（完整或分片的都没有）。</translation>
     </message>
     <message>
       <source>{name} has room for {room:,} steps here, which is less than min-steps.</source>
@@ -5471,20 +6087,52 @@
       <translation>{name} 的 {key} = {has}，继续训练不能把它改为 {wanted}。</translation>
     </message>
     <message>
-      <source>{name} holds weights, but not the code that uses them or the tokenizer, and models with the same tensors often compute different attention. An adapter, a short Python file that builds your model, lets attnscope run your own code: give it with -c, and this file with --weights.</source>
-      <translation>{name} 只有权重，没有使用它们的代码和分词器，而张量相同的模型算出的注意力常常不同。适配器是一个构建你的模型的简短 Python 文件，能让 attnscope 运行你自己的代码：用 -c 指定适配器，用 --weights 指定此文件。</translation>
+      <source>{name} holds weights, but not the code that uses them or the tokenizer, and models with the same tensors often compute different attention. An adapter, a short Python file that builds your model, lets attnscope run your own code.</source>
+      <translation>{name} 只有权重，没有使用它们的代码和分词器，而张量相同的模型算出的注意力常常不同。适配器是一个构建你的模型的简短 Python 文件，能让 attnscope 运行你自己的代码。</translation>
+    </message>
+    <message>
+      <source>{name} is a LoRA for {task}, which writes no text, so there is nothing to decode.</source>
+      <translation>{name} 是用于 {task} 的 LoRA，不生成文本，因此没有可解码的内容。</translation>
+    </message>
+    <message>
+      <source>{name} is a LoRA for “{base}”, and there is no such model here. Put its folder or its Hugging Face id under base_model_name_or_path in {path}.</source>
+      <translation>{name} 是“{base}”的 LoRA，但这里没有该模型。请在 {path} 的 base_model_name_or_path 中填入它的文件夹或 Hugging Face 名称。</translation>
     </message>
     <message>
       <source>{name} is a file. A checkpoint is a folder with config.json, model.safetensors and tokenizer.json.</source>
       <translation>{name} 是一个文件。检查点应是含有 config.json、model.safetensors 和 tokenizer.json 的文件夹。</translation>
     </message>
     <message>
+      <source>{name} is a peft adapter of type {kind}, which can't be merged into the weights as a LoRA can.</source>
+      <translation>{name} 是 {kind} 类型的 peft 适配器，不能像 LoRA 那样合并到权重中。</translation>
+    </message>
+    <message>
       <source>{name} is a {built_as}: it reads text but writes none, so there is nothing to decode.</source>
       <translation>{name} 是 {built_as}：它只读不写，没有可解码的内容。</translation>
     </message>
     <message>
-      <source>{name} is a “{kind}” model, and attnscope's engine runs {known}. An adapter that wraps transformers can open it.</source>
-      <translation>{name} 是“{kind}”模型，而 attnscope 的引擎支持 {known}。可以用封装 transformers 的适配器打开它。</translation>
+      <source>{name} is a “{kind}” model, which only the code in its own repository can run, and attnscope never runs that. If you trust the code, an adapter of yours can import it.</source>
+      <translation>{name} 是“{kind}”模型，只有其仓库自带的代码才能运行它，而 attnscope 从不运行这类代码。如果你信任该代码，可以在自己的适配器中导入它。</translation>
+    </message>
+    <message>
+      <source>{name} is a “{kind}” model, which transformers can't write text with, so there is nothing to decode.</source>
+      <translation>{name} 是“{kind}”模型，transformers 不能用它生成文本，因此没有可解码的内容。</translation>
+    </message>
+    <message>
+      <source>{name} is a “{kind}” model, which transformers {version} doesn't know. A newer transformers may.</source>
+      <translation>{name} 是“{kind}”模型，transformers {version} 不认识它。较新的 transformers 也许可以。</translation>
+    </message>
+    <message>
+      <source>{name} is a “{kind}” model, which {reason}</source>
+      <translation>{name} 是“{kind}”模型：{reason}</translation>
+    </message>
+    <message>
+      <source>{name} is a “{kind}” model, whose encoder reads pictures or sound, and attnscope gives a model text.</source>
+      <translation>{name} 是“{kind}”模型，其编码器读取图像或声音，而 attnscope 给模型的是文本。</translation>
+    </message>
+    <message>
+      <source>{name} is an activated or a Megatron LoRA, which can't be merged into the weights.</source>
+      <translation>{name} 是激活式或 Megatron LoRA，不能合并到权重中。</translation>
     </message>
     <message>
       <source>{name} is an encoder-only model ({kind}): it reads text but writes none, so there is nothing to decode.</source>
@@ -5499,8 +6147,12 @@
       <translation>{name} 不是生成 {path} 的那个检查点。</translation>
     </message>
     <message>
-      <source>{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed.</source>
-      <translation>{name} 缺少分词器：{wanted}。分词器的 save_pretrained 会写出所需的文件。</translation>
+      <source>{name} is quantized (it has a quantization_config), and attnscope computes in float32. Open the model that it was made from.</source>
+      <translation>{name} 是量化模型（含有 quantization_config），而 attnscope 以 float32 计算。请打开量化前的模型。</translation>
+    </message>
+    <message>
+      <source>{name} lacks its tokenizer: {wanted}. The tokenizer's save_pretrained writes what is needed, and --tokenizer takes it from another folder or model.</source>
+      <translation>{name} 缺少分词器：{wanted}。分词器的 save_pretrained 会写出所需文件，也可用 --tokenizer 从别的文件夹或模型获取。</translation>
     </message>
     <message>
       <source>{name} lacks {shard}, which {first} lists.</source>
@@ -5531,12 +6183,8 @@
       <translation>{name} 设定从第 {layer} 层第 {head} 头打开，但它没有这个头。</translation>
     </message>
     <message>
-      <source>{name} sets {error}, which attnscope's engine doesn't implement. An adapter can open it.</source>
-      <translation>{name} 的配置（{error}）是 attnscope 的引擎没有实现的。可以用适配器打开它。</translation>
-    </message>
-    <message>
-      <source>{name} sets {option} to {value!r}, which attnscope doesn't implement. To decode without it, remove it from {path}.</source>
-      <translation>{name} 把 {option} 设为 {value!r}，attnscope 没有实现这一项。若要不用它解码，请把它从 {path} 中删除。</translation>
+      <source>{name}: the best</source>
+      <translation>{name}：最佳</translation>
     </message>
     <message>
       <source>{name}: {task}, {size} MB</source>
@@ -5571,20 +6219,12 @@
       <translation>{old} 已在别处被修改，或无法写入。你的修改将保存到 {new}。</translation>
     </message>
     <message>
-      <source>{option} to {value!r}</source>
-      <translation>{option} 设为 {value!r}</translation>
-    </message>
-    <message>
       <source>{origin} holds the tensor {tensor}, which its config doesn't explain.</source>
       <translation>{origin} 含有其配置中没有的张量 {tensor}。</translation>
     </message>
     <message>
       <source>{origin} lacks the tensor {tensor}, which its config calls for.</source>
       <translation>{origin} 缺少其配置所需的张量 {tensor}。</translation>
-    </message>
-    <message>
-      <source>{other} and {folder} end in the same number, so their order is unclear.</source>
-      <translation>{other} 和 {folder} 末尾的数字相同，无法确定先后。</translation>
     </message>
     <message>
       <source>{pairs} pairs: BLEU {bleu}, chrF {chrf}, loss {loss}</source>
@@ -5603,6 +6243,10 @@
       <translation>在“{token}”与“{other}”之间，{part} 帮得最多：{value}，总数是 {total}。</translation>
     </message>
     <message>
+      <source>{path} exists, and a starter never replaces a file. Choose another name.</source>
+      <translation>{path} 已存在，而模板从不覆盖文件。请换一个名称。</translation>
+    </message>
+    <message>
       <source>{path} has format version {version}, which needs a newer attnscope.</source>
       <translation>{path} 的格式版本是 {version}，需要更新版本的 attnscope。</translation>
     </message>
@@ -5617,6 +6261,10 @@
     <message>
       <source>{path} has no tabs, and its commas look like those of sentences. Put a tab between each source and target or, if the commas do separate them, end the file's name in .csv.</source>
       <translation>{path} 中没有制表符，而其中的逗号像是句子里的逗号。请在原文和目标句之间加制表符；如果确实以逗号分隔，请让文件名以 .csv 结尾。</translation>
+    </message>
+    <message>
+      <source>{path} has no weights under {keys}. It has them under: {list}.</source>
+      <translation>{path} 的 {keys} 下没有权重。权重位于：{list}。</translation>
     </message>
     <message>
       <source>{path} has the columns {list}, and it isn't clear which two are the pair. Call those “source” and “target”, or name them with --columns on the command line.</source>
@@ -5637,6 +6285,10 @@
     <message>
       <source>{path} holds no sentences.</source>
       <translation>{path} 中没有句子。</translation>
+    </message>
+    <message>
+      <source>{path} holds no weights of a model.</source>
+      <translation>{path} 中没有模型的权重。</translation>
     </message>
     <message>
       <source>{path} is a document in the {format} format. Save it as UTF-8 text, with a tab between source and target.</source>
@@ -5661,6 +6313,10 @@
     <message>
       <source>{path} is damaged, or holds more than tensors. Opening it could run code, so attnscope won't.</source>
       <translation>{path} 已损坏，或含有张量以外的内容。打开它可能会执行代码，所以 attnscope 不会打开。</translation>
+    </message>
+    <message>
+      <source>{path} is damaged, or holds something that can't be read without running it. torch.save(model.state_dict(), …) writes a file that can.</source>
+      <translation>{path} 已损坏，或含有不运行就无法读取的内容。用 torch.save(model.state_dict(), …) 写出的文件可以读取。</translation>
     </message>
     <message>
       <source>{path} is damaged, or is not a saved attnscope run ({error}).</source>
@@ -5689,10 +6345,6 @@
     <message>
       <source>{path} is not a state dict: it must hold tensors by name, and nothing else.</source>
       <translation>{path} 不是 state dict：它只能包含按名称存放的张量。</translation>
-    </message>
-    <message>
-      <source>{path} lacks the token {token}.</source>
-      <translation>{path} 缺少词元 {token}。</translation>
     </message>
     <message>
       <source>{path} must begin with the tokens {list}.</source>
@@ -5773,6 +6425,10 @@
     <message>
       <source>{value} beams</source>
       <translation>束宽 {value}</translation>
+    </message>
+    <message>
+      <source>{what} attnscope draws Transformers, whose tokens attend by dot products of queries and keys.</source>
+      <translation>{what}attnscope 绘制的是 Transformer，其注意力由查询与键的点积算出。</translation>
     </message>
     <message>
       <source>{what} raised {error}</source>
@@ -5885,6 +6541,10 @@
     <message>
       <source>↓ Next operation</source>
       <translation>↓ 下一个运算</translation>
+    </message>
+    <message>
+      <source>↵ a new line</source>
+      <translation>↵ 换行</translation>
     </message>
     <message>
       <source>␣ a space</source>

@@ -12,6 +12,7 @@ from ...model.analysis.inspection.fitting import settings_for
 from ...model.analysis.inspection.health import Health, check_corpus
 from ...model.analysis.inspection.snapshots import LARGE_BATCH, measures
 from ...model.analysis.inspection.survey import LABELS, Survey, survey_corpus
+from ...model.checkpoint.catalog import split_snapshot
 from ...model.checkpoint.checkpoint import Checkpoint
 from ...model.checkpoint.timeline import Timeline
 from ...model.export.tables import csv_bytes
@@ -75,18 +76,23 @@ def _inspect(entry: Entry, lines: Sequence[Example] | None, arguments: Namespace
     return with_progress(job(checkpoint), entry.label), checkpoint
 
 
-def _report(entry: Entry, lines: Sequence[Example] | None, arguments: Namespace, alone: bool) -> tuple[Record, Record]:
-    """What a checkpoint has for its row, and for the JSON."""
+def _report(
+    entry: Entry, lines: Sequence[Example] | None, arguments: Namespace, told: set[str] | None
+) -> tuple[Record, Record]:
+    """What a checkpoint has for its row, and for the JSON. `told` are the kinds of note that its companions had."""
     result, checkpoint = _inspect(entry, lines, arguments)
     row, report = _as_row(*result), _as_json(*result)
     if lines and isinstance(lines[0], str) and checkpoint.traits.decoder_only:
         with suppress(AttnscopeError):  # lines of one word have no loss
             row |= finish(measures(checkpoint, lines, given_settings(arguments), False, LARGE_BATCH))
             report |= _finite({"loss": row["loss"]})
-    for note in () if alone else health_notes(result[0]):  # a row has no place for them
-        say(f"{entry.label}: {note}")
+    if told is not None:  # a row has no place for notes, and a training's epochs mostly have the same
+        for note, text in zip([*result[0].notes, *checkpoint.traits.warnings], health_notes(result[0])):
+            if note.kind not in told:
+                say(f"{entry.label}: {text}")
+                told.add(note.kind)
     if arguments.csv and not arguments.json:
-        print(_as_text(*result) if alone else f"{entry.label}: {row['findings'] or 'healthy'}")
+        print(_as_text(*result) if told is None else f"{entry.label}: {row['findings'] or 'healthy'}")
     return row, report
 
 
@@ -95,13 +101,19 @@ def _inspect_many(
 ) -> None:
     rows: list[Record] = []
     reports: list[Record] = []
+    told: dict[str, set[str]] = {}  # by checkpoint, of which each snapshot is an entry
 
     def table() -> bytes:
         return csv_bytes([COLUMNS, *([row.get(column) for column in COLUMNS] for row in rows)])
 
     for entry in entries:
         try:
-            row, report = _report(entry, lines, arguments, len(entries) == 1)
+            row, report = _report(
+                entry,
+                lines,
+                arguments,
+                told.setdefault(split_snapshot(entry.name)[0], set()) if len(entries) > 1 else None,
+            )
         # A user's module can fail in any way, even by exiting, and the others must still get their turn.
         except (Exception, SystemExit) as error:
             if isinstance(error, NeedsTokenizerError) and timeline.snapshots:  # which is so of them all

@@ -89,7 +89,7 @@ def examples_of(arguments: Namespace) -> Sequence[Example]:
 
 
 def with_progress(job: Job[T], name: str) -> T:
-    with tqdm(desc=name, total=WHOLE, leave=False, delay=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+    with tqdm(desc=name, total=WHOLE, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {elapsed}") as bar:
         return finish(job, lambda done, _: bar.update(done - bar.n))
 
 

@@ -194,8 +194,9 @@ def _first_steps(
     checkpoints: OpenCheckpoints, moment: Moment, fit_text: bool, whole: bool
 ) -> Generator[None, None, _Arrival]:
     request = moment.request
+    checkpoint = checkpoints.get(request)  # held until the run has it, or it would be freed and read again
     if fit_text or moment.launching or request.text is None:
-        request = replace(request, options=opening_options(checkpoints.get(request), request.options))
+        request = replace(request, options=opening_options(checkpoint, request.options))
     request, decoder = checkpoints.start(request, fit_text)
     growth = Growth(decoder.run, decoder)
     for due in growth.finish():

@@ -105,11 +105,12 @@ def flat_attention(maps: Maps) -> Finding | None:
 
 
 def unknown_tokens(corpus: Corpus) -> Finding | None:
-    for side in ("source", "target"):
-        read = [(item, sentence) for item in corpus.items if (sentence := getattr(item, side))]
-        unknown, total = sum(len(each.unknown) for _, each in read), sum(len(each.ids) for _, each in read)
+    for side, vocabulary in [("source", corpus.checkpoint.source_vocabulary), ("target", corpus.checkpoint.vocabulary)]:
+        sentences = [(item, sentence) for item in corpus.items if (sentence := getattr(item, side))]
+        read = [(item, sentence, sentence.ids.count(vocabulary.unknown_id)) for item, sentence in sentences]
+        unknown, total = sum(count for *_, count in read), sum(len(each.ids) for _, each in sentences)
         if unknown > MANY_UNKNOWN * total and not corpus.made_up:
-            item, sentence = max(read, key=lambda pair: len(pair[1].unknown))
+            item, sentence, _ = max(read, key=lambda each: each[2])
             evidence = remark(f"unknown in {side}", unknown=unknown, total=total, text=sentence.text[:80])
             return Finding("unknown-tokens", evidence, item.link(1), side)
     return None

@@ -14,8 +14,11 @@ import torch
 from safetensors.torch import save_file
 
 from attnscope.model import AttnscopeError, decode, load, read_saved, read_state, write_starter
+from attnscope.model.analysis.inspection.corpus import read_corpus
+from attnscope.model.analysis.inspection.symptoms import unknown_tokens
 from attnscope.model.formats.tensor_sizes import Sizes, sizes_of
 from attnscope.model.support.errors import AdapterError
+from attnscope.model.support.progress import finish
 
 WORDS = ["<pad>", "<unk>", "<bos>", "<eos>", "one", "two", "three"]
 WORTE = ["<pad>", "<bos>", "<eos>", "eins", "zwei", "drei", "vier", "fünf", "<unk>"]
@@ -131,6 +134,16 @@ def test_a_starter_runs_as_written_and_gives_what_the_model_gives(project, tmp_p
     run = decode(load(file), "two four one", target="drei fünf")
     truth = net(torch.tensor([[2, 5, 1, 4, 3]]), torch.tensor([[1, 5, 7]]))[0].softmax(-1)[range(3), [5, 7, 2]]
     assert [each.probability for each in run.path] == pytest.approx(truth.tolist(), abs=1e-5)
+
+
+def test_letters_with_no_space_among_them_and_words_that_are_unknown(project, tmp_path):
+    labels = ["<pad>", "<s>", "</s>", "<unk>", *"abcdefghijklmnop"]
+    net = project(TRANSLATOR).Translator(20, 20, 16, 4, 1, 2, 24, 20)
+    torch.save({"model": net.state_dict(), "nhead": 4}, weights := tmp_path / "runs" / "best.pt")
+    (tmp_path / "vocab.json").write_text(json.dumps(labels))
+    checkpoint = load(write_starter(weights))
+    assert checkpoint.read("a b c").ids == checkpoint.read("abc").ids == (1, 4, 5, 6, 2)
+    assert unknown_tokens(finish(read_corpus(checkpoint, ["x y z"]))).variant == "source"
 
 
 def test_a_gpt_with_a_config_and_its_letters_in_the_file(project, tmp_path):

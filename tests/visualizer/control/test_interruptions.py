@@ -10,13 +10,21 @@ from PySide6.QtWidgets import QAbstractButton
 from attnscope.model import AttnscopeError, decode
 from attnscope.model.decoding.run import Fate
 from attnscope.model.export.read_run import read_run
+from attnscope.model.formats.huggingface import hub
 from attnscope.model.training.trainer import Training
-from attnscope.visualizer.control import downloads, graphics_card
+from attnscope.visualizer.control import graphics_card, open_checkpoints
 from attnscope.visualizer.control.run_controller import RunState
 from attnscope.visualizer.lessons.lesson import Lesson, LessonCard
 from attnscope.visualizer.shell import devices
 from attnscope.visualizer.state.request import Moment, Request
 from attnscope.visualizer.style import fonts
+
+
+def test_a_checkpoint_is_read_once(user, monkeypatch):
+    names, load = [], open_checkpoints.load
+    monkeypatch.setattr(open_checkpoints, "load", lambda name, *more: (names.append(name), load(name, *more))[1])
+    user.open("dates")
+    assert names == ["dates"]
 
 
 def change_language(user):
@@ -101,7 +109,7 @@ def test_the_two_sides_of_a_comparison_download_without_cancelling_each_other(us
         gate.wait(60)
         raise AttnscopeError(f"no {name}")
 
-    monkeypatch.setattr(downloads.hub, "fetch", fetch)
+    monkeypatch.setattr(hub, "fetch", fetch)
     user.session.set_checkpoint("some/first")
     user.window.work.comparer.choose("some/second", None)
     gate.set()
