@@ -56,7 +56,7 @@ class _TickedAxis(pg.AxisItem):
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         if self.orientation == "left":
-            values = super().tickValues(minVal, maxVal, max(size * 1.6, 110))[0][1]
+            values = self.round_values(minVal, maxVal, size)
             return [(1, values[:: math.ceil(16 * len(values) / max(16, size)) or 1])]
         low, high = minVal**self.power, maxVal**self.power
         values = super().tickValues(low, high, size)[0][1]
@@ -69,6 +69,10 @@ class _TickedAxis(pg.AxisItem):
             if not places or (place - places[-1]) * size > 38 * (maxVal - minVal):
                 places.append(place)
         return [(1, places)]
+
+    def round_values(self, low: float, high: float, size: float) -> list[float]:
+        """Of the upright axis, before they are thinned to fit."""
+        return super().tickValues(low, high, max(size * 1.6, 110))[0][1]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [self.text(abs(round(each * self.unit, 9)) ** self.power) for each in values]
@@ -208,7 +212,7 @@ class Chart(pg.PlotWidget):
 
     def _render(self, canvas: Canvas) -> None:
         bottom, top = self.item.vb.viewRange()[1]
-        ticks = self.up.tickValues(bottom, top, self.area.height() - BELOW)[0][1]
+        ticks = self.up.round_values(bottom, top, self.area.height() - BELOW)
         width = 9 + int(widest(tuple(self.up.tickStrings(ticks, 1, 1)), TICK_SIZE))
         if width != self.up.fixedWidth:
             self.up.setWidth(width)

@@ -125,12 +125,6 @@ class AskWhy:
 
 
 @dataclass(frozen=True)
-class PlayLesson:
-    lesson: Any
-    index: int
-
-
-@dataclass(frozen=True)
 class EditLesson:
     path: Path | None = None  # a bundled lesson is copied, and None starts a new one
 
@@ -138,11 +132,6 @@ class EditLesson:
 @dataclass(frozen=True)
 class RemoveLesson:
     path: Path
-
-
-@dataclass(frozen=True)
-class Pressed:
-    view: Any
 
 
 @dataclass(frozen=True)
@@ -165,13 +154,6 @@ class ShowControls: ...  # the projector's, or hide them again
 @dataclass(frozen=True)
 class OpenFile:
     path: Path
-
-
-@dataclass(frozen=True)
-class ExportView:
-    view: Any
-    to_clipboard: bool = False
-    path: Path | None = None  # with neither, the user is asked
 
 
 @dataclass(frozen=True)
