@@ -1,5 +1,6 @@
 """Where in transformers' module the tap is shown things, and the hooks that do it for the length of one call."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -23,6 +24,12 @@ class Places:
     head: nn.Module | None = None  # the projection to the vocabulary
 
 
+def here_only(hook: Callable[..., Any]) -> Callable[..., Any]:
+    """A cancelled step may still be running in another thread, on the same module and with a tap of its own."""
+    thread = threading.get_ident()
+    return lambda *arguments: hook(*arguments) if threading.get_ident() == thread else None
+
+
 @contextmanager
 def listening(sites: dict[nn.Module, Callable[[], Site]], tap: Tap, batch: int) -> Iterator[None]:
     """An ear is on only inside these modules, since it slows down every operation."""
@@ -37,8 +44,8 @@ def listening(sites: dict[nn.Module, Callable[[], Site]], tap: Tap, batch: int) 
 
     with ExitStack() as hooks:
         for module in sites:
-            hooks.enter_context(module.register_forward_pre_hook(enter))
-            hooks.enter_context(module.register_forward_hook(leave))
+            hooks.enter_context(module.register_forward_pre_hook(here_only(enter)))
+            hooks.enter_context(module.register_forward_hook(here_only(leave)))
         try:
             yield
         finally:
@@ -72,13 +79,13 @@ def tapped(places: Places, stack: Stack, tap: Tap, batch: int) -> Iterator[None]
 
     with ExitStack() as hooks:
         for module in places.embeddings:
-            hooks.enter_context(module.register_forward_hook(embedded))
+            hooks.enter_context(module.register_forward_hook(here_only(embedded)))
         for module in places.blocks[:1]:
-            hooks.enter_context(module.register_forward_pre_hook(entering, with_kwargs=True))
+            hooks.enter_context(module.register_forward_pre_hook(here_only(entering), with_kwargs=True))
         for layer, module in enumerate(places.blocks):
-            hooks.enter_context(module.register_forward_hook(partial(leaving, layer)))
+            hooks.enter_context(module.register_forward_hook(here_only(partial(leaving, layer))))
         if places.head is not None:
-            hooks.enter_context(places.head.register_forward_pre_hook(projecting))
+            hooks.enter_context(places.head.register_forward_pre_hook(here_only(projecting)))
         with listening({each: partial(next_site, part) for each, part in places.attentions.items()}, tap, batch):
             yield
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from ..checkpoint.network import Traits
 from ..transformer.tap import Site, Stack, Tap, untapped
 from .calls import Encoded, HostedCache, run_decoder, run_encoder
-from .hooks import Places, tapped
+from .hooks import Places, here_only, tapped
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Hosted:
         def swap(_: nn.Module, __: Any, output: Any) -> Any:
             return streams[:, None] if isinstance(output, Tensor) else (streams[:, None], *output[1:])
 
-        with self.places["decoder"].blocks[-1].register_forward_hook(swap):
+        with self.places["decoder"].blocks[-1].register_forward_hook(here_only(swap)):
             return run_decoder(self.module, streams.new_zeros(len(streams), 1, dtype=torch.long), source)[:, 0]
 
 

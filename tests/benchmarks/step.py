@@ -1,7 +1,7 @@
 """A step with every head recorded, against transformers' `generate` with attentions, and CTranslate2 in float32.
 
 pip install ".[benchmark]"
-python tests/benchmarks/step.py [--device cuda] [t5-small] [bundled-size] [SmolLM2]
+python tests/benchmarks/step.py [--device cuda] [t5-small] [bundled-size] [SmolLM2] [pythia]
 """
 
 import argparse
@@ -15,7 +15,11 @@ import transformers
 
 from attnscope.model import decode, load
 
-REAL = {"t5-small": "google-t5/t5-small", "SmolLM2": "HuggingFaceTB/SmolLM2-135M-Instruct"}
+REAL = {
+    "t5-small": "google-t5/t5-small",
+    "SmolLM2": "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "pythia": "EleutherAI/pythia-70m",  # which is hosted
+}
 RANDOM = {
     "t5-size": {},  # for a machine that can't download
     "bundled-size": {"vocab_size": 6400, "d_model": 256, "d_ff": 640, "num_layers": 4, "num_heads": 4},
@@ -83,7 +87,9 @@ def compare(title, name, device, folder):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("models", nargs="*", default=["t5-small", "bundled-size", "SmolLM2"], help="or t5-size")
+    parser.add_argument(
+        "models", nargs="*", default=["t5-small", "bundled-size", "SmolLM2", "pythia"], help="or t5-size"
+    )
     parser.add_argument("--device", default="cpu")
     arguments = parser.parse_args()
     transformers.logging.set_verbosity_error()

@@ -1,16 +1,19 @@
 """A seeded random walk over the real window. After every action, what is drawn equals a fresh computation.
 
-ATTNSCOPE_WALK=20000 pytest tests/visualizer/test_random_walk.py   is the long walk; ATTNSCOPE_SEED changes its course.
+ATTNSCOPE_WALK=20000 pytest tests/visualizer/shell/test_random_walk.py   is the long walk, which also takes in other
+people's models. ATTNSCOPE_SEED changes its course.
 """
 
 import os
 import random
 from collections import deque
+from pathlib import Path
 
 import numpy as np
+import torch
 from PySide6.QtCore import QEvent, QSize
 
-from attnscope.model import AttnscopeError
+from attnscope.model import AttnscopeError, load
 from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.checkpoint.settings import MISTAKES
@@ -52,6 +55,7 @@ OPTIONS = {
     "cache_sinks": [0, 1],
     "evict": [(), (), (0, 3)],
     "seed": [0, 1],
+    "chat": [False, False, True],
     "max_steps": [1, 6, 20],
     "min_steps": [0, 0, 4],
     "no_repeat_ngram": [0, 2],
@@ -60,6 +64,33 @@ OPTIONS = {
     "mistake": [None, None, None, *MISTAKES],
 }
 KEYS = "Right Right Right Left Home End Up Down PageDown PageDown PageUp Escape ] [ } g".split()  # noqa: SIM905
+
+
+def other_peoples_models(folder):
+    """As (checkpoint, weights): hosted ones, the engine's newer families, a Trainer's LoRAs, and an adapter's epochs."""
+    import peft
+    from architectures import tiny_model
+    from parity import write_tokenizer
+
+    kinds = ["gemma2", "pegasus", "lfm2", "mistral", "qwen3"]
+    for kind in kinds:
+        (model := tiny_model(kind, num_hidden_layers=2)).save_pretrained(folder / kind)
+        write_tokenizer(folder / kind, wraps=model.config.is_encoder_decoder)
+    for kind in ("gemma2", "qwen3"):
+        (folder / kind / "chat_template.jinja").write_text("<s>the {{ messages[0].content }}</s><s>a")
+    model.name_or_path = str(folder / kind)
+    lora, adapter = peft.get_peft_model(model, peft.LoraConfig()), Path(__file__).parents[3] / "examples/nn_transformer"
+    module = load(adapter / "adapter.py").model.module
+    (folder / "epochs").mkdir()
+    for step in (1, 2, 10):
+        for weight in [*module.parameters(), *(each for each in lora.parameters() if each.requires_grad)]:
+            weight.data += 0.05 * torch.randn_like(weight)
+        lora.save_pretrained(folder / "out" / f"checkpoint-{step}")
+        torch.save(module.state_dict(), folder / "epochs" / f"epoch_{step}.pt")
+    return [
+        *((str(folder / name), None) for name in [*kinds, "out"]),
+        (str(adapter / "adapter.py"), str(folder / "epochs")),
+    ]
 
 
 class Walker:
@@ -71,6 +102,7 @@ class Walker:
             generator,
             folder,
         )
+        self.checkpoints = [(name, None) for name in CHECKPOINTS]
 
     def key(self):
         key = self.random.choice(KEYS)
@@ -90,8 +122,16 @@ class Walker:
         return name, value
 
     def checkpoint(self):
-        self.session.set_checkpoint(name := self.random.choice(CHECKPOINTS))
-        return name
+        self.session.set_checkpoint(*(chosen := self.random.choice(self.checkpoints)))
+        return chosen
+
+    def snapshot(self):
+        if snapshots := self.user.scene.run.checkpoint.timeline.snapshots:
+            self.session.set_snapshot(self.random.choice(snapshots).name)
+
+    def score(self):
+        (pairs := self.folder / "pairs.tsv").write_text("3 May 2021\t2021-05-03\nthe cat\tsat\n")
+        self.window.work.scorer.use_file(pairs, self.window.work.scorer.score)
 
     def in_mid_decode(self):
         done = [self.random.choice([self.option, self.checkpoint, self.undo, self.branch])() for _ in range(3)]
@@ -119,12 +159,13 @@ class Walker:
 
     def head(self):
         kind = self.random.choice(list(self.user.scene.heads))
+        last = self.user.scene.run.checkpoint.traits.heads[kind][0] - 1
         self.session.feed.move(
-            navigation.with_head, Head(kind, self.random.choice([0, 2, None]), self.random.choice([1, 3, None]))
+            navigation.with_head, Head(kind, self.random.choice([0, last, None]), self.random.choice([1, 3, None]))
         )
 
     def display(self):
-        name = self.random.choice(["merge_words", "hide_special", "stretch"])
+        name = self.random.choice(["merge_words", "hide_special", "stretch", "fold_template"])
         self.session.feed.set_display(**{name: self.random.random() < 0.3}, top_k=self.random.choice([3, 6, 100]))
         self.session.feed.set_display(
             attention=self.random.choice(["self", "cross"]),
@@ -238,7 +279,7 @@ WEIGHTS = {
     "key": 30, "view": 12, "option": 8, "click": 8, "text": 4, "branch": 4, "head": 4, "display": 4, "what_if": 3,
     "scrub": 3, "undo": 3, "present": 3, "checkpoint": 2, "in_mid_decode": 2, "zoom": 2, "dress": 1.5, "export": 1.5,
     "save_and_open": 0.7, "inspect": 0.3, "cancel_in_mid_step": 1.5, "close_in_mid_save": 1.2,
-    "change_language_in_mid_work": 1.5,
+    "change_language_in_mid_work": 1.5, "snapshot": 1.5, "score": 0.5,
 }  # fmt: skip
 
 
@@ -256,7 +297,7 @@ def check(user):
     np.testing.assert_allclose(np.exp(record.top_log_probabilities), np.exp(fresh[record.top_ids]), atol=1e-3)
 
     views = [view for view in user.surface.findChildren(View) if view.isVisible() and view.feed is session.feed]
-    plain = not (scene.display.merge_words or scene.display.hide_special)
+    plain = not (scene.display.merge_words or scene.display.hide_special or scene.display.fold_template)
     maps = [view for view in views if isinstance(view, HeatmapView) and view.placed]
     attention = attention_at(run, scene.step) if maps and plain else {}
     for view in maps if plain else ():
@@ -281,6 +322,8 @@ def check(user):
 def test_random_walk(user, tmp_path):
     generator = random.Random(int(os.environ.get("ATTNSCOPE_SEED", 0)))
     walker, recent = Walker(user, generator, tmp_path), deque(maxlen=8)
+    if "ATTNSCOPE_WALK" in os.environ:
+        walker.checkpoints += other_peoples_models(tmp_path)
     user.open("dates", max_steps=20)
     for count in range(int(os.environ.get("ATTNSCOPE_WALK", 300))):
         (name,) = generator.choices(list(WEIGHTS), list(WEIGHTS.values()))

@@ -1,5 +1,7 @@
 """Models that run on transformers' own module. tests/benchmarks/sweep.py does the same for every architecture."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
@@ -11,6 +13,7 @@ from attnscope.model.analysis.hypothesis.heatmaps import mask_of
 from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.maps import Head
 from attnscope.model.analysis.inside.lens import lens
+from attnscope.model.decoding.passes import forward
 from attnscope.model.export.read_run import read_run, revive
 from attnscope.model.export.report import as_arrays, as_json
 
@@ -67,6 +70,20 @@ def test_a_step_reads_one_token(both):
     run = decode(checkpoint, TEXT, min_steps=3, max_steps=3, strategy="beam", beams=2)
     assert run.cached
     assert lengths == [(1, len(run.lead)), (2, 1), (2, 1)]
+
+
+def test_a_pass_in_one_thread_leaves_anothers_alone(both):
+    checkpoint, oracle = both("gpt_neox")
+    runs = []
+
+    def meanwhile(site, name, value):
+        if name == "weights" and not runs:
+            with ThreadPoolExecutor() as pool:
+                runs.append(pool.submit(decode, checkpoint, TEXT, max_steps=2).result())
+        return value * 0 if name == "heads" else value
+
+    forward(checkpoint, [], [5, 6, 7], meanwhile)
+    same_numbers(oracle, runs[0])
 
 
 @pytest.mark.parametrize("kind", ["gemma2", "gpt_neo", "mistral"])
