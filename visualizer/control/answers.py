@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -39,9 +39,9 @@ class Answers(QObject):
         self.scene: Scene | None = None
         self._answers: dict[str, OrderedDict[Hashable, Any]] = {}
         self._asked: dict[str, Hashable] = {}
-        self._progress: dict[
-            str, tuple[float, float | None]
-        ] = {}  # of long jobs: when to tell next, and the share done
+        self._ahead: dict[str, dict[Hashable, Callable[[], Any]]] = {}  # by topic: work that remembers its result
+        # Of long jobs: when to tell next, and the share done.
+        self._progress: dict[str, tuple[float, float | None]] = {}
 
     @property
     def busy(self) -> bool:
@@ -55,6 +55,7 @@ class Answers(QObject):
         for slot in self._asked:
             self.worker.cancel(slot)
         self._answers, self._asked, self._progress = {LASTING: self._answers.get(LASTING, OrderedDict())}, {}, {}
+        self._ahead = {}
 
     def leave_off(self) -> None:
         """Stop the long jobs. Any that a view still wants starts again."""
@@ -118,14 +119,20 @@ class Answers(QObject):
 
     def fetch_for_step(self, scene: Scene, topic: str, key: Hashable, compute: Callable[[Run, Step], Any]) -> Any:
         """`fetch` for the selected step. Its neighbours are computed next, so that a key press finds them ready."""
-        found = self.fetch(topic, (scene.step, key), partial(compute, scene.run, scene.step), KEPT_STEPS)
+        # A step that is being computed ahead just now is not computed twice, or a held key would never catch up.
+        begun = self._ahead.get(topic, {}).get((scene.step, key))
+        found = self.fetch(topic, (scene.step, key), begun or partial(compute, scene.run, scene.step), KEPT_STEPS)
 
         def look_ahead() -> None:
-            for by in (1, -1) if self.scene is scene else ():
+            if self.scene is not scene:
+                return
+            before, self._ahead[topic] = self._ahead.get(topic, {}), {}
+            for by in (1, -1):
                 if 0 <= scene.index + by < len(scene.hypothesis):
                     step = scene.hypothesis.path[scene.index + by].step
                     if (step, key) not in self._answers.setdefault(topic, OrderedDict()):
-                        work = partial(compute, scene.run, step)
+                        work = before.get((step, key)) or cache(partial(compute, scene.run, step))
+                        self._ahead[topic][step, key] = work
                         self._ask(topic, f"{topic}{by}", (step, key), work, KEPT_STEPS, Priority.BACKGROUND)
 
         QTimer.singleShot(0, self, look_ahead)  # after this frame, which would otherwise share Python with the worker
