@@ -284,6 +284,8 @@ def _draw_row_labels(canvas: Canvas, area: QRectF, placed: Placed, size: int, li
     with_reads = 2 * word <= room + 1
     word = min(word, room)
     arrow = right - word - size / 2 - 4
+    if shown.prompt_rows and with_reads:  # the word “prompt” stands there, and may be wider than any token
+        arrow = max(min(arrow, right - text_width(tr("prompt"), MIN_LABEL) - 1), area.left() + word + size / 2 + 3)
     heading = tr("reads → predicts") if with_reads else tr("predicts")
     if shown.reads and right - area.left() >= text_width(heading, 11):
         canvas.text(right, frame.top() - 12, heading, colors.muted, 11, align="right")
