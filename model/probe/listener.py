@@ -26,7 +26,7 @@ _DROPOUTS = {"dropout", "dropout1d", "dropout2d", "dropout3d", "alpha_dropout", 
 
 
 @dataclass
-class Changes:
+class Interventions:
     """What to do to the attention calls of a pass, which are keyed as in `Listener.heard`."""
 
     masks: dict[int, Tensor] = field(default_factory=dict)  # (N, Tq, Tk), True where a query must not look
@@ -59,13 +59,13 @@ class Listener(TorchFunctionMode):
     """While any mode is on, torch keeps off the fused paths of nn.Transformer, which would hide everything."""
 
     def __init__(
-        self, module: nn.Module, changes: Changes | None = None, heal: bool = False, notes: bool = True
+        self, module: nn.Module, changes: Interventions | None = None, heal: bool = False, notes: bool = True
     ) -> None:
         """Without `notes` it only keeps dropout off, so that the pass is the same as one that is listened to."""
         super().__init__()
         self.heard: dict[int, Heard] = {}  # keyed by the number of the softmax, among those that follow a product
         self.oddities: set[str] = set()
-        self._changes, self._heal, self._notes = changes or Changes(), heal, notes
+        self._changes, self._heal, self._notes = changes or Interventions(), heal, notes
         self._parameters: dict[int, Tensor] = {_storage(each): each for each in module.parameters()} if notes else {}
         # Keyed by id. Each holds its tensor, so that no id is used twice.
         self._trails: dict[int, tuple[Tensor, Trail]] = {}

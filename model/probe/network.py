@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from ..checkpoint.network import Traits
 from ..transformer.tap import Kind, Site, Tap, untapped
-from .listener import Changes, Listener
+from .listener import Interventions, Listener
 from .runner import Ids, Runner
 from .wiring import Wiring, check_same_calls
 
@@ -61,7 +61,7 @@ class Probe:
 class _Pass:
     def __init__(self, probe: Probe, source: Ids | None, target: Ids) -> None:
         self._probe, self._source, self._target = probe, source, target
-        self._changes = Changes()
+        self._changes = Interventions()
         self._run()
 
     def _run(self) -> None:

@@ -9,7 +9,7 @@ from torch import Tensor
 from ..support.errors import AdapterError, AttnscopeError
 from ..support.language import tr
 from ..transformer.tap import Kind
-from .listener import Changes, Listener
+from .listener import Interventions, Listener
 from .other_networks import NoTransformerError
 from .runner import Ids, Runner
 from .trails import Heard, without_mask
@@ -93,7 +93,7 @@ class Experiments:
         self._calls = frozenset(self.base.heard)
         self.last_changed = self.with_last_target_changed(self.base)
 
-    def run(self, source: Ids | None, target: Ids, changes: Changes | None = None) -> Sample:
+    def run(self, source: Ids | None, target: Ids, changes: Interventions | None = None) -> Sample:
         output = self._runner(source, target, listener := Listener(self._runner.adapter.module, changes, self._heal))
         self.oddities |= listener.oddities
         if listener.unused_sizes() - {output.shape[1]}:  # the vocabulary's softmax is meant to have no values
@@ -163,9 +163,9 @@ class Experiments:
     def _disturbed(self, call: int) -> Sample:
         source, target, heads = self.base.source, self.base.target, self.base.heard[call].heads
         try:  # NaN gets through even a projection that is all zeros
-            return self.run(source, target, Changes(heads={call: heads * torch.nan}))
+            return self.run(source, target, Interventions(heads={call: heads * torch.nan}))
         except AdapterError:  # the module checks for NaN itself
-            return self.run(source, target, Changes(heads={call: 1 - heads}))
+            return self.run(source, target, Interventions(heads={call: 1 - heads}))
 
     def _span(self, samples: list[Sample], call: int, side: str) -> Span:
         """In a stack's first attention, the first key that moves with the last token is that token's."""

@@ -17,7 +17,7 @@ from ...model.analysis.inside.inputs import Inputs, inputs_of
 from ...model.analysis.inside.lens import Lens, lens
 from ...model.analysis.inside.padded_batch import PaddedBatch, padded_batch
 from ...model.analysis.inside.trace import Key, trace
-from ...model.analysis.inside.whole_model import Link, encoder_links
+from ...model.analysis.inside.whole_model import StrongWeight, encoder_links
 from ...model.analysis.inside.work import Work, cached_matrices, measure_work
 from ...model.analysis.why.evidence import Evidence, evidence_for
 from ...model.analysis.why.parts import Parts, parts_of
@@ -68,7 +68,7 @@ class Computations:
     def inputs(self, scene: Scene) -> Inputs:
         return self._answers.fetch("inputs", None, partial(inputs_of, scene.run))
 
-    def encoder_links(self, scene: Scene) -> list[list[Link]]:
+    def encoder_links(self, scene: Scene) -> list[list[StrongWeight]]:
         require_kind(scene, "encoder")
         stored = "encoder" in scene.run.stored_maps.get(None, {})
         return self._answers.fetch("links", None, partial(encoder_links, scene.run), weightless=stored)

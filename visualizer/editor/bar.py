@@ -19,13 +19,13 @@ from ..widgets.controls import Caption, Picker, add_choices, button, field, labe
 from ..widgets.layouts import column, panel, restyle, row, wide
 from .filmstrip import Filmstrip
 from .pointing import Pointing
-from .thumbnails import Thumbnails
+from .thumbnails import CardPictures
 from .words import WordsEdit
 
 
 class EditorBar(QFrame):
     def __init__(
-        self, services: Services, thumbnails: Thumbnails, in_view: Callable[[], str], name_of: Callable[[View], str]
+        self, services: Services, thumbnails: CardPictures, in_view: Callable[[], str], name_of: Callable[[View], str]
     ) -> None:
         """`in_view` names the view that the user is looking at."""
         super().__init__()

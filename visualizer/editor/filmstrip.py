@@ -12,13 +12,13 @@ from ..lessons.lesson import in_language
 from ..lessons.player import LessonPlayer
 from ..style.theme import Look
 from ..style.translation import current_language
-from .thumbnails import Thumbnails
+from .thumbnails import CardPictures
 
 TILE, GAP, BAR = (136, 84), 6, 10
 
 
 class Filmstrip(QListWidget):
-    def __init__(self, editor: LessonEditor, player: LessonPlayer, thumbnails: Thumbnails) -> None:
+    def __init__(self, editor: LessonEditor, player: LessonPlayer, thumbnails: CardPictures) -> None:
         super().__init__()
         self.editor, self.thumbnails, self._player, self.look = editor, thumbnails, player, Look()
         self.setObjectName("filmstrip")

@@ -18,7 +18,7 @@ from ..style.theme import Look, Palette
 HEIGHT, PIXELS = 403, 340  # the slide's, in units; and the picture's width
 
 
-class Thumbnails(QObject):
+class CardPictures(QObject):
     arrived = Signal()
 
     def __init__(self, session: Session, parent: QObject) -> None:

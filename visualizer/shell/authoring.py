@@ -16,7 +16,7 @@ from .frame import Frame
 
 if TYPE_CHECKING:
     from ..editor.bar import EditorBar
-    from ..editor.thumbnails import Thumbnails
+    from ..editor.thumbnails import CardPictures
 
 
 class Authoring(QObject):
@@ -29,10 +29,10 @@ class Authoring(QObject):
         self._editor.diverted.connect(self._tell_of_copy)
 
     @cached_property
-    def thumbnails(self) -> "Thumbnails":
-        from ..editor.thumbnails import Thumbnails
+    def thumbnails(self) -> "CardPictures":
+        from ..editor.thumbnails import CardPictures
 
-        return Thumbnails(self._frame.session, self)
+        return CardPictures(self._frame.session, self)
 
     def rebuild(self) -> None:
         """The frame has made its widgets anew."""

@@ -11,7 +11,7 @@ from ...transformer.tap import Kind, Site
 LEAST_LINK, MOST_LINKS = 0.05, 70  # in each layer of the encoder
 
 
-class Link(NamedTuple):
+class StrongWeight(NamedTuple):
     query: int
     key: int
     weight: float
@@ -29,11 +29,11 @@ def by_importance(weights: Floats) -> list[int]:
     return np.argsort(-peaks, kind="stable").tolist()
 
 
-def encoder_links(run: Run) -> list[list[Link]]:
+def encoder_links(run: Run) -> list[list[StrongWeight]]:
     """For each layer, its strongest links, weakest first. A long source's whole maps are never held together."""
     if (stored := run.stored_maps.get(None, {}).get("encoder")) is not None:
         return [_strongest(layer.mean(axis=0)) for layer in stored]
-    links: dict[int, list[Link]] = {}
+    links: dict[int, list[StrongWeight]] = {}
 
     def listen(site: Site, name: str, value: Any) -> Any:
         if site.stack == "encoder" and name == "weights":
@@ -44,9 +44,11 @@ def encoder_links(run: Run) -> list[list[Link]]:
     return list(links.values())
 
 
-def _strongest(weights: Floats) -> list[Link]:
+def _strongest(weights: Floats) -> list[StrongWeight]:
     flat = np.nan_to_num(weights.ravel())
     most = min(MOST_LINKS, len(flat))
     top = np.argpartition(flat, -most)[-most:]
     places, keys = top[np.argsort(flat[top])].tolist(), weights.shape[1]
-    return [Link(place // keys, place % keys, float(flat[place])) for place in places if flat[place] >= LEAST_LINK]
+    return [
+        StrongWeight(place // keys, place % keys, float(flat[place])) for place in places if flat[place] >= LEAST_LINK
+    ]

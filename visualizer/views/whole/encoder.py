@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from ....model.analysis.inside.whole_model import Link
+from ....model.analysis.inside.whole_model import StrongWeight
 from ...drawing.canvas import Canvas
 from ...drawing.text import text_width, widest
 from ...drawing.values import spaced
@@ -18,7 +18,9 @@ class EncoderPicture:
     def __init__(self) -> None:
         self._image, self._of = QImage(), ()
 
-    def draw(self, canvas: Canvas, area: QRectF, tokens: int, layers: int, links: Sequence[Sequence[Link]]) -> None:
+    def draw(
+        self, canvas: Canvas, area: QRectF, tokens: int, layers: int, links: Sequence[Sequence[StrongWeight]]
+    ) -> None:
         area = canvas.snapped(area)
         if canvas.vector:
             _draw(canvas, area, tokens, layers, links)
@@ -42,7 +44,7 @@ def row_y(area: QRectF, layers: int, row: int) -> float:
     return area.bottom() - 16 - row * (area.height() - 32) / layers
 
 
-def _draw(canvas: Canvas, area: QRectF, tokens: int, layers: int, links: Sequence[Sequence[Link]]) -> None:
+def _draw(canvas: Canvas, area: QRectF, tokens: int, layers: int, links: Sequence[Sequence[StrongWeight]]) -> None:
     tone, pitch = canvas.colors.encoder, (area.width() - 16) / tokens
     canvas.box(area, behind := mix(canvas.colors.card, tone, 0.05), radius=10)
     side = max(3.0, min(16.0, pitch * 0.62, (area.height() - 32) / layers * 0.3))
