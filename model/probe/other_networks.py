@@ -17,7 +17,7 @@ class NoTransformerError(AttnscopeError):
 
 
 class _Softmaxes(TorchFunctionMode):
-    """Notes the size of each softmax, and whether its scores are additive: tanh's vectors, each cut down to a number."""
+    """Notes the size of each softmax, and whether its scores are additive: tanh's vectors, each cut to a number."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Whether a causal mask, which belongs in the decoder's self-attention alone, has got into the attention to the source."""
+"""Whether a causal mask, which belongs in the decoder alone, has got into the attention to the source."""
 
 from collections.abc import Sequence
 

@@ -67,7 +67,7 @@ KEYS = "Right Right Right Left Home End Up Down PageDown PageDown PageUp Escape 
 
 
 def other_peoples_models(folder):
-    """As (checkpoint, weights): hosted ones, the engine's newer families, a Trainer's LoRAs, and an adapter's epochs."""
+    """As (checkpoint, weights): hosted ones, the engine's newer families, a Trainer's LoRAs, an adapter's epochs."""
     import peft
     from architectures import tiny_model
     from parity import write_tokenizer
