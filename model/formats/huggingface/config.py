@@ -61,8 +61,8 @@ def _writing_class(name: str, config: Any) -> str:
     if not config.is_encoder_decoder:  # one that also takes pictures or sound can still be given text alone
         tables = [auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES, auto.MODEL_FOR_MULTIMODAL_LM_MAPPING_NAMES, *tables]
     classes = [table[kind] for table in tables if kind in table]
-    if not classes and built_as in tables[0].values():  # the text part of a larger model, saved alone
-        classes = [built_as]
+    # The text part of a larger model, saved alone, has a type of its own.
+    classes = classes or [each for whole, each in tables[0].items() if each == built_as and kind.startswith(whole)]
     masked = kind in auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES and not config.is_encoder_decoder
     other_inputs = [auto.MODEL_FOR_MULTIMODAL_LM_MAPPING_NAMES, auto.MODEL_FOR_SPEECH_SEQ_2_SEQ_MAPPING_NAMES]
     if masked and not (getattr(config, "is_decoder", False) or getattr(config, "causal", False)):
