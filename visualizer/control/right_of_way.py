@@ -13,6 +13,7 @@ from torch.utils.hooks import RemovableHandle
 
 LONGEST_WAIT = 0.06  # seconds, for a window that is itself waiting for the worker
 LEAST_SHARE = 0.25  # of the time goes to the worker, however closely the frames follow one another
+MOST_DEBT = 0.03  # seconds of that share may be put off, so that a key press just after another frame goes first too
 AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
 
 
@@ -25,10 +26,11 @@ class RightOfWay(QObject):
         self._painted.set()
         self._window_thread = threading.current_thread()
         self._hook: RemovableHandle | None = None  # there only during a frame, so that it costs a step nothing
-        self._claimed_at = self._next_claim = 0.0
+        self._claimed_at = 0.0
+        self._repaid_at = 0.0  # when the worker will have had its share, for the frames so far
 
     def claim(self, *, within_passes: bool) -> None:
-        if self._painted.is_set() and (now := time.monotonic()) >= self._next_claim:
+        if self._painted.is_set() and (now := time.monotonic()) >= self._repaid_at - MOST_DEBT:
             self._claimed_at = now
             self._painted.clear()
             self._hook = register_module_forward_pre_hook(self.wait) if within_passes else None
@@ -41,8 +43,8 @@ class RightOfWay(QObject):
     def release(self) -> None:
         if self._hook:
             self._hook.remove()
-            now, self._hook = time.monotonic(), None
-            self._next_claim = now + min(now - self._claimed_at, LONGEST_WAIT) * LEAST_SHARE / (1 - LEAST_SHARE)
+            held, self._hook = min(time.monotonic() - self._claimed_at, LONGEST_WAIT), None
+            self._repaid_at = max(self._repaid_at, self._claimed_at) + held / (1 - LEAST_SHARE)
         self._painted.set()
 
     def customEvent(self, event: QEvent) -> None:
