@@ -1,6 +1,5 @@
 """The curves that a training left behind: in transformers' trainer_state.json, or in the names of its files."""
 
-import json
 import math
 import re
 from dataclasses import replace
@@ -8,11 +7,10 @@ from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeGuard
 
-import msgspec
 from msgspec import Struct
 
 from ..checkpoint.timeline import Timeline, Validation
-from ..support.files import read_json, reading
+from ..support.files import read_json
 from .series_names import scores_in
 
 STATE = "trainer_state.json"
@@ -53,8 +51,7 @@ def read_state(folders: list[Path]) -> TrainerState | None:
     """The one that goes furthest, of the last two folders that have one."""
     states = []
     for file in [file for folder in folders if (file := folder / STATE).is_file()][-2:]:
-        with reading(file):  # Python's json, since a Trainer writes NaN and Infinity
-            states.append(msgspec.convert(json.loads(file.read_text(encoding="utf-8-sig")), TrainerState))
+        states.append(read_json(file, TrainerState))
     return max(states, key=lambda state: len(state.log_history), default=None)
 
 

@@ -1,5 +1,6 @@
 """Reading and writing files so that a failure says which file, and loses nothing."""
 
+import json
 import os
 import secrets
 import stat
@@ -35,7 +36,8 @@ def reading(path: Path) -> Iterator[None]:
 
 def read_json(path: Path, kind: type[T]) -> T:
     with reading(path):
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=kind)
+        # Python's own reader, since what Python wrote may hold NaN and Infinity.
+        return msgspec.convert(json.loads(path.read_text(encoding="utf-8-sig")), kind, str_keys=True)
 
 
 def check_writable(path: Path) -> None:

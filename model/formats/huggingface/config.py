@@ -7,6 +7,7 @@ from ...support.errors import AttnscopeError
 from ...support.files import read_json, reading
 from ...support.language import tr
 from .layout import CONFIG
+from .plain_copy import plain_copy
 from .quiet import quietly
 
 NOT_GENERATING = (
@@ -22,11 +23,11 @@ class Described(NamedTuple):
 
 def describe(name: str, folder: Path) -> Described:
     stated = read_json(folder / CONFIG, dict[str, Any])
-    with quietly(), reading(folder / CONFIG):
+    with quietly(), reading(folder / CONFIG), plain_copy(folder, [CONFIG]) as copy:
         from transformers import AutoConfig
 
         _check_known(name, stated)
-        config = AutoConfig.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(copy, local_files_only=True, trust_remote_code=False)
         return Described(config, _writing_class(name, config), bool(stated.get("auto_map")))
 
 

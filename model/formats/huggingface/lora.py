@@ -10,6 +10,7 @@ from ...support.files import reading
 from ...support.language import tr
 from ..weights import check_names, check_shape
 from .layout import LORA_CONFIG, weight_paths
+from .plain_copy import plain_copy
 from .quiet import quietly
 from .stored import Stored
 
@@ -20,10 +21,16 @@ MERGED = ("LORA", "IA3", "LOHA", "LOKR", "OFT")
 def merged(name: str, folder: Path, module: Any) -> Any:
     """`module` itself, changed."""
     stored = Stored(weight_paths(name, folder))
-    with quietly(), reading(folder / LORA_CONFIG), torch.inference_mode(False), torch.random.fork_rng([]):
+    with (
+        quietly(),
+        reading(folder / LORA_CONFIG),
+        plain_copy(folder, [LORA_CONFIG]) as copy,
+        torch.inference_mode(False),
+        torch.random.fork_rng([]),
+    ):
         import peft
 
-        config: Any = peft.PeftConfig.from_pretrained(str(folder))
+        config: Any = peft.PeftConfig.from_pretrained(str(copy))
         _check_mergeable(name, config)
         _make_room_for_new_tokens(module, stored)
         model = peft.PeftModel(module, config)

@@ -1,7 +1,7 @@
 """Opening the tokenizer of a Hugging Face folder, or saying what it lacks."""
 
-import copy
 import re
+from copy import copy as shallow_copy
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,8 @@ from ...support.errors import AttnscopeError
 from ...support.files import read_json, reading
 from ...support.language import tr
 from ...support.remark import Remark, remark
+from .layout import CONFIG, TOKENIZER_EXTRAS, TOKENIZERS
+from .plain_copy import plain_copy
 
 WHOLE, OPTIONS = "tokenizer.json", "tokenizer_config.json"
 VOCABULARIES = re.compile(r".*vocab.*\.(json|txt)|.*\.(model|spm|tokenizer)|tekken\.json")
@@ -29,10 +31,13 @@ def open_tokenizer(name: str, folder: Path, config: Any, own_config: bool) -> An
     options = read_json(folder / OPTIONS, dict[str, Any]) if OPTIONS in files else {}
     named = None
     if own_config or "config.json" not in files:
-        named = copy.copy(config)
+        named = shallow_copy(config)
         named.name_or_path = name  # transformers mends the tokenizers of some models, which it knows by name
     try:
-        tokenizer = AutoTokenizer.from_pretrained(folder, config=named, local_files_only=True, trust_remote_code=False)
+        with plain_copy(folder, {CONFIG, *TOKENIZERS, *TOKENIZER_EXTRAS, *parts}) as copy:
+            tokenizer = AutoTokenizer.from_pretrained(
+                copy, config=named, local_files_only=True, trust_remote_code=False
+            )
     except Exception as error:
         if "auto_map" in options:
             text = tr("The tokenizer of {name} needs code from its repository, which attnscope never runs.")

@@ -86,6 +86,15 @@ def test_names_of_wrapped_modules(tiny, oracle_of, shape):
     same_run(load(folder, "cpu"), oracle, TEXT, max_steps=3)
 
 
+def test_files_that_were_edited_by_hand(tiny, oracle_of, tmp_path):
+    oracle = trained_lora(oracle_of(base := tiny("llama")), lora := tmp_path / "out" / "lora")
+    (base / "tokenizer_config.json").write_text('{"tokenizer_class": "PreTrainedTokenizerFast"}')
+    change(base / "config.json", time_step_limit=[0, float("inf")])
+    for path in [*base.glob("*.json"), lora / "adapter_config.json"]:
+        path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    same_run(load(lora, "cpu"), oracle, TEXT, max_steps=3)
+
+
 def test_finding_a_tokenizer(tiny, tmp_path):
     base, folder = tiny("gpt2"), tmp_path / "out" / "checkpoint-5"
     shutil.copytree(base, folder, ignore=shutil.ignore_patterns("tokenizer*"))
