@@ -52,10 +52,7 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
     checkpoint, records = run.checkpoint, [each.record for each in steps]
     tokens = {token for record in records for token in record.top_ids.tolist()} | {choice.token for choice in choices}
     labels = {token: run.label(token) for token in tokens | set(run.lead)}
-    in_context = {}
-    for end in [choice for choice in choices if choice.fate not in (Fate.KEPT, Fate.PRUNED)]:
-        along = zip(end.path(), run.labels_of(end.path()))
-        in_context |= {choices[choice]: label for choice, label in along if label != labels[choice.token]}
+    in_context = {choices[choice]: label for choice, label in _labels_in_context(run, list(choices), labels).items()}
     header = RunHeader(
         checkpoint=travelling_name(checkpoint.name),
         fingerprint=fingerprint(checkpoint),
@@ -113,6 +110,22 @@ def saving(run: Run, path: Path, tip: Choice, step: int, shown: dict[str, Any]) 
     if checkpoint.has_weights:
         remember_origin(header.fingerprint, checkpoint.name)
     return left_out
+
+
+def _labels_in_context(run: Run, choices: list[Choice], alone: dict[int, str]) -> dict[Choice, str]:
+    """Those that differ from their token's alone. On a shared step, a hypothesis that ended has the last word."""
+
+    def may_differ(choice: Choice) -> bool:  # it follows a marker or a line break, or holds part of a character
+        return "⟨" in alone[choice.token] or not alone[choice.step.token][-1:].isalnum()
+
+    found: dict[Choice, str] = {}
+    for end in [choice for choice in choices if choice.fate not in (Fate.KEPT, Fate.PRUNED)]:
+        found.update(zip(end.path(), run.labels_of(end.path())))
+    for choice in reversed(choices):  # children first
+        if choice not in found and may_differ(choice):
+            for each, label in zip(choice.path(), run.labels_of(choice.path())):
+                found.setdefault(each, label)
+    return {choice: label for choice, label in found.items() if label != alone[choice.token]}
 
 
 def _masks(run: Run, records: list[Record]) -> dict[str, Any]:

@@ -68,6 +68,12 @@ def test_a_prompt_comes_back_too(tmp_path):
     np.testing.assert_array_equal(as_arrays(opened)["self_attention"], as_arrays(run)["self_attention"])
 
 
+def test_pruned_beams_keep_the_labels_of_their_place(tmp_path):
+    run = decode(load("distilbert/distilgpt2", "cpu"), "Roses are red,\n", strategy="beam", max_steps=5)
+    save_run(run, tmp_path / "run")
+    assert described(read_run(tmp_path / "run").run) == described(run)
+
+
 def test_candidates_at_the_start_of_a_line():
     run = decode(load("distilbert/distilgpt2", "cpu"), "One.\n", target="The end")
     first, (bare, spaced) = run.path[0].step, run.checkpoint.read("The The").ids
