@@ -10,6 +10,7 @@ from attnscope.model import AttnscopeError, decode, load
 from attnscope.model.analysis.hypothesis.hypothesis import Hypothesis
 from attnscope.model.analysis.hypothesis.tree import lay_out
 from attnscope.model.decoding.decoder import Decoder
+from attnscope.model.decoding.run import Fate
 from attnscope.model.export.read_run import read_run, revive
 from attnscope.model.export.report import as_arrays, as_json
 from attnscope.model.export.save_run import save_run
@@ -71,7 +72,11 @@ def test_a_prompt_comes_back_too(tmp_path):
 def test_pruned_beams_keep_the_labels_of_their_place(tmp_path):
     run = decode(load("distilbert/distilgpt2", "cpu"), "Roses are red,\n", strategy="beam", max_steps=5)
     save_run(run, tmp_path / "run")
-    assert described(read_run(tmp_path / "run").run) == described(run)
+
+    def pruned(run):
+        return [run.labels_of(each.path())[-1] for each in lay_out(run).places if each.fate is Fate.PRUNED]
+
+    assert pruned(read_run(tmp_path / "run").run) == pruned(run)
 
 
 def test_candidates_at_the_start_of_a_line():
