@@ -33,6 +33,7 @@ class Viewport:
     row: float = 0.0
     column: float = 0.0
     followed: object = None
+    rows: int = 0  # of the map that it followed
 
 
 @dataclass(frozen=True)
@@ -220,6 +221,8 @@ def _place(
         )
         if canvas.look.presenting or (signed and shown.columns.over_source):  # the caption speaks of this one
             peak = int(np.argmax(np.abs(shown.values[newest])))
+        if viewport.rows != rows:  # another map, as after folding: the old place would leave half of it empty
+            viewport.rows, viewport.row = rows, 0
         viewport.row = min(max(viewport.row, newest - down + 1), newest)
         viewport.column = min(max(viewport.column, peak - across + 3), max(0, peak - 2))
     viewport.row, viewport.column = (
