@@ -53,7 +53,7 @@ def host(module: Any, warnings: tuple[Remark, ...] = ()) -> Hosted:
         raise UnfitError(tr("predicts each token at a placeholder that it adds, and not at the token before."))
     if encoded and "cross" not in calls:
         raise UnfitError(tr("reads its source without a cross-attention that can be drawn."))
-    if any(call.values["weights"].triu(1).any() for call in calls["self"]):
+    if any((call.values["weights"].triu(1) > 0).any() for call in calls["self"]):
         raise UnfitError(tr("lets each token see the later ones, so it doesn't write from left to right."))
 
     cached = [call.values[name][0] for call in calls["self"] for name in ("keys", "values")]

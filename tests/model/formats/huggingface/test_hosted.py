@@ -61,6 +61,15 @@ def test_refused_with_the_reason(both, kind, reason):
         both(kind)
 
 
+def test_a_training_that_diverged_opens(tmp_path):
+    (model := tiny_model("gpt_neox")).gpt_neox.layers[1].input_layernorm.weight.data[0] = torch.nan
+    model.save_pretrained(tmp_path)
+    write_tokenizer(tmp_path, wraps=False)
+    run = decode(load(tmp_path, "cpu"), TEXT)
+    assert run.output_tokens == ["NaN"]
+    assert np.isnan(run.path[0].step.record.self_attention).any(axis=(1, 2)).tolist() == [False, True]
+
+
 def test_a_step_reads_one_token(both):
     checkpoint, _ = both("gpt_neox")
     lengths = []
