@@ -55,8 +55,14 @@ def qapp():
 
 
 @pytest.fixture
-def user(qapp, monkeypatch):
-    monkeypatch.setattr(Task.pairs, "__defaults__", (3000,))  # making 40,000 takes longer than these trainings
+def few_pairs(monkeypatch):
+    """Making 40,000 takes longer than the tests' trainings. Gives the line that does the same in another process."""
+    monkeypatch.setattr(Task.pairs, "__defaults__", (3000,))
+    return "from attnscope.model.training.tasks import Task; Task.pairs.__defaults__ = (3000,)\n"
+
+
+@pytest.fixture
+def user(qapp, few_pairs):
     user = User()
     yield user.open()
     user.close()

@@ -16,7 +16,10 @@ BATCH_TOKENS = 2048  # source tokens times beams that `translate` decodes at onc
 
 
 def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) -> Iterator[dict[int, list[Choice]]]:
-    """Decode many sources, batched by length. Yields each batch's winning paths, keyed by the text's index."""
+    """Decode many sources, batched by length. After each step, yields the winning paths of those that it ended.
+
+    They are keyed by the text's index. Most steps end none, and yield all the same, so that the caller can give way.
+    """
     prepared = []
     for number, text in enumerate(texts, 1):
         try:
@@ -31,12 +34,12 @@ def translate(checkpoint: Checkpoint, texts: Sequence[str], settings: Settings) 
         size = BATCH_TOKENS // (rows * max(16, len(prepared[waiting[-1]][0].ids))) if batched else 1
         batch = [waiting.pop() for _ in range(min(len(waiting), max(1, size)))]
         stepper = kind(checkpoint, [prepared[index][0] for index in batch], settings)
-        strategies = active = [make_strategy(Rules(checkpoint, *prepared[index])) for index in batch]
+        active = {index: make_strategy(Rules(checkpoint, *prepared[index])) for index in batch}
         while active:
-            for strategy, prediction in zip(active, stepper.step([strategy.live for strategy in active])):
+            for strategy, prediction in zip(active.values(), stepper.step([each.live for each in active.values()])):
                 strategy.advance(*prediction)
-            going_on = [index for index, strategy in enumerate(active) if strategy.live]
+            going_on = [place for place, strategy in enumerate(active.values()) if strategy.live]
             if isinstance(stepper, CachedStepper) and 0 < len(going_on) < len(active):
                 stepper.keep_sources(going_on)
-            active = [active[index] for index in going_on]
-        yield {index: best.path() for index, strategy in zip(batch, strategies) if (best := strategy.search.best)}
+            yield {index: best.path() for index, each in active.items() if not each.live and (best := each.search.best)}
+            active = {index: strategy for index, strategy in active.items() if strategy.live}

@@ -114,9 +114,9 @@ def _check_listening(runner: Runner, source: Ids | None, target: Ids, warnings: 
     """Refuse a module whose attention can't be heard, or not without changing what it does."""
     module = runner.adapter.module
     plain = runner(source, target)
-    listener = Listener(module)
+    output = runner(source, target, listener := Listener(module))
     _start_profiler_quietly()
-    output = runner(source, target, kernels := profile(), _Marker(), listener)
+    runner(source, target, kernels := profile(), _Marker())  # with no listener, whose own work would swell the profile
     if _ran_unheard(kernels):
         raise AttnscopeError(
             tr(

@@ -89,8 +89,8 @@ class Corpus:
                     item, last = batch[index], path[-1]
                     item.fate = Fate.CUT_OFF if is_cut(last, settings) else last.fate
                     item.output = tuple(each.token for each in path)
-            done += len(batch)
-            yield done, len(waiting)
+                done += len(paths)
+                yield done, len(waiting)
 
     def batches(self, items: Sequence[Item]) -> Iterator[list[Item]]:
         """Batches for a pass. Padding a target is harmless only behind a causal mask, which a mistake may remove."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from .corpus import Corpus, Example, Item, Link, read_corpus, spread
 from .overview import named_weights
 
 BEST_SENTENCES = 5
+REFINING_STEPS = 32  # enough rows to judge a head by; an untrained model would never stop
 # Importance takes a pass for each head, so it samples as many sentences as these limits allow, and at least one.
 IMPORTANCE_SENTENCES, IMPORTANCE_SENTENCES_UNBATCHED = 64, 8
 IMPORTANCE_PRODUCTS = 1e12  # heads × parameters × tokens
@@ -95,6 +96,8 @@ def survey_heads(
 
 def refine_heads(checkpoint: Checkpoint, settings: Settings | None = None) -> Job[dict[Kind, tuple[int, int]]]:
     """The heads to open on, as `pick_heads` chooses them, but for every kind and over the checkpoint's examples."""
+    settings = settings or checkpoint.settings()
+    settings = replace(settings, max_steps=min(settings.max_steps, max(REFINING_STEPS, settings.min_steps)))
     corpus = yield from within(read_corpus(checkpoint, None, settings), 0, 0.05)
     totals = {str(kind): np.zeros(shape, np.float32) for kind, shape in checkpoint.traits.heads.items()}
     for done, item in enumerate(corpus.items):

@@ -29,7 +29,9 @@ def test_one_beam_is_greedy(en_de, text):
 
 @pytest.mark.parametrize("strategy", ["greedy", "beam", "sample"])
 def test_a_batch_equals_its_sentences_alone(en_de, strategy):
-    (batch,) = translate(en_de, SENTENCES, Settings(strategy=strategy))
+    ended = list(translate(en_de, SENTENCES, Settings(strategy=strategy)))
+    batch = {index: path for paths in ended for index, path in paths.items()}
+    assert len(ended) >= max(map(len, batch.values())), "it must give way after each step"
     for index, text in enumerate(SENTENCES):
         assert tokens(batch[index]) == tokens(decode(en_de, text, strategy=strategy).path)
 

@@ -170,7 +170,12 @@ def test_no_display_or_library_is_one_message():
         assert f"apt install {package}." in missing_library(f"{file}: cannot open shared object file")
 
 
-def training_under_way(words, folder, command=COMMAND, **options):
+@pytest.fixture
+def script(few_pairs):
+    return f"{few_pairs}import sys; from attnscope.visualizer.cli import main; sys.exit(main())"
+
+
+def training_under_way(words, folder, command, **options):
     """A process that has saved some steps of it."""
     process = subprocess.Popen([*command, *words, "--save-every", "0"], stderr=subprocess.DEVNULL, **options)
     while not any(
@@ -183,11 +188,11 @@ def training_under_way(words, folder, command=COMMAND, **options):
     return process
 
 
-def test_overwriting_keeps_the_old_model_until_the_new_one_is_finished(tmp_path, capsys):
+def test_overwriting_keeps_the_old_model_until_the_new_one_is_finished(tmp_path, capsys, script):
     folder = shutil.copytree(bundled_folder("dates"), tmp_path / "model")
     words = ["train", "reverse", "-o", str(folder), "--steps", "60", "--set", "batch=8", "--overwrite"]
     old = (folder / "model.safetensors").read_bytes()
-    with training_under_way(words, tmp_path) as process:
+    with training_under_way(words, tmp_path, [sys.executable, "-c", script]) as process:
         process.terminate()
     assert (folder / "model.safetensors").read_bytes() == old
     assert main(words) == 0
@@ -197,9 +202,8 @@ def test_overwriting_keeps_the_old_model_until_the_new_one_is_finished(tmp_path,
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process there")
-def test_ctrl_c_under_start_py_lets_a_slow_save_finish(tmp_path, pytestconfig):
-    slow = "import os, sys, time; os.fsync = lambda _: time.sleep(0.1)\n"
-    slow += "from attnscope.visualizer.cli import main; sys.exit(main())"
+def test_ctrl_c_under_start_py_lets_a_slow_save_finish(tmp_path, pytestconfig, script):
+    slow = f"import os, time; os.fsync = lambda _: time.sleep(0.1)\n{script}"
     starter = [sys.executable, "-c", f"import start, sys; start.become(sys.executable, '-c', {slow!r}, *sys.argv[1:])"]
     words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "9999", "--set", "snapshots=1"]
     with training_under_way(words, tmp_path, starter, cwd=pytestconfig.rootpath, start_new_session=True) as process:
@@ -214,9 +218,9 @@ def test_ctrl_c_under_start_py_lets_a_slow_save_finish(tmp_path, pytestconfig):
 @pytest.mark.parametrize(
     "how", [signal.SIGTERM, *[signal.SIGINT, getattr(signal, "SIGKILL", 0)] * (os.name == "posix")]
 )
-def test_a_killed_training_resumes(tmp_path, capsys, how):
+def test_a_killed_training_resumes(tmp_path, capsys, script, how):
     words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "60", "--set", "batch=8"]
-    process = training_under_way(words, tmp_path)
+    process = training_under_way(words, tmp_path, [sys.executable, "-c", script])
     assert main([*words, "--seed", "1", "--overwrite"]) == 1
     assert "Another training is writing to" in capsys.readouterr().err
     process.send_signal(how)
