@@ -14,18 +14,21 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ..transformer.attention import CrossAttention, SelfAttention
-from ..transformer.transformer import FeedForward, Layer, Residual, Transformer
+from ..transformer.positions import RelativePositions
+from ..transformer.transformer import FeedForward, Layer, LayerStack, Residual, Transformer
 
 BLOCKS_HELP = torch.backends.mkl.is_available()  # other libraries multiply a plain matrix faster
 _GLOBAL_HOOKS, _GLOBAL_PRE_HOOKS = nn.modules.module._global_forward_hooks, nn.modules.module._global_forward_pre_hooks
-BLOCKS = torch.get_num_threads()
-FEW_ROWS, MANY_ROWS = 8, 64  # of an input: a step's hypotheses, and a text so long that one plain product is as fast
+BLOCK = 32  # rows of a matrix that are multiplied at a time: few enough to stay in a core's cache
+MANY_ROWS = 64  # of an input: a text so long that one plain product is as fast
 
 
 def speed_up(model: Transformer) -> None:
     for module in model.modules():
         module.__class__ = _FASTER.get(type(module), type(module))
         vars(module).update(module.named_children())  # found at once, and not by way of a failed lookup
+        if isinstance(module, FastLinear | FastTransformer):
+            module.product = _Product()
 
 
 def speed_up_products(model: nn.Module, leave: Iterable[nn.Module]) -> None:
@@ -34,39 +37,37 @@ def speed_up_products(model: nn.Module, leave: Iterable[nn.Module]) -> None:
     for module in model.modules():
         if type(module) is nn.Linear and module not in left:
             module.__class__ = ContiguousLinear
+            vars(module)["product"] = _Product()
 
 
-def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+class _Product:
     """x Wᵀ + b. A decoding step has only a few rows of x, so its time goes into reading W.
 
-    Asked plainly, MKL does that on one core, or copies W first. Asked in these ways, all cores read their share once.
-    Each view is made in one call, since a call costs as much as a small product.
+    Asked plainly, MKL does that on one core, or copies all of W first. Given W in blocks, each core reads its share
+    once. The blocks are a view, so they cost no memory and follow any change to W.
     """
-    if not (BLOCKS_HELP and torch.is_inference_mode_enabled() and x.is_cpu and x.ndim == 3 and weight.is_contiguous()):
-        return F.linear(x, weight, bias)
-    (batch, length, inputs), outputs = x.shape, weight.shape[0]
-    rows, block, x = batch * length, outputs // BLOCKS, x.contiguous()
-    if 1 < rows <= FEW_ROWS:
-        y = torch.mm(weight, x.as_strided((inputs, rows), (1, inputs)))  # (outputs, rows)
-        y = y.as_strided((batch, length, outputs), (length, 1, rows))
-    elif 0 < rows < MANY_ROWS and block:
-        y = _in_blocks(x, weight, rows, block).reshape(batch, length, -1)
-        if outputs % BLOCKS:
-            y = torch.cat([y, F.linear(x, weight[BLOCKS * block :])], dim=-1)
-    else:
-        return F.linear(x, weight, bias)
-    return y if bias is None else y.add_(bias)
 
+    def __init__(self) -> None:
+        self._weight = self._blocks = torch.empty(0)  # kept, since a call of torch costs as much as a small product
 
-def _in_blocks(x: Tensor, weight: Tensor, rows: int, block: int) -> Tensor:
-    """A block of W's rows for each core, and the same x for all."""
-    inputs = weight.shape[1]
-    if rows == 1:
-        blocks = weight.as_strided((BLOCKS, block, inputs), (block * inputs, inputs, 1))
-        return torch.bmm(blocks, x.as_strided((BLOCKS, inputs, 1), (0, 1, inputs)))  # (BLOCKS, block, 1)
-    blocks = weight.as_strided((BLOCKS, inputs, block), (block * inputs, 1, inputs))
-    repeated = x.as_strided((BLOCKS, rows, inputs), (0, inputs, 1))
-    return torch.bmm(repeated, blocks).transpose(0, 1)  # (rows, BLOCKS, block)
+    def __reduce__(self) -> Any:
+        return _Product, ()  # a copy of the model must not drag the views along
+
+    def of(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+        if not (BLOCKS_HELP and torch.is_inference_mode_enabled() and x.is_cpu and x.ndim == 3):
+            return F.linear(x, weight, bias)
+        (batch, length, inputs), (count, left_over) = x.shape, divmod(weight.shape[0], BLOCK)
+        if not (count and 0 < (rows := batch * length) < MANY_ROWS):
+            return F.linear(x, weight, bias)
+        if not self._weight.is_set_to(weight):
+            self._weight = weight.detach()
+            self._blocks = self._weight[: count * BLOCK].unflatten(0, (count, BLOCK)).mT  # (count, inputs, BLOCK)
+        repeated = x.contiguous().as_strided((count, rows, inputs), (0, inputs, 1))
+        y = torch.bmm(repeated, self._blocks)  # (count, rows, BLOCK)
+        y = (y if rows == 1 else y.transpose(0, 1)).reshape(batch, length, -1)
+        if left_over:
+            y = torch.cat([y, F.linear(x, weight[-left_over:])], dim=-1)
+        return y if bias is None else y.add_(bias)
 
 
 class _DirectCall(nn.Module):
@@ -81,18 +82,24 @@ class _DirectCall(nn.Module):
 
 
 class FastLinear(_DirectCall, nn.Linear):
+    product: _Product
+
     def forward(self, input: Tensor) -> Tensor:
-        return _linear(input, self.weight, self.bias)
+        return self.product.of(input, self.weight, self.bias)
 
 
 class ContiguousLinear(nn.Linear):
+    product: _Product
+
     def forward(self, input: Tensor) -> Tensor:
-        return _linear(input, self.weight, self.bias).contiguous()  # other people's code may `view` it
+        return self.product.of(input, self.weight, self.bias).contiguous()  # other people's code may `view` it
 
 
 class FastTransformer(Transformer):
+    product: _Product
+
     def match_embeddings(self, x: Tensor) -> Tensor:
-        return _linear(x, self.embedding.weight)
+        return self.product.of(x, self.embedding.weight)
 
 
 class FastRMSNorm(_DirectCall, nn.RMSNorm):
@@ -107,12 +114,26 @@ class FastRMSNorm(_DirectCall, nn.RMSNorm):
             length = math.hypot(torch.linalg.vector_norm(x).item(), floor)
             return torch.addcmul(_constant(0), x, self.weight, value=root / length)
         lengths = torch.linalg.vector_norm(x, dim=-1, keepdim=True).hypot_(_constant(floor))
-        return torch.addcdiv(_constant(0), x * self.weight, lengths, value=root)
+        return torch.addcmul(_constant(0), x / lengths, self.weight, value=root)
 
 
 @cache
 def _constant(value: float) -> Tensor:
     return torch.tensor(float(value))
+
+
+class FastRelativePositions(_DirectCall, RelativePositions):
+    def forward(self, start: int, stop: int) -> Tensor:
+        if stop - start != 1 or start > self.reach:
+            return super().forward(start, stop)
+        # One query's offsets lie side by side already.
+        return self.table.index_select(0, self.buckets[self.reach - start : self.reach + 1]).T.unsqueeze(1)
+
+
+class FastEmbedding(_DirectCall, nn.Embedding): ...
+
+
+class FastLayerStack(_DirectCall, LayerStack): ...
 
 
 class FastLayerNorm(_DirectCall, nn.LayerNorm): ...

@@ -1,18 +1,14 @@
-"""The largest few of many numbers, several times faster than torch.topk finds them on a CPU."""
+"""The likeliest few of all tokens."""
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
 
 
-def largest(values: NDArray[np.float32], count: int) -> NDArray[np.int64]:
-    """Each row's indices, largest first: (R, N) -> (R, count). Equal ones keep their order, and so do NaNs."""
-    rows, length = values.shape
-    count = min(count, length)
-    # The peaks of some groups are values too, so the least of the largest peaks is a floor for what is wanted.
-    groups = min(4 * count, length)
-    peaks = values[:, : length // groups * groups].reshape(rows, -1, groups).max(axis=1)
-    peaks.sort()
-    places = np.flatnonzero(~(values < peaks[:, -count, None]))
-    row, column = np.divmod(places, length)
-    ranked = column[np.lexsort((-values.ravel()[places], row))]
-    return ranked[row.searchsorted(np.arange(rows))[:, None] + np.arange(count)]
+def largest(scores: Tensor, count: int) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """Each row's values and indices, largest first: (R, N) -> (R, count). The first is the one that argmax takes."""
+    values, indices = scores.topk(min(count, scores.shape[1]))
+    found = values.numpy()
+    if not all(row[0] > row[1] for row in found[:, :2].tolist() if len(row) > 1):  # topk orders equals as it likes
+        indices = scores.argsort(descending=True, stable=True)[:, :count].clone()
+    return found, indices.numpy()

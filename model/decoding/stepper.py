@@ -125,10 +125,9 @@ class Stepper:
 
     def _record(self, outputs: Outputs, rows_a_source: int, growing: bool = False) -> tuple[list[Record], Tensor]:
         log_probabilities, own, cross = to_host(outputs.logits.log_softmax(-1), outputs.own, outputs.cross)
-        own, cross, everything = own.numpy(), cross.numpy(), log_probabilities.numpy()
-        top = largest(everything, TOP_TOKENS)
-        values, records = everything[np.arange(len(top))[:, None], top], []
-        offsets = [0.0] * len(top)
+        own, cross = own.numpy(), cross.numpy()
+        values, top = largest(log_probabilities, TOP_TOKENS)
+        offsets, records = [0.0] * len(top), []
         if self._settings.repetition_penalty != 1:
             offsets = (outputs.logits.amax(-1).cpu().numpy() - values[:, 0]).tolist()
         own_masked, cross_masked = _on_host(outputs.own_masked), _on_host(outputs.cross_masked)
@@ -211,7 +210,7 @@ class CachedStepper(Stepper):
     def _one_position(self, rows: list[Choice | None], position: int) -> Outputs:
         device, recorder = self._model.device, RowRecorder()
         target = torch.tensor([[choice.token if choice else self._first] for choice in rows], device=device)
-        tap, kept = chain(self._step_tap, recorder), None
+        tap, kept = chain(self._step_tap, recorder.__call__), None  # Python calls a method faster than an object
         if self._limited:
             self._evict(position)
             kept = torch.from_numpy(self._kept).to(device)

@@ -3,12 +3,15 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 
 from .filters import sampling_distribution
 from .ranking import largest
 from .rules import Rules
-from .run import Choice, Fate, Search, Step
+from .run import Choice, Fate, Floats, Search, Step
+
+SPARE_TOKENS = 2  # that beam search looks at, in case some of the best are banned
 
 
 class Strategy:
@@ -58,8 +61,9 @@ class Strategy:
 
 class Greedy(Strategy):
     def choose(self, steps: list[Step], log_probabilities: Tensor, allowed: Tensor) -> list[Choice]:
-        token = int(allowed[0].numpy().argmax())
-        return [self._choice(steps[0], token, float(log_probabilities[0, token]), float(allowed[0, token]))]
+        counted = allowed.numpy()
+        token = int(counted.argmax())
+        return [self._choice(steps[0], token, log_probabilities.numpy().item(token), counted.item(token))]
 
 
 class Sampling(Strategy):
@@ -89,21 +93,20 @@ class BeamSearch(Strategy):
         width, penalty = self.settings.beams, self.settings.length_penalty
         # More than the width, so that enough can go on even if every beam's best tokens are end tokens.
         wanted = width * max(2, 1 + len(self.rules.end_ids))
-        own, counted = log_probabilities.numpy(), allowed.numpy()
-        tokens = np.array([step.record.top_ids for step in steps])  # (beams, 100): nearly always enough to pick from
-        listed = counted[np.arange(len(steps))[:, None], tokens]
-        if self.settings.repetition_penalty != 1 or np.isfinite(listed).sum(1).min() < wanted:
-            tokens = largest(counted, wanted)
-            listed = counted[np.arange(len(steps))[:, None], tokens]
-        totals = listed + np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
-        best = [divmod(place, totals.shape[1]) for place in (-totals).argsort(None, "stable")[:wanted].tolist()]
-        places = [place for place in best if totals[place] > -np.inf]
-        ranked = len(places)
+        listed, tokens = self._best_tokens(steps, allowed, wanted)
+        before = np.array([[step.parent.total if step.parent else 0] for step in steps], np.float32)
+        totals = enumerate((listed + before).tolist())  # added in float32, as transformers adds them
+        candidates = sorted([(-total, row, rank) for row, each in totals for rank, total in enumerate(each)])
+        places = [(row, rank) for cost, row, rank in candidates[:wanted] if cost < math.inf]
+        ranked, listed_rows = len(places), {row for row, _ in places}
         # A beam with no token among those still gets its best one, to show what it was pruned with.
-        left_out = set(range(len(steps))) - {row for row, _ in places}
-        places += sorted(((row, int(totals[row].argmax())) for row in left_out), key=lambda place: -totals[place])
-        picks = [(row, int(tokens[row, column])) for row, column in places]
-        choices = [self._choice(steps[pick[0]], pick[1], float(own[pick]), float(counted[pick])) for pick in picks]
+        best_of = {row: rank for _, row, rank in reversed(candidates)}
+        places += [(row, rank) for _, row, rank in candidates if row not in listed_rows and rank == best_of[row]]
+        own, counted, ids = log_probabilities.numpy(), listed.tolist(), tokens.tolist()
+        choices = [
+            self._choice(steps[row], token := ids[row][rank], own.item(row, token), counted[row][rank])
+            for row, rank in places
+        ]
         going_on = [choice for choice in choices[:ranked] if choice.fate is Fate.KEPT][:width]
         ending = [choice for choice in choices[: min(width, ranked)] if choice.fate is not Fate.KEPT]
         self._ended = sorted(self._ended + ending, key=lambda choice: -choice.score(penalty))[:width]
@@ -113,6 +116,15 @@ class BeamSearch(Strategy):
             if choice not in going_on and choice not in ending:
                 choice.fate = Fate.PRUNED
         return choices
+
+    def _best_tokens(self, steps: list[Step], allowed: Tensor, wanted: int) -> tuple[Floats, NDArray[np.int64]]:
+        """Scores and ids, among which are each beam's `wanted` best. The recorded ones nearly always hold enough."""
+        tokens = np.array([step.record.top_ids[: wanted + SPARE_TOKENS] for step in steps])
+        listed = allowed.numpy()[np.arange(len(steps))[:, None], tokens]
+        banned = max(row.count(-math.inf) for row in listed.tolist())
+        if self.settings.repetition_penalty != 1 or tokens.shape[1] - banned < wanted:
+            return largest(allowed, wanted)
+        return listed, tokens
 
     def _has_hope(self, leader: Choice) -> bool:
         """Whether the best live beam is worth following, now that enough beams have ended."""

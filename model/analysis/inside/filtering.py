@@ -47,6 +47,7 @@ def filtering(run: Run, step: Step) -> list[Filtered]:
         gone, possible = possible & (now := scores.isneginf().numpy()), ~now
         if name in ("model", *names) or gone.any():
             lost = float(found[-1].probabilities[gone].sum()) if found else 0.0
-            first = [token for token in largest(np.where(gone, own.numpy(), -np.inf), 3)[0].tolist() if gone[token]]
+            _, (likeliest,) = largest(own.masked_fill(torch.from_numpy(~gone), -torch.inf), 3)
+            first = [token for token in likeliest.tolist() if gone[token]]
             found.append(Filtered(name, scores.softmax(-1).numpy(), int(possible.sum()), int(gone.sum()), lost, first))
     return found

@@ -80,12 +80,23 @@ def test_gradients_equal_finite_differences(model):
     assert all(weight.grad is not None for weight in model.parameters())
 
 
-@pytest.mark.parametrize("blocks", [1, 2, 7])
+@pytest.mark.parametrize("block", [1, 7, 32, 1000])
 @pytest.mark.parametrize("shape", [(1, 1), (3, 1), (2, 3), (1, 20), (4, 30)])
-def test_every_fast_path_gives_the_stock_result(tiny, monkeypatch, blocks, shape):
+def test_every_fast_path_gives_the_stock_result(tiny, monkeypatch, block, shape):
     monkeypatch.setattr(speed, "BLOCKS_HELP", True)
-    monkeypatch.setattr(speed, "BLOCKS", blocks)
+    monkeypatch.setattr(speed, "BLOCK", block)
     source, target = torch.randint(4, 40, (2, *shape), generator=torch.Generator().manual_seed(0))
     with torch.inference_mode():
-        found = tiny.model(source, target)
+        found = copy.deepcopy(tiny.model)(source, target)
     torch.testing.assert_close(found, stock_twin(tiny.model)(source, target), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+def test_weights_that_are_changed_after_a_pass_count_in_the_next(in_place):
+    model, other = (load(name, "cpu").model for name in ("dates", "dates@100"))
+    with torch.inference_mode():
+        model(SOURCE, TARGET)
+    for ours, theirs in zip(model.parameters(), other.parameters()):
+        ours.data = ours.data.copy_(theirs.data) if in_place else theirs.data.clone()
+    with torch.inference_mode():
+        torch.testing.assert_close(model(SOURCE, TARGET), stock_twin(other)(SOURCE, TARGET), atol=1e-4, rtol=0)

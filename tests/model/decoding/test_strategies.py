@@ -139,4 +139,9 @@ def test_the_largest_few_are_those_of_a_full_sort():
     for length, count in [(5, 100), (62, 62), (401, 100), (6400, 100), (6400, 3)]:
         values = generator.integers(0, length, (3, length)).astype(np.float32)  # with ties
         values[1, ::2], values[2] = -np.inf, np.nan
-        assert np.array_equal(largest(values, count), np.argsort(-values, kind="stable")[:, :count])
+        values[0, [1, 3]] = length
+        for rows in (values, values[1:2], generator.random((3, length), np.float32)):
+            found, indices = largest(torch.from_numpy(rows), count)
+            np.testing.assert_array_equal(found, -np.sort(-rows)[:, :count])
+            np.testing.assert_array_equal(found, np.take_along_axis(rows, indices, 1))
+            assert np.array_equal(indices[:, 0], rows.argmax(1))
