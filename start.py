@@ -1,10 +1,10 @@
-"""Sets attnscope up in .venv the first time, and then runs it. Needs nothing but Python 3.11 or later.
+"""Sets attnscope up in .venv the first time, and then runs it. Needs nothing but Python 3.14 or later.
 
 python start.py [ARGUMENTS]         the same as `attnscope [ARGUMENTS]`
 python start.py --test [ARGUMENTS]  runs the tests
 """
 
-from __future__ import annotations  # so that an old Python gets as far as being told so
+from __future__ import annotations
 
 import hashlib
 import os
@@ -12,17 +12,17 @@ import re
 import signal
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+OLDEST, PREFERRED = (3, 14), (ROOT / ".python-version").read_text().strip()
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = [PYTHON, "-m", "pip", "--disable-pip-version-check"]
 TORCH_INDEX = "https://download.pytorch.org/whl"
 PATIENCE = 10  # seconds for an index to list its builds
 # Newest first: the oldest driver that each runs on, and the compute capabilities that it was compiled for.
-CUDA_BUILDS = {"cu130": (580, 7.5, 99), "cu128": (570, 10, 12.9), "cu126": (525, 5, 9.9)}
+CUDA_BUILDS = {"cu132": (580, 7.5, 99), "cu128": (570, 10, 12.9), "cu126": (525, 5, 9.9)}
 
 
 def say(message: str) -> None:
@@ -70,6 +70,23 @@ def pip_install(*arguments: str) -> bool:
     return not subprocess.run([*PIP, "install", *arguments], cwd=ROOT, stdout=sys.stderr).returncode
 
 
+def is_recent(*python: str | Path) -> bool:
+    return bool(output_of(*python, "-I", "-c", f"import sys; assert sys.version_info >= {OLDEST}; print('yes')"))
+
+
+def make_environment() -> None:
+    """With the Python of .python-version if that is at hand, since every library has a build for it."""
+    if is_recent(PYTHON) and output_of(*PIP, "--version"):
+        return
+    outdated = not is_recent(PYTHON)
+    if outdated and PYTHON.exists() and not any(ENVIRONMENT.glob("installed*")):  # somebody else made it
+        sys.exit(f"{ENVIRONMENT} has a Python that is too old for attnscope. Move or delete it, and start again.")
+    preferred = ["py", f"-{PREFERRED}"] if os.name == "nt" else [f"python{PREFERRED}"]
+    python = preferred if is_recent(*preferred) else [sys.executable]
+    if subprocess.run([*python, "-I", "-m", "venv", *(["--clear"] if outdated else []), ENVIRONMENT]).returncode:
+        sys.exit(f"{ENVIRONMENT} could not be made; Python's message is above.")
+
+
 def set_up(extra: str) -> None:
     """Install the project, unless that was done since its requirements last changed."""
     import tomllib
@@ -79,12 +96,12 @@ def set_up(extra: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == requirements:
         return
     say(f"Setting up {ENVIRONMENT}. The first time, this downloads torch and Qt.")
-    if not output_of(*PIP, "--version"):
-        venv.create(ENVIRONMENT, clear=not PYTHON.exists(), with_pip=True, symlinks=os.name != "nt")
+    make_environment()
     dependencies = tomllib.loads(project.decode())["project"]["dependencies"]
     install_torch(next(each for each in dependencies if each.startswith("torch")))
     if not pip_install("--editable", f".{extra}"):
-        sys.exit("The installation failed; pip's message is above. docs/installing.md may help.")
+        advice = f"If pip tried to compile a library, install Python {PREFERRED}, delete .venv and start again."
+        sys.exit(f"The installation failed; pip's message is above. {advice} docs/installing.md may help.")
     stamp.write_text(requirements)
 
 
@@ -97,8 +114,8 @@ def become(*command: str | Path) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("attnscope needs Python 3.11 or later.")
+    if sys.version_info < OLDEST:
+        sys.exit("attnscope needs Python {}.{} or later.".format(*OLDEST))
     testing = arguments[:1] == ["--test"]
     set_up("[test]" if testing else "")
     if testing:

@@ -26,7 +26,7 @@ Key = int | str | None  # of a snapshot
 
 
 def load(
-    checkpoint: "Name | Adapter" = "en-de",
+    checkpoint: Name | Adapter = "en-de",
     device: str = "auto",
     weights: Name | None = None,
     tokenizer: Name | None = None,
@@ -126,7 +126,7 @@ def _refuse_tokenizer(name: str, tokenizer: str | None) -> None:
         )
 
 
-def _load_adapter(adapter: "str | Adapter", weights: str | None, device: str, tokenizer: str | None) -> Checkpoint:
+def _load_adapter(adapter: str | Adapter, weights: str | None, device: str, tokenizer: str | None) -> Checkpoint:
     from .probe.loading import load_adapter
 
     _refuse_tokenizer(tr("an adapter"), tokenizer)

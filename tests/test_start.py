@@ -20,7 +20,7 @@ REQUIREMENT = "torch>=2.10,<3"
 OFFERS = {
     "whl/cpu": ["2.9.0+cpu", "2.12.0+cpu", "2.11.0+cpu"],
     "whl/cu126": ["2.11.0+cu126"],
-    "whl/cu130": ["2.9.0+cu130"],
+    "whl/cu132": ["2.9.0+cu132"],
     "mirror": ["2.13.0"],
     "lab": ["2.13.0", "2.10.0+cpu"],
 }
@@ -100,12 +100,12 @@ def installed(start, environment):
         ("linux", "", "cpu"),
         ("win32", "", "cpu"),
         ("darwin", "", None),
-        ("win32", "581.29, 8.6\n", "cu130"),
+        ("win32", "581.29, 8.6\n", "cu132"),
         ("linux", "550.54.15, 8.9\n", "cu126"),
         ("linux", "580.65.06, 6.1\n", "cu126"),  # CUDA 13 dropped Pascal
         ("win32", "572.16, 12.0\n", "cu128"),
         ("linux", "470.256.02, 3.5\n", "cpu"),
-        ("linux", "580.65.06, 3.7\n580.65.06, 9.0\n", "cu130"),
+        ("linux", "580.65.06, 3.7\n580.65.06, 9.0\n", "cu132"),
         ("linux", "No devices were found\n", "cpu"),
     ],
 )
@@ -141,6 +141,50 @@ def test_an_index_that_is_silent_or_gone_leaves_the_default_build(start, install
             silent.close()
         assert installed() == []
     assert "takes the default build" in capfd.readouterr().err
+
+
+def program(path, lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{lines}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def in_a_clone(start, tmp_path, monkeypatch):
+    """Whose .venv has a Python that is too old, on a machine with no other Python on its path."""
+    if os.name == "nt":
+        pytest.skip("the stand-ins are shell scripts")
+    start.sys, start.ENVIRONMENT = sys, tmp_path / ".venv"
+    start.PYTHON = start.PIP[0] = start.ENVIRONMENT / "bin/python"
+    program(start.PYTHON, "exit 1")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    return start
+
+
+@pytest.mark.parametrize("preferred_works", [True, False])
+def test_its_own_outdated_environment_is_made_again(in_a_clone, tmp_path, preferred_works):
+    start, log = in_a_clone, tmp_path / "asked"
+    (stamp := start.ENVIRONMENT / "installed").touch()
+    answer = f'exec "{sys.executable}" "$@"' if preferred_works else "exit 127"
+    program(tmp_path / f"python{start.PREFERRED}", f'echo "$@" >> "{log}"; {answer}')
+    start.make_environment()
+    assert start.output_of(start.PYTHON, "--version").split()[1] == sys.version.split()[0]
+    assert ("-m venv" in log.read_text()) == preferred_works
+    assert not stamp.exists()
+    stamp.touch()
+    start.make_environment()
+    assert stamp.exists()
+
+
+def test_an_outdated_environment_of_the_users_is_left_alone(in_a_clone):
+    with pytest.raises(SystemExit, match="too old"):
+        in_a_clone.make_environment()
+    assert "exit 1" in in_a_clone.PYTHON.read_text()
+
+
+def test_the_oldest_python_is_the_one_that_the_project_requires(start):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert project["requires-python"] == ">={}.{}".format(*start.OLDEST)
 
 
 def test_every_dependency_is_bounded_on_both_sides():

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 __all__ = ["show"]
 
 
-def show(run: "Run") -> None:
+def show(run: Run) -> None:
     """Open the window on a run, and return when it is closed."""
     from .shell.application import require_qt
 

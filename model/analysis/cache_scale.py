@@ -56,7 +56,7 @@ class Shape:
     def weight_bytes(self, number_type: NumberType) -> float:
         return (self.parameters or 0) * BYTES[number_type]
 
-    def variants(self) -> dict[str, "Shape"]:
+    def variants(self) -> dict[str, Shape]:
         """The same model, had it been built in each other way."""
         if not self.holds_its_heads:
             whole = replace(self, window=0, uneven=tuple(each._replace(window=0) for each in self.uneven))

@@ -49,7 +49,7 @@ class Traits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """The most positions that any layer's cache keeps, or 0 if there is no end to them."""
         return max(self.windows) if self.windows and all(self.windows) else 0
 
-    def same_shape(self, other: "Traits") -> bool:
+    def same_shape(self, other: Traits) -> bool:
         return msgspec.structs.replace(self, warnings=other.warnings) == other
 
 

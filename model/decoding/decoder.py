@@ -33,7 +33,7 @@ class Decoder:
         self._unfinished: list[Strategy] = []
 
     @classmethod
-    def start(cls, checkpoint: Checkpoint, text: str, settings: Settings) -> "Decoder":
+    def start(cls, checkpoint: Checkpoint, text: str, settings: Settings) -> Decoder:
         source, settings = prepare(checkpoint, text, settings)
         decoder = cls(Run(checkpoint, text, source, settings, uses_cache(checkpoint, settings)))
         if settings.target is None:

@@ -61,11 +61,11 @@ class Prefill:
 
 @dataclass(eq=False, repr=False)
 class Step:
-    parent: "Choice | None"  # the choice that this step reads; None for the start token
+    parent: Choice | None  # the choice that this step reads; None for the start token
     token: int  # the token read
     number: int  # step n produces the nth token
     record: Record
-    choices: list["Choice"] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
     draw_probabilities: Floats | None = None  # sampling: the top tokens' chances after temperature and cut-offs
 
 
@@ -94,7 +94,7 @@ class Choice:
         """What beam search ranks ended hypotheses by. Without the division, short ones would always win."""
         return self.total / self.step.number**length_penalty
 
-    def path(self) -> list["Choice"]:
+    def path(self) -> list[Choice]:
         """The choices from the first step to this one."""
         path, choice = [], self
         while choice is not None:

@@ -34,7 +34,7 @@ class Outputs(NamedTuple):
     cross_masked: Tensor | None  # (rows, L, S)
 
 
-def make_stepper(checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> "Stepper":
+def make_stepper(checkpoint: Checkpoint, sources: Sequence[Sentence], settings: Settings) -> Stepper:
     return (CachedStepper if uses_cache(checkpoint, settings) else PassStepper)(checkpoint, sources, settings)
 
 

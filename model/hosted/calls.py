@@ -14,7 +14,7 @@ class Encoded:
     real: Tensor  # (sources, S): 1 for a token, and 0 for padding
     nbytes: int = 0  # of the cross-attention's keys and values
 
-    def select(self, sources: Tensor) -> "Encoded":
+    def select(self, sources: Tensor) -> Encoded:
         output = type(self.output)(last_hidden_state=self.output.last_hidden_state[sources])
         return replace(self, ids=self.ids[sources], output=output, real=self.real[sources])
 

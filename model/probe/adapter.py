@@ -62,7 +62,7 @@ class Adapter:
 def _labels(name: str, vocabulary: Any) -> tuple[str, ...]:
     try:
         labels = tuple(vocabulary[token] for token in range(len(vocabulary)))
-    except (TypeError, LookupError):
+    except TypeError, LookupError:
         labels = ()
     if len(labels) < 2 or not all(isinstance(label, str) for label in labels):
         raise AttnscopeError(

@@ -26,7 +26,7 @@ class Gated(TorchFunctionMode):
         self._lookups, self.gates = lookups, torch.empty(0) if gates is None else gates
         self.ids: list[Tensor] = []
 
-    def __enter__(self) -> "Gated":
+    def __enter__(self) -> Gated:
         self.ids = []
         return super().__enter__()
 

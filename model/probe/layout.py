@@ -26,7 +26,7 @@ class Layout:
     factors: tuple[Factor, ...]  # slowest first. A reshape leaves them as they are.
 
     @classmethod
-    def of(cls, shape: Sequence[int], rows: int, columns: int) -> "Layout":
+    def of(cls, shape: Sequence[int], rows: int, columns: int) -> Layout:
         """Every other axis counts heads."""
         factors, heads = [], 1
         for axis, size in reversed([*enumerate(shape)]):
@@ -38,7 +38,7 @@ class Layout:
         return cls(tuple(shape), tuple(reversed(factors)))
 
     @classmethod
-    def from_axes(cls, axes: Sequence[Sequence[Factor]]) -> "Layout":
+    def from_axes(cls, axes: Sequence[Sequence[Factor]]) -> Layout:
         shape = tuple(math.prod(each.size for each in axis) for axis in axes)
         return cls(shape, tuple(each for axis in axes for each in axis))
 
@@ -72,13 +72,13 @@ class Layout:
                 return role
         return "heads"
 
-    def reshaped(self, shape: Sequence[int]) -> "Layout":
+    def reshaped(self, shape: Sequence[int]) -> Layout:
         return self if tuple(shape) == self.shape else Layout(tuple(shape), self.factors)
 
-    def permuted(self, order: Sequence[int]) -> "Layout":
+    def permuted(self, order: Sequence[int]) -> Layout:
         return Layout.from_axes([self.axes[axis] for axis in order])
 
-    def turned(self) -> "Layout":
+    def turned(self) -> Layout:
         """With rows called columns, and columns rows."""
         other: dict[Role, Role] = {"heads": "heads", "rows": "columns", "columns": "rows"}
         return Layout(self.shape, tuple(each._replace(role=other[each.role]) for each in self.factors))

@@ -18,7 +18,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 PREFIX = "_adapter_"
-running: ContextVar["Neighbours | None"] = ContextVar("running", default=None)  # whose code this thread is in
+running: ContextVar[Neighbours | None] = ContextVar("running", default=None)  # whose code this thread is in
 
 _numbers = itertools.count()
 _aliased: set[str] = set()  # plain names in sys.modules that stand for some adapter's neighbours

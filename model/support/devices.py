@@ -62,7 +62,7 @@ def _nvidia_card() -> str:
     query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
     try:
         names = subprocess.run(query, capture_output=True, errors="replace", timeout=10, check=True).stdout
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return ""
     name = names.strip().partition("\n")[0].removeprefix("NVIDIA ")
     return name and f"NVIDIA {name}"

@@ -8,14 +8,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from .errors import AttnscopeError
 from .language import tr
 
-T = TypeVar("T")
 RENAME_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1, 2)  # seconds
 
 
@@ -34,7 +32,7 @@ def reading(path: Path) -> Iterator[None]:
         ) from error
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json[T](path: Path, kind: type[T]) -> T:
     with reading(path):
         # Python's own reader, since what Python wrote may hold NaN and Infinity.
         return msgspec.convert(json.loads(path.read_text(encoding="utf-8-sig")), kind, str_keys=True)
@@ -52,7 +50,7 @@ def rename(source: Path, destination: Path) -> None:
         try:
             source.replace(destination)
             return
-        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        except FileNotFoundError, IsADirectoryError, NotADirectoryError:
             raise
         except OSError:
             time.sleep(pause)

@@ -4,14 +4,12 @@ Closing the generator cancels the work, so a job holds no torch mode or other st
 """
 
 from collections.abc import Callable, Generator
-from typing import TypeVar
 
-T = TypeVar("T")
-Job = Generator[tuple[int, int], None, T]
+type Job[T] = Generator[tuple[int, int], None, T]
 WHOLE = 10_000
 
 
-def finish(job: Job[T], progress: Callable[[int, int], object] = lambda done, total: None) -> T:
+def finish[T](job: Job[T], progress: Callable[[int, int], object] = lambda done, total: None) -> T:
     while True:
         try:
             done, total = next(job)
@@ -20,7 +18,7 @@ def finish(job: Job[T], progress: Callable[[int, int], object] = lambda done, to
         progress(done, total)
 
 
-def within(job: Job[T], start: float, stop: float) -> Job[T]:
+def within[T](job: Job[T], start: float, stop: float) -> Job[T]:
     """`job`, with its progress counted as the stretch from `start` to `stop` of a larger job that runs from 0 to 1."""
     while True:
         try:

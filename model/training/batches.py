@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from itertools import chain
+from itertools import batched, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,8 +33,8 @@ class Sequences:
 
     def __init__(self, texts: list[str], vocabulary: Vocabulary) -> None:
         rows: list[list[int]] = []
-        for start in range(0, len(texts), 20_000):
-            rows += [each.ids for each in vocabulary.tokenizer.encode_batch_fast(texts[start : start + 20_000])]
+        for batch in batched(texts, 20_000, strict=False):
+            rows += [each.ids for each in vocabulary.tokenizer.encode_batch_fast(batch)]
         self.lengths = np.array([len(row) for row in rows])
         self._starts = self.lengths.cumsum() - self.lengths
         self._ids = np.fromiter(chain.from_iterable(rows), np.int64)

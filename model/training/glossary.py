@@ -41,7 +41,7 @@ class _Side(NamedTuple):
     lengths: Ids
 
     @classmethod
-    def of(cls, sentences: Sequence[list[str]]) -> "_Side":
+    def of(cls, sentences: Sequence[list[str]]) -> _Side:
         numbers: dict[str, int] = {}
         inside = Counter(word for sentence in sentences for word in sentence[1:])
         # Mr. Brown is not brown: a capital where there is mostly none makes it another word, which nobody looks up.

@@ -47,7 +47,7 @@ class Origin:
             learning_rate=round(0.1 / self.architecture.width, 6),
         )
 
-    def fitted_to(self, recipe: Recipe) -> "Origin":
+    def fitted_to(self, recipe: Recipe) -> Origin:
         for key in SHAPE:
             if (has := getattr(self.architecture, key)) != (wanted := getattr(recipe, key)):
                 raise AttnscopeError(

@@ -69,7 +69,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             **{key: getattr(self, key) for key in SHAPE},
         )
 
-    def changed(self, **changes: Any) -> "Recipe":
+    def changed(self, **changes: Any) -> Recipe:
         """A checked copy. Values may be text, as a command line gives them."""
         try:
             return msgspec.convert(msgspec.structs.asdict(self) | changes, Recipe, strict=False)

@@ -20,7 +20,7 @@ class CrossCache:
     def nbytes(self) -> int:
         return sum(k.nbytes + v.nbytes for k, v in self.keys_values)
 
-    def select(self, sources: Tensor) -> "CrossCache":
+    def select(self, sources: Tensor) -> CrossCache:
         padding = None if self.padding is None else self.padding[sources]
         return CrossCache([(k[sources], v[sources]) for k, v in self.keys_values], padding)
 

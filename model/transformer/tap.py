@@ -13,7 +13,7 @@ Kind = Literal["self", "cross", "encoder"]  # of attention
 
 
 class Tap(Protocol):
-    def __call__(self, site: "Site", name: str, value: Any, /) -> Any: ...
+    def __call__(self, site: Site, name: str, value: Any, /) -> Any: ...
 
 
 class Site(NamedTuple):

@@ -177,7 +177,7 @@ class Layer(nn.Module):
 class Residual(nn.Module):
     """Add and norm: x + block(norm(x)) with pre-norm, and norm(x + block(x)) with post-norm."""
 
-    def __init__(self, config: Architecture, block: "SelfAttention | CrossAttention | FeedForward") -> None:
+    def __init__(self, config: Architecture, block: SelfAttention | CrossAttention | FeedForward) -> None:
         super().__init__()
         self.site, self.norm_first = block.site, config.norm_first
         self.norm = make_norm(config)

@@ -141,7 +141,9 @@ class User:
         self.settle()
 
     def hover(self, view, rect):
-        QTest.mouseMove(self.window.windowHandle(), view.mapTo(self.window, self.pixel(view, rect)))
+        point = view.mapTo(self.window, self.pixel(view, rect))
+        for each in (point + QPoint(1, 0), point):  # Qt drops a move to where an earlier test left the pointer
+            QTest.mouseMove(self.window.windowHandle(), each)
         self.settle()
 
     def pick(self, picker, text):

@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> None:
         _lesson(session, arguments) if arguments.lesson is not None else _figure(session, arguments)
 
 
-def _lesson(session: "Session", arguments: Namespace) -> None:
+def _lesson(session: Session, arguments: Namespace) -> None:
     from PySide6.QtCore import QSize
 
     from ..export.handouts import SLIDE, export_lesson
@@ -75,7 +75,7 @@ def _lesson(session: "Session", arguments: Namespace) -> None:
     carry_out(export_lesson(lesson, session, arguments.output, THEMES[arguments.theme], size))
 
 
-def _figure(session: "Session", arguments: Namespace) -> None:
+def _figure(session: Session, arguments: Namespace) -> None:
     from PySide6.QtCore import QSize
 
     from ..export.figures import export
@@ -122,7 +122,7 @@ def _figure(session: "Session", arguments: Namespace) -> None:
     carry_out(export(subject, session.feed, arguments.output, size, every_step=arguments.every_step))
 
 
-def _open(session: "Session", arguments: Namespace) -> "Shown":
+def _open(session: Session, arguments: Namespace) -> Shown:
     from ...model.export.open_run import open_saved
     from ..control.run_files import show_reopened
     from ..state.scene import Shown
@@ -138,7 +138,7 @@ def _open(session: "Session", arguments: Namespace) -> "Shown":
     return show_reopened(session, reopened)
 
 
-def _window(session: "Session", theme: Any, shown: "Shown", size: "QSize") -> "Frame":
+def _window(session: Session, theme: Any, shown: Shown, size: QSize) -> Frame:
     from PySide6.QtCore import QCoreApplication
 
     from ..shell.frame import Frame
@@ -154,7 +154,7 @@ def _window(session: "Session", theme: Any, shown: "Shown", size: "QSize") -> "F
     return frame
 
 
-def _choose_heads(session: "Session", arguments: Namespace, walk: bool) -> None:
+def _choose_heads(session: Session, arguments: Namespace, walk: bool) -> None:
     from ..state import navigation
     from ..state.selection import followed_head
 

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -24,8 +23,6 @@ from ..style.remarks import worded, worded_warnings
 from .arguments import given_settings
 from .messages import say
 from .text import say_languages
-
-T = TypeVar("T")
 
 
 def checkpoint_of(arguments: Namespace) -> Checkpoint:
@@ -88,7 +85,7 @@ def examples_of(arguments: Namespace) -> Sequence[Example]:
     return lines
 
 
-def with_progress(job: Job[T], name: str) -> T:
+def with_progress[T](job: Job[T], name: str) -> T:
     with tqdm(desc=name, total=WHOLE, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {elapsed}") as bar:
         return finish(job, lambda done, _: bar.update(done - bar.n))
 

@@ -26,7 +26,7 @@ def text_or_input(given: str) -> str:
         raise ArgumentTypeError("standard input is not UTF-8 text") from None
 
 
-def say_languages(checkpoint: "Checkpoint", arguments: Namespace) -> None:
+def say_languages(checkpoint: Checkpoint, arguments: Namespace) -> None:
     """Tells a model's default languages, since with the wrong one its output is wrong and nothing else shows it."""
     if not (languages := checkpoint.vocabulary.languages):
         return

@@ -47,7 +47,7 @@ class Answers(QObject):
     def busy(self) -> bool:
         return any(map(self.worker.is_busy, self._asked))
 
-    def copy_from(self, other: "Answers") -> None:
+    def copy_from(self, other: Answers) -> None:
         """Which must be about the same steps."""
         self._answers = {topic: answers.copy() for topic, answers in other._answers.items()}
 

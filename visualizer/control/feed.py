@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,8 +13,6 @@ from ..state.scoring import Scoring
 from .answers import Answers
 from .computations import Computations
 from .worker import Worker
-
-P = ParamSpec("P")
 
 
 class SceneFeed(QObject):
@@ -52,7 +50,7 @@ class SceneFeed(QObject):
         self.display = scene.display if scene else self.display
         self.changed.emit()
 
-    def move(self, move: Callable[Concatenate[Scene, P], Scene], *arguments: P.args, **keywords: P.kwargs) -> None:
+    def move[**P](self, move: Callable[Concatenate[Scene, P], Scene], *arguments: P.args, **keywords: P.kwargs) -> None:
         """Apply a function of state/navigation.py."""
         if self.scene and (moved := move(self.scene, *arguments, **keywords)) is not self.scene:
             self.show(moved)

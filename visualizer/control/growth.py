@@ -24,7 +24,7 @@ class Growth:
     def take(self, step: Step, token: int) -> None:
         self._takes.append((step, token))
 
-    def finish(self) -> Generator[bool | None, None, None]:
+    def finish(self) -> Generator[bool | None]:
         """Gives way after each round. Yields True when it is time to show what there is."""
         due = time.monotonic() + FIRST_NEWS
         while self._advance():

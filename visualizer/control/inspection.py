@@ -48,7 +48,7 @@ class Inspection(QObject):
         session.feed.asked.connect(self._carry_out)
         self.changed.connect(session.feed.touched)
 
-    def copy_from(self, other: "Inspection") -> None:
+    def copy_from(self, other: Inspection) -> None:
         """For an export, which shows the results that there are and starts no job."""
         self.corpus, self.file, self.selected = other.corpus, other.file, other.selected
         self._results, self._frozen = dict(other._results), True

@@ -110,7 +110,7 @@ class LiveTraining(QObject):
         self.changed.connect(self.feed.touched)
         self.feed.asked.connect(self._note_choice)
 
-    def copy_from(self, other: "LiveTraining") -> None:
+    def copy_from(self, other: LiveTraining) -> None:
         """For an export."""
         self.draft, self.plan, self.previews = other.draft, other.plan, other.previews
         self.sentence, self.shown = other.sentence, other.shown

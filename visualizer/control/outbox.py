@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...model.support.language import Translator, current_translator, translated_by
 from .worker import Priority, Worker
 
-T = TypeVar("T")
 # Runs in the window's thread, giving way often. It yields the share that is done, or None if it can't tell.
-Delivery = Generator[float | None, None, T]
+type Delivery[T] = Generator[float | None, None, T]
 
 
 @dataclass(eq=False)
@@ -40,7 +39,7 @@ class Outbox(QObject):
     def busy(self) -> bool:
         return bool(self.parcels)
 
-    def send(
+    def send[T](
         self,
         title: str,
         delivery: Delivery[T],

@@ -83,7 +83,7 @@ class RunController(QObject):
             return self._unanswered.moment.request
         return self.shown or Request()
 
-    def copy_from(self, other: "RunController") -> None:
+    def copy_from(self, other: RunController) -> None:
         self.shown, self._growth = other.shown, other._growth
 
     def ask(

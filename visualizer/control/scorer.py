@@ -125,7 +125,7 @@ class Scorer(QObject):
         self.session.worker.submit("scoring", work, self._note, self._fail, progressed, Priority.BACKGROUND)
         self._show(replace(scoring, share=len(ready) / len(snapshots)))
 
-    def _note(self, scored: "Scored") -> None:
+    def _note(self, scored: Scored) -> None:
         self._scores[scored.snapshot] = scored
         if scored.error:
             text = tr("{name} has no score. {reason}")

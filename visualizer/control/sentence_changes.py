@@ -32,11 +32,11 @@ class SentenceChanges(QObject):
         self._session.reread.connect(self._forget)
         comparer.chose.connect(self._forget)
 
-    def copy_from(self, other: "SentenceChanges") -> None:
+    def copy_from(self, other: SentenceChanges) -> None:
         if not isinstance(other._result, float):
             self._subject, self._result = other._subject, other._result
 
-    def result(self, scene: Scene) -> "Changes":
+    def result(self, scene: Scene) -> Changes:
         """Raises NotReady until it is there."""
         if not (file := self._scorer.file):
             raise NotReady(tr("With a file of pairs, this lists the sentences on which A is better or worse than B."))
@@ -62,7 +62,7 @@ class SentenceChanges(QObject):
             self._session.worker.cancel("changes")
             self._subject = None
 
-    def _work(self, scene: Scene, first: Request, second: Request, file: OwnFile) -> Job["Changes"]:
+    def _work(self, scene: Scene, first: Request, second: Request, file: OwnFile) -> Job[Changes]:
         from ...model.analysis.inspection.changes import changes  # its libraries are not needed at launch
 
         other, second = self._comparer.opened(scene.run, second)

@@ -38,7 +38,7 @@ Leave = Callable[[Place | None], object]  # is given the place that is left, as 
 class Session(QObject):
     reread = Signal()  # weights are to be read from disk again, so what was measured on them may no longer hold
 
-    def __init__(self, device: str = "auto", original: "Session | None" = None) -> None:
+    def __init__(self, device: str = "auto", original: Session | None = None) -> None:
         """With an `original`, a copy for an export to draw, which nothing that the user does from now on can reach."""
         super().__init__()
         self.worker = Guest(original.worker) if original else Worker()

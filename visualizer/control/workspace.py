@@ -30,14 +30,14 @@ class Workspace(QObject):
         self.training.feed.failed.connect(session.feed.failed)
 
     @cached_property
-    def inspection(self) -> "Inspection":
+    def inspection(self) -> Inspection:
         from .inspection import Inspection  # its libraries are not needed at launch
 
         inspection = Inspection(self.session, self)
         inspection.file_read.connect(self.file_read)
         return inspection
 
-    def copy_from(self, other: "Workspace") -> None:
+    def copy_from(self, other: Workspace) -> None:
         """For an export, which shows the results that there are."""
         self.comparer.chosen, self.comparer.checkpoint = other.comparer.chosen, other.comparer.checkpoint
         self.scorer.file = other.scorer.file

@@ -52,7 +52,7 @@ class Spot:
     tip: str = ""
     hover: Hover | None = None
     click: Callable[[], object] | None = None
-    closer: "Callable[[QPointF], Spot] | None" = None  # for a matrix: the spot of the cell at a point
+    closer: Callable[[QPointF], Spot] | None = None  # for a matrix: the spot of the cell at a point
     menu: Callable[[], Sequence[MenuEntry]] | None = None
 
 

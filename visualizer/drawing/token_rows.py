@@ -25,7 +25,7 @@ class TokenRow:
     glosses: Glosses = ()
 
     @classmethod
-    def of(cls, name: str, hypothesis: Hypothesis, scene: Scene, marked: int | None = None) -> "TokenRow":
+    def of(cls, name: str, hypothesis: Hypothesis, scene: Scene, marked: int | None = None) -> TokenRow:
         labels, of_output = hypothesis.labels[hypothesis.prompt + 1 :], glosser(scene, run=hypothesis.run)
         probabilities = [choice.probability for choice in hypothesis.path]
         return cls(name, labels, probabilities, marked, of_output.along(labels) if of_output else ())

@@ -65,9 +65,7 @@ def picture(subject: QWidget, feed: SceneFeed, size: QSize) -> Delivery[QImage]:
     return image_of(subject, size)
 
 
-def _frames(
-    subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]
-) -> Generator[float | None, None, None]:
+def _frames(subject: QWidget, feed: SceneFeed, size: QSize, steps: range | list[None]) -> Generator[float | None]:
     """Yields None each time that a step is ready to be painted, and the progress in between."""
     scene = feed.scene
     for count, index in enumerate(steps):

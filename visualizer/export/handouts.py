@@ -57,7 +57,7 @@ def _page(lesson: Lesson, session: Session, palette: Palette) -> Delivery[bytes]
         return page.html().encode()
 
 
-def _clicks(slides: Slides, lesson: Lesson) -> Generator[float | bool | None, None, None]:
+def _clicks(slides: Slides, lesson: Lesson) -> Generator[float | bool | None]:
     """Yields True each time that a click is set up, and the progress in between."""
     player = slides.player
     for index in range(len(lesson.cards)):

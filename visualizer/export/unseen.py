@@ -1,17 +1,14 @@
 """Exporting where there is no window, and so no event loop."""
 
 import time
-from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication
 
 from ..control.outbox import Delivery
 from ..control.session import Session
 
-T = TypeVar("T")
 
-
-def carry_out(delivery: Delivery[T]) -> T:
+def carry_out[T](delivery: Delivery[T]) -> T:
     while True:
         started = time.monotonic()
         try:

@@ -30,7 +30,7 @@ class Draft:
     tail: str = ""  # comments that stand apart, after the last
 
     @classmethod
-    def of(cls, text: str) -> "Draft":
+    def of(cls, text: str) -> Draft:
         """`text` is a valid lesson's."""
         text = text.rstrip("\n") + "\n"
         bare = _TOKEN.sub(lambda match: " " * len(match[0]) if match["comment"] else match[0], text)
@@ -54,14 +54,14 @@ class Draft:
     def lesson(self) -> Lesson:
         return msgspec.structs.replace(_head_of(self.head), cards=tuple(map(_card_of, self.cards)))
 
-    def saying(self, key: str, text: str, language: str) -> "Draft":
+    def saying(self, key: str, text: str, language: str) -> Draft:
         """With another "title" or "summary"."""
         return replace(self, head=_edited(self.head, lambda top: _put_text(top, key, text, language)))
 
-    def card_saying(self, index: int, click: int | None, text: str, language: str) -> "Draft":
+    def card_saying(self, index: int, click: int | None, text: str, language: str) -> Draft:
         return self._changing(index, click, lambda table: _put_text(table, "say", text, language))
 
-    def card_with(self, index: int, click: int | None, entries: dict[str, Any]) -> "Draft":
+    def card_with(self, index: int, click: int | None, entries: dict[str, Any]) -> Draft:
         """`click` is one of the card's `then`. An entry of None is taken out."""
 
         def change(table: Any) -> None:
@@ -73,7 +73,7 @@ class Draft:
 
         return self._changing(index, click, change)._in_this_format()
 
-    def with_clicks(self, index: int, start: int, stop: int, *added: dict[str, Any]) -> "Draft":
+    def with_clicks(self, index: int, start: int, stop: int, *added: dict[str, Any]) -> Draft:
         """The card's `then` from `start` to `stop` gives way to those `added`."""
 
         def change(card: Any) -> None:
@@ -87,20 +87,20 @@ class Draft:
 
         return self._changing(index, None, change)._in_this_format()
 
-    def with_card(self, index: int, entries: dict[str, Any]) -> "Draft":
+    def with_card(self, index: int, entries: dict[str, Any]) -> Draft:
         return self.arranged([*self.cards[:index], _card_text(entries), *self.cards[index:]])._in_this_format()
 
-    def arranged(self, cards: list[str]) -> "Draft":
+    def arranged(self, cards: list[str]) -> Draft:
         return replace(self, cards=tuple(cards))
 
-    def _changing(self, index: int, click: int | None, change: Callable[[Any], object]) -> "Draft":
+    def _changing(self, index: int, click: int | None, change: Callable[[Any], object]) -> Draft:
         cards = list(self.cards)
         cards[index] = _edited(
             cards[index], lambda top: change(top["card"][0] if click is None else top["card"][0]["then"][click])
         )
         return self.arranged(cards)
 
-    def _in_this_format(self) -> "Draft":
+    def _in_this_format(self) -> Draft:
         """Since it may now have keys that an earlier one lacks."""
         if _head_of(self.head).format == VERSION:
             return self

@@ -128,9 +128,9 @@ class LessonCard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     options: dict[str, Any] = {}
     tokens: tuple[Index, ...] = ()  # the hypothesis, if it isn't the winner
     branches: tuple[tuple[Index, ...], ...] = ()  # as `Run.branches` gives them
-    offline: "LessonCard | None" = None  # what to show instead, if the checkpoint would have to be downloaded
+    offline: LessonCard | None = None  # what to show instead, if the checkpoint would have to be downloaded
 
-    def clicks(self, step: int, steps: int) -> "list[LessonCard]":
+    def clicks(self, step: int, steps: int) -> list[LessonCard]:
         """The card as it is after each click, on a run of so many `steps` that it opens at `step`."""
         last = step if self.until is None else min(steps, self.until if self.until > 0 else steps + 1 + self.until)
         cards: list[LessonCard] = [

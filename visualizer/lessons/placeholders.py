@@ -121,5 +121,5 @@ def value_of(name: str, scene: Scene) -> str:
         return "?"
     try:
         return str(PLACEHOLDERS[name](scene))
-    except (KeyError, IndexError, AttributeError):  # a teacher's card may ask for what its model doesn't have
+    except KeyError, IndexError, AttributeError:  # a teacher's card may ask for what its model doesn't have
         return "–"

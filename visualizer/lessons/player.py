@@ -54,7 +54,7 @@ class LessonPlayer(QObject):
         self._session.runs.settled.connect(self._follow)
         self._session.feed.asked.connect(self._carry_out)
 
-    def copy_from(self, other: "LessonPlayer") -> None:
+    def copy_from(self, other: LessonPlayer) -> None:
         self.lesson, self.index, self.card, self.scene = other.lesson, other.index, other.card, other.scene
 
     def course(self) -> list[Lesson]:

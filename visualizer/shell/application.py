@@ -52,7 +52,7 @@ def missing_library(error: str) -> str:
     )
 
 
-def application(display: bool = True) -> "QApplication":
+def application(display: bool = True) -> QApplication:
     from PySide6.QtCore import qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -80,7 +80,7 @@ def _exit_instead_of_aborting(kind: Any, _context: Any, _message: str) -> None:
 
 
 @cache
-def _prepare(app: "QApplication") -> None:
+def _prepare(app: QApplication) -> None:
     from PySide6.QtCore import QLoggingCategory
     from PySide6.QtGui import QFontDatabase, QIcon
 

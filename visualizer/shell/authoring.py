@@ -29,7 +29,7 @@ class Authoring(QObject):
         self._editor.diverted.connect(self._tell_of_copy)
 
     @cached_property
-    def thumbnails(self) -> "CardPictures":
+    def thumbnails(self) -> CardPictures:
         from ..editor.thumbnails import CardPictures
 
         return CardPictures(self._frame.session, self)

@@ -60,7 +60,7 @@ class Frame(QFrame):
         session.feed.asked.connect(self._carry_out)
         session.runs.settled.connect(self._describe_model)
 
-    def copy_from(self, other: "Frame", page: str) -> None:
+    def copy_from(self, other: Frame, page: str) -> None:
         self.page_name, self.preferences.speed = page, other.transport.speed
         self._page_choices = {page: other.pages[page].chosen()}
         self.player.copy_from(other.player)

@@ -97,7 +97,7 @@ class InspectHead:
 
 @dataclass(frozen=True)
 class FollowLink:
-    link: "Link"  # a finding's or a head's
+    link: Link  # a finding's or a head's
     settings: Settings
 
 

@@ -64,7 +64,7 @@ def read_preferences(path: Path) -> Preferences:
         preferences = read_json(path, Preferences)
         preferences.remember(preferences.moment().request, preferences.branches)
         msgspec.convert(preferences.options, Settings)
-    except (AttnscopeError, msgspec.ValidationError):
+    except AttnscopeError, msgspec.ValidationError:
         return Preferences()
     return preferences
 

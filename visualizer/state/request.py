@@ -26,10 +26,10 @@ class Request:
         """All that decides which checkpoint is opened."""
         return self.checkpoint, self.weights, self.tokenizer
 
-    def with_text(self, text: str) -> "Request":
+    def with_text(self, text: str) -> Request:
         return replace(self.without(*SENTENCE_OPTIONS), text=text)
 
-    def same_training(self, other: "Request") -> bool:
+    def same_training(self, other: Request) -> bool:
         return split_snapshot(self.checkpoint)[0] == split_snapshot(other.checkpoint)[0]
 
     def ablate_toggling(self, head: Head) -> tuple[str, ...]:
@@ -42,10 +42,10 @@ class Request:
     def toggling(self, option: str, position: int) -> tuple[int, ...]:
         return tuple(sorted(set(self.options.get(option, ())) ^ {position}))
 
-    def with_options(self, **changes: Any) -> "Request":
+    def with_options(self, **changes: Any) -> Request:
         return replace(self, options=self.options | changes)
 
-    def without(self, *names: str) -> "Request":
+    def without(self, *names: str) -> Request:
         return replace(self, options={name: value for name, value in self.options.items() if name not in names})
 
 

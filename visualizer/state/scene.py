@@ -131,7 +131,7 @@ class Shown:
     enlarged: str | None = None
 
     @classmethod
-    def read(cls, stored: dict[str, Any]) -> "Shown":
+    def read(cls, stored: dict[str, Any]) -> Shown:
         try:
             return msgspec.convert(stored, cls)
         except msgspec.ValidationError:  # no reason to withhold the run

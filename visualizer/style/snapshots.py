@@ -50,7 +50,7 @@ def best_words(timeline: Timeline, validation: Validation, best: int) -> str:
     return words if value is None else f"{words} ({measure} {score_text(value)})"
 
 
-def changes_summary(changes: "Changes") -> str:
+def changes_summary(changes: Changes) -> str:
     counts = {"better": len(changes.better), "worse": len(changes.worse), "different": len(changes.different)}
     if changes.judged:
         text = tr("A is better on {better:,}, worse on {worse:,}, and the same on {same:,}.")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class ChangesView(TableView):
     row_heights = 26, 34
 
-    def __init__(self, feed: SceneFeed, changes: Callable[[Scene], "Changes"]) -> None:
+    def __init__(self, feed: SceneFeed, changes: Callable[[Scene], Changes]) -> None:
         super().__init__(feed)
         self.changes = changes
         self._rows: list[Change] = []

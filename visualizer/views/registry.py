@@ -56,10 +56,10 @@ VIEWS = {
 }
 
 
-def view_class(name: str) -> type["View"]:
+def view_class(name: str) -> type[View]:
     module, _, kind = VIEWS[name].home.partition(":")
     return getattr(import_module(f".{module}", __package__), kind)
 
 
-def make_view(name: str, feed: "SceneFeed") -> "View":
+def make_view(name: str, feed: SceneFeed) -> View:
     return view_class(name)(feed, *filter(None, [VIEWS[name].kind]))

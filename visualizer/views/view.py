@@ -40,12 +40,12 @@ ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 
 @dataclass(frozen=True)
 class Pressed:
-    view: "View"
+    view: View
 
 
 @dataclass(frozen=True)
 class ExportView:
-    view: "View"
+    view: View
     to_clipboard: bool = False
     path: Path | None = None  # with neither, the user is asked
 

@@ -37,7 +37,7 @@ class Cell:
     value: float | None = None  # to sort by; without one, the bar, or else the text
 
     @classmethod
-    def of(cls, given: "Cell | str | float | None") -> "Cell":
+    def of(cls, given: Cell | str | float | None) -> Cell:
         if isinstance(given, Cell):
             return given
         if given is None or isinstance(given, str):

@@ -1,7 +1,6 @@
 """Rows, columns and panels. Sizes are in units, which `apply_look` turns into pixels."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -13,7 +12,6 @@ from PySide6.QtWidgets import (
 
 from ..style.theme import Look
 
-W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # None is empty space; a number is a stretch factor
 Margins = tuple[int, int, int, int]
 
@@ -72,7 +70,7 @@ def panel(layout: QLayout, name: str = "") -> QFrame:
     return frame
 
 
-def wide(widget: W, units: int) -> W:
+def wide[W: QWidget](widget: W, units: int) -> W:
     widget.setProperty("width_units", units)
     widget.setFixedWidth(units)
     widget.setSizePolicy(QSizePolicy.Policy.Fixed, widget.sizePolicy().verticalPolicy())

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,6 @@ from numpy.typing import NDArray
 from ...checkpoint.settings import parse_head
 from ...decoding.run import Bools, Choice, Floats, Run
 from ...transformer.tap import Kind
-
-Number = TypeVar("Number", bound=np.generic)
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ def stack(rows: Sequence[Floats]) -> Floats:
     return matrix
 
 
-def shrink(matrix: NDArray[Number], rows: int, columns: int) -> NDArray[Number]:
+def shrink[Number: np.number | np.bool_](matrix: NDArray[Number], rows: int, columns: int) -> NDArray[Number]:
     """Fit the last two axes into rows × columns by keeping each block's maximum, so that no peak is lost."""
     for axis, size in [(-2, rows), (-1, columns)]:
         if (length := matrix.shape[axis]) > size:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -25,7 +25,6 @@ from ...transformer.tap import Site, Tap, chain
 from ..hypothesis.maps import Head
 from .made_up import made_up_sentences
 
-T = TypeVar("T")
 Example = str | Pair
 BATCH_TOKENS = 128  # short enough to come between two key presses
 CONTINUATION_STEPS = 32  # a language model writes on until it is stopped
@@ -194,7 +193,7 @@ def read_corpus(
     return corpus
 
 
-def spread(items: Sequence[T], count: int) -> list[T]:
+def spread[T](items: Sequence[T], count: int) -> list[T]:
     """A sample of at most `count`, evenly spaced."""
     count = min(count, len(items))
     return [items[index * len(items) // count] for index in range(count)]

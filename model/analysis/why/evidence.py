@@ -21,9 +21,9 @@ class Evidence:
     scores: Floats  # the source's or the prompt's tokens, and then each later position that the decoder has read
     sources: int
     # Occlusion's passes give the likeliest other tokens' numbers for nothing: by token, its own evidence.
-    rivals: "dict[int, Evidence]" = field(default_factory=dict)
+    rivals: dict[int, Evidence] = field(default_factory=dict)
 
-    def against(self, token: int) -> "Evidence":
+    def against(self, token: int) -> Evidence:
         rival = self.rivals[token]
         return Evidence(self.value - rival.value, self.scores - rival.scores, self.sources)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ...support.errors import AttnscopeError
 from ...support.language import tr
@@ -20,7 +20,6 @@ Progress = Callable[[int, int], None]  # bytes done, and bytes in all
 TIMEOUT = 10  # seconds to wait for the Hub's first answer
 PAUSES = (1, 2, 4, 8)  # seconds between tries while the Hub is busy
 LONGEST_PAUSE = 30  # if it asks for more, the user is told instead
-T = TypeVar("T")
 
 
 def is_cached(model_id: str) -> bool:
@@ -64,7 +63,7 @@ def cached_folder(model_id: str, weights: bool = True) -> Path | None:
         if not weights and exists(layout.TOKENIZERS[-1]):
             return folder
         layout.weight_paths(model_id, folder)
-    except (AttnscopeError, ValueError):  # ValueError: not a valid id
+    except AttnscopeError, ValueError:  # ValueError: not a valid id
         return None
     return folder if layout.is_lora(exists) or layout.has_tokenizer(folder) else None
 
@@ -129,7 +128,7 @@ def _download(model_id: str, progress: Progress, weights: bool) -> Path:
     return folder
 
 
-def _patiently(request: Callable[[], T], waiting: Callable[[], None]) -> T:
+def _patiently[T](request: Callable[[], T], waiting: Callable[[], None]) -> T:
     """Ask again while the Hub is busy. `waiting` is called meanwhile, so that it can cancel."""
     for pause in PAUSES:
         try:

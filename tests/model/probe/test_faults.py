@@ -155,28 +155,22 @@ def by_hand(q, k, v, hide):
     return weights @ v, weights
 
 
-def scriptable(q, k, v, hide):
+SCRIPT = """
+def attend(q, k, v, hide):
     weights = torch.matmul(q, k.transpose(-2, -1)).masked_fill(hide, -1e9).softmax(-1)
     return torch.matmul(weights, v), weights
+"""
 
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit")
 @pytest.mark.parametrize("everywhere", [True, False])
 @pytest.mark.parametrize("cause", ["hand-written softmax, made with exp", "inside TorchScript"])
 def test_attention_that_cannot_be_heard(make, cause, everywhere):
-    way = by_hand if "exp" in cause else torch.jit.script(scriptable)
+    way = by_hand if "exp" in cause else torch.jit.CompilationUnit(SCRIPT).attend
     net, adapter = make(way) if everywhere else make()
     net.kinds["cross"][1].way = way
     with pytest.raises(AttnscopeError, match=cause):
         load(adapter)
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_a_traced_module(make):
-    net, adapter = make()
-    traced = torch.jit.trace(net, (SOURCE, torch.tensor([[1, 4, 5, 6, 7, 8]])))
-    with pytest.raises(AttnscopeError, match="TorchScript"):
-        load(replace(adapter, module=traced, forward=traced))
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ class LimitView(ChartView):
         chart, sizes = area.adjusted(0, lines * PITCH + 8, 0, 0), cache_sizes(hypothesis, scene.index)
         steps, capacity = np.arange(1, scene.index + 2), hypothesis.capacity(scene.index, scene.concealed)
         whole = sizes.a_position * (hypothesis.prompt + steps)
-        series = [Series(tr("all of it"), steps, whole, colors.self_, f": {wording.size(whole[-1])}")]
+        series = [Series(tr("all of it"), steps, whole, colors.self_, f": {wording.size(int(whole[-1]))}")]
         if scene.run.drops_positions:
             series.append(Series(tr("limited"), steps, sizes.own, colors.what_if, f": {wording.size(sizes.own[-1])}"))
         if chart.height() >= 70:

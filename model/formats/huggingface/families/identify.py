@@ -31,6 +31,6 @@ def identify(described: Described) -> Family | None:
     family = kind(described.config)
     try:
         family.architecture()
-    except (UnimplementedError, msgspec.ValidationError):
+    except UnimplementedError, msgspec.ValidationError:
         return None
     return family
