@@ -20,6 +20,10 @@ def libraries_frozen():
     gc.freeze()
 
 
+def pytest_sessionfinish():
+    gc.unfreeze()  # or triton reports its frozen objects as leaks
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Keeps every test, and the processes that it starts, away from the user's own preferences and models."""

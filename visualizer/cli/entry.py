@@ -18,7 +18,7 @@ from .messages import say
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    atexit.register(gc.freeze)  # or Python spends half a second, as it exits, looking for garbage among torch's objects
+    atexit.register(_skip_the_last_collection)
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # as under pythonw
             setattr(sys, name, io.StringIO())
@@ -54,6 +54,12 @@ def main(argv: list[str] | None = None) -> int:
         say(f"The GPU failed: {str(error).splitlines()[0]} --device cpu does without it.")
         return 1
     return 0
+
+
+def _skip_the_last_collection() -> None:
+    """Python would spend half a second, as it exits, looking for garbage among torch's objects."""
+    if "triton" not in sys.modules:  # which torch may import, and which then lists its uncollected objects as leaks
+        gc.freeze()
 
 
 def _adapter_advice(weights: str) -> str:

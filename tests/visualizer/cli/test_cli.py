@@ -215,9 +215,7 @@ def test_ctrl_c_under_start_py_lets_a_slow_save_finish(tmp_path, pytestconfig, s
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
 
 
-@pytest.mark.parametrize(
-    "how", [signal.SIGTERM, *[signal.SIGINT, getattr(signal, "SIGKILL", 0)] * (os.name == "posix")]
-)
+@pytest.mark.parametrize("how", [signal.SIGTERM, *([signal.SIGINT, signal.SIGKILL] if os.name == "posix" else [])])
 def test_a_killed_training_resumes(tmp_path, capsys, script, how):
     words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "60", "--set", "batch=8"]
     process = training_under_way(words, tmp_path, [sys.executable, "-c", script])
