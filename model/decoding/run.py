@@ -54,7 +54,6 @@ class Prefill:
     """A prompt's positions before its last, which are all computed at once and predict nothing that is used."""
 
     self_attention: list[Floats]  # for each position: (layers, heads, positions so far)
-    cache_bytes: int  # of one position
     keys_values: Tensor | None  # (positions, layers, 2, heads, d_k)
     masked: list[Bools | None]  # for each position, as in a record
 

@@ -114,14 +114,10 @@ class Stepper:
             rows = [own[position, :, :, : position + 1].cpu().numpy().copy() for position in range(count)]
             hidden = _on_host(masks[0])
             masked = [_if_any(hidden, position, position + 1) for position in range(count)]
-            self.prefill = Prefill(rows, self._cache_bytes(kept[0]), kept[:count].clone(), masked)
+            self.prefill = Prefill(rows, kept[:count].clone(), masked)
         # Cloned, or a step's rows would keep the whole matrices alive.
         own, cross, kept = (each[-last:].clone(memory_format=torch.contiguous_format) for each in (own, cross, kept))
         return Outputs(logits, own, cross, kept, *(each if each is None else each[-last:] for each in masks))
-
-    def _cache_bytes(self, keys_values: Tensor) -> int:
-        """Of one position. A hosted model's cache may hold less than attention reads, as when it is compressed."""
-        return sum(self._traits.cache_bytes) or keys_values.nbytes
 
     def _record(self, outputs: Outputs, rows_a_source: int, growing: bool = False) -> tuple[list[Record], Tensor]:
         log_probabilities, own, cross = to_host(outputs.logits.log_softmax(-1), outputs.own, outputs.cross)
@@ -131,7 +127,8 @@ class Stepper:
         if self._settings.repetition_penalty != 1:
             offsets = (outputs.logits.amax(-1).cpu().numpy() - values[:, 0]).tolist()
         own_masked, cross_masked = _on_host(outputs.own_masked), _on_host(outputs.cross_masked)
-        size = self._cache_bytes(outputs.keys_values[0])
+        # Of one position. A hosted model's cache may hold less than attention reads, as when it is compressed.
+        size = sum(self._traits.cache_bytes) or outputs.keys_values[0].nbytes
         for row, added in enumerate(outputs.keys_values.unbind()):
             seen = own.shape[-1] - (len(own) - 1 - row if growing else 0)
             length = self._lengths[row // rows_a_source] if len(self._lengths) > 1 else None  # without the padding

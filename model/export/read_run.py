@@ -104,7 +104,7 @@ def _rebuild(header: RunHeader, arrays: dict[str, Any], version: int) -> Opened:
     _expect(set(np.unique(ids).tolist()) <= header.labels.keys(), mark("the labels"))
     _expect(0 < len(source.ids) == len(source.labels) > max(header.settings.hide, default=0), mark("the source"))
     if prompt:
-        run.prefill = Prefill(own[:prompt], header.cache_bytes[0], None, masks["self"][:prompt])
+        run.prefill = Prefill(own[:prompt], None, masks["self"][:prompt])
 
     steps: list[Step] = []
     choices: list[Choice] = []

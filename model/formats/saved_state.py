@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -82,10 +82,14 @@ def states_in(saved: Any, origin: str | os.PathLike[str]) -> dict[Keys, Weights]
 
 
 def unwrapped(state: Weights) -> Weights:
+    return dict(zip(plain_names(state), state.values()))
+
+
+def plain_names(names: Iterable[str]) -> list[str]:
     """Without the prefixes of torch.compile and DataParallel. A "module." that only some names have is the model's."""
-    plain = {re.sub(r"(?<![^.])_orig_mod\.", "", name): weight for name, weight in state.items()}
-    while all(name.startswith("module.") for name in plain):
-        plain = {name.removeprefix("module."): weight for name, weight in plain.items()}
+    plain = [re.sub(r"(?<![^.])_orig_mod\.", "", name) for name in names]
+    while plain and all(name.startswith("module.") for name in plain):
+        plain = [name.removeprefix("module.") for name in plain]
     return plain
 
 

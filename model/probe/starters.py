@@ -207,14 +207,14 @@ def _argument(name: str, given: Value) -> str:
 
 def _state(found: Found) -> str:
     first, *others = ("".join(f"[{key!r}]" for key in keys) for keys in found.places)
-    name, facts = found.file.name, []
+    name, sentences = found.file.name, []
     if first or found.whole:
-        facts += [f"read_state unwraps {name}{first}." if first else f"read_state takes the weights out of {name}."]
+        sentences += [f"read_state unwraps {name}{first}." if first else f"read_state takes the weights out of {name}."]
     if found.wrapped:
-        facts += ['It drops "module." and "_orig_mod." from the names.']
+        sentences += ['It drops "module." and "_orig_mod." from the names.']
     if others:
-        facts += [f"For those in {others[0]}: read_state(weights, {', '.join(map(repr, found.places[1]))})."]
-    lines = [_comment(" ".join(facts))] if facts else []
+        sentences += [f"For those in {others[0]}: read_state(weights, {', '.join(map(repr, found.places[1]))})."]
+    lines = [_comment(" ".join(sentences))] if sentences else []
     if not (prefix := found.source and found.source.prefix):
         return "\n".join([*lines, "net.load_state_dict(read_state(weights))"])
     state = f"state = {{name.removeprefix({prefix!r}): tensor for name, tensor in read_state(weights).items()}}"

@@ -1,7 +1,6 @@
 """The tensors in a model's files, read one at a time so that the files are never in memory beside the model."""
 
 import pickle
-import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -14,9 +13,7 @@ from torch import Tensor
 from ...support.errors import AttnscopeError
 from ...support.files import reading
 from ...support.language import tr
-
-# What DistributedDataParallel and torch.compile put into names. The second may wrap a layer at a time.
-WRAPPERS = r"^(module\.|_orig_mod\.)+|(?<=\.)_orig_mod\."
+from ..saved_state import plain_names
 
 
 class _Lazy(Mapping[str, Tensor]):
@@ -43,8 +40,8 @@ class Stored(_Lazy):
         for path in paths:
             with reading(path):
                 readers = _safetensors(path) if path.suffix == ".safetensors" else _pickled(path)
-            for name, reader in readers.items():
-                if self._readers.setdefault(re.sub(WRAPPERS, "", name), reader) is not reader:
+            for name, reader in zip(plain_names(readers), readers.values()):
+                if self._readers.setdefault(name, reader) is not reader:
                     raise AttnscopeError(
                         tr("{folder} holds the tensor {name} twice.").format(folder=path.parent, name=name)
                     )
