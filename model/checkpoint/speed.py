@@ -19,7 +19,7 @@ from ..transformer.transformer import FeedForward, Layer, LayerStack, Residual, 
 
 BLOCKS_HELP = torch.backends.mkl.is_available()  # other libraries multiply a plain matrix faster
 _GLOBAL_HOOKS, _GLOBAL_PRE_HOOKS = nn.modules.module._global_forward_hooks, nn.modules.module._global_forward_pre_hooks
-BLOCK = 32  # rows of a matrix that are multiplied at a time: few enough to stay in a core's cache
+BLOCK, SMALL_BLOCK = 64, 16  # rows of a matrix that are multiplied at a time: few enough to stay in a core's cache
 MANY_ROWS = 64  # of an input: a text so long that one plain product is as fast
 
 
@@ -48,7 +48,10 @@ class _Product:
     """
 
     def __init__(self) -> None:
-        self._weight = self._blocks = torch.empty(0)  # kept, since a call of torch costs as much as a small product
+        self._weight = torch.empty(0)
+        self._blocks: dict[
+            int, Tensor
+        ] = {}  # by their size; kept, since making a view costs as much as a small product
 
     def __reduce__(self) -> Any:
         return _Product, ()  # a copy of the model must not drag the views along
@@ -56,14 +59,18 @@ class _Product:
     def of(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         if not (BLOCKS_HELP and torch.is_inference_mode_enabled() and x.is_cpu and x.ndim == 3):
             return F.linear(x, weight, bias)
-        (batch, length, inputs), (count, left_over) = x.shape, divmod(weight.shape[0], BLOCK)
-        if not (count and 0 < (rows := batch * length) < MANY_ROWS):
+        batch, length, inputs = x.shape
+        rows = batch * length
+        size = SMALL_BLOCK if 2 < rows <= 8 and inputs >= 512 else BLOCK  # as measured for beams on wide models
+        count, left_over = divmod(weight.shape[0], size)
+        if not (count and 0 < rows < MANY_ROWS):
             return F.linear(x, weight, bias)
         if not self._weight.is_set_to(weight):
-            self._weight = weight.detach()
-            self._blocks = self._weight[: count * BLOCK].unflatten(0, (count, BLOCK)).mT  # (count, inputs, BLOCK)
+            self._weight, self._blocks = weight.detach(), {}
+        if size not in self._blocks:
+            self._blocks[size] = self._weight[: count * size].unflatten(0, (count, size)).mT  # (count, inputs, size)
         repeated = x.contiguous().as_strided((count, rows, inputs), (0, inputs, 1))
-        y = torch.bmm(repeated, self._blocks)  # (count, rows, BLOCK)
+        y = torch.bmm(repeated, self._blocks[size])  # (count, rows, size)
         y = (y if rows == 1 else y.transpose(0, 1)).reshape(batch, length, -1)
         if left_over:
             y = torch.cat([y, F.linear(x, weight[-left_over:])], dim=-1)

@@ -3,6 +3,7 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -100,3 +101,14 @@ def test_weights_that_are_changed_after_a_pass_count_in_the_next(in_place):
         ours.data = ours.data.copy_(theirs.data) if in_place else theirs.data.clone()
     with torch.inference_mode():
         torch.testing.assert_close(model(SOURCE, TARGET), stock_twin(other)(SOURCE, TARGET), atol=1e-4, rtol=0)
+
+
+def test_one_wide_layer_serves_any_number_of_rows_in_turn(monkeypatch):
+    monkeypatch.setattr(speed, "BLOCKS_HELP", True)
+    generator, layer = torch.Generator().manual_seed(0), nn.Linear(512, 150)
+    speed.speed_up_products(layer, leave=[])
+    weight, bias = (each.detach().double().numpy() for each in (layer.weight, layer.bias))
+    for rows in (1, 4, 2, 8, 9, 100, 4):
+        x = torch.randn(512, rows, 1, generator=generator).permute(1, 2, 0)
+        with torch.inference_mode():
+            np.testing.assert_allclose(layer(x), x.double().numpy() @ weight.T + bias, atol=1e-5)
