@@ -11,7 +11,7 @@ from .checkpoint.catalog import BARE_WEIGHTS, BUNDLED, PRESETS, bundled_folder, 
 from .checkpoint.checkpoint import Checkpoint
 from .checkpoint.timeline import Timeline
 from .formats import native, series
-from .formats.huggingface import hub, layout, pretrained
+from .formats.huggingface import hub, layout
 from .formats.untrained import untrained_by_name
 from .support.devices import choose_device
 from .support.errors import AttnscopeError, NeedsAdapterError
@@ -163,4 +163,6 @@ def _load_model(name: str, folder: Path, key: Key, device: torch.device, tokeniz
         raise AttnscopeError(tr("{folder} is not a checkpoint: it has no config.json.").format(folder=folder))
     if key is not None:
         raise AttnscopeError(tr("{name} has no snapshots.").format(name=name))
+    from .formats.huggingface import pretrained  # which a bundled model shouldn't wait for
+
     return pretrained.read(name, folder, device, tokenizer)

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..formats import native
 from ..support.errors import AttnscopeError
 from ..support.files import check_writable, read_json, rename, write_atomically
@@ -29,6 +27,8 @@ def beside(folder: Path, role: str) -> Path:
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Keeps other trainings out of the folder. The system lets go if this process is killed."""
+    from filelock import FileLock, Timeout  # slow to import, and the window's launch comes this way
+
     lock = FileLock(beside(folder, "lock"), timeout=0, is_singleton=True)  # one thread may claim it again
     try:
         folder.resolve().parent.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,11 +13,13 @@ from ...model.support.language import tr
 from ..control.workspace import Workspace
 from ..style.resources import resource
 from ..style.translation import current_language
-from .draft import Draft, new_draft
 from .lesson import MAX_BYTES, PAGES, Lesson, in_language, lesson_text, parse_lesson, with_literals
 from .library import file_name, free_path, is_in_library
 from .player import LessonPlayer
 from .writing import CLICK_KEYS, keys_of
+
+if TYPE_CHECKING:
+    from .draft import Draft
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class LessonEditor(QObject):
         text = path and lesson_text(path)
         if path and text is not None:
             parse_lesson(text, path, may_be_empty=True)
+        from .draft import Draft, new_draft  # tomlkit is not needed at launch
+
         draft, player = Draft.of(text) if text else new_draft(tr("My lesson")), self._player
         index = player.index if player.lesson == draft.lesson else 0
         if path and path.resolve().is_relative_to(resource("lessons").resolve()):

@@ -24,12 +24,13 @@ NO_DISPLAY = (
 
 def require_qt(display: bool) -> None:
     """Import Qt, and check beforehand for what would make it abort."""
-    if sys.platform == "win32":
-        import torch  # noqa: F401  # is reported to fail there when imported after Qt
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     on_x11 = sys.platform == "linux" and (platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY")))
     if display and on_x11 and not os.environ.get("DISPLAY"):
         raise AttnscopeError(NO_DISPLAY)
+    # Before Qt: PySide reads the source of every later import, and on Windows torch is reported to fail after it.
+    import torch  # noqa: F401
+
     try:
         from PySide6.QtCore import QLibraryInfo
         from PySide6.QtWidgets import QApplication

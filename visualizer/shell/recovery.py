@@ -9,9 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
 
 from ...model.checkpoint.catalog import split_snapshot
-from ...model.formats.bare_weights import Found, adapters_near, look_at
 from ...model.formats.trust import is_code
-from ...model.probe.starters import free_name, write_found
 from ...model.support.errors import AttnscopeError, NeedsAdapterError, NeedsTokenizerError, is_gpu_failure
 from ...model.support.language import tr
 from ..control.workspace import Workspace
@@ -83,6 +81,9 @@ class Recovery(QObject):
         return [(tr("Pick the tokenizer's folder…"), pick), (tr("Give its name…"), ask_name)]
 
     def _adapter_offers(self, error: NeedsAdapterError, choose: Choose) -> list[Action]:
+        from ...model.formats.bare_weights import Found, adapters_near, look_at  # not needed at launch
+        from ...model.probe.starters import free_name, write_found
+
         def use(adapter: str | Path) -> None:
             self._notice.dismiss()
             choose(str(adapter), error.weights)

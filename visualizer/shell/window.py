@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QScreen
@@ -25,9 +26,11 @@ from .exports import Exports
 from .frame import Frame
 from .keys import WINDOW_KEYS, move_by_key, move_on, show_keys
 from .menu import build_menu
-from .present import Presentation
 from .recovery import Recovery
 from .transitions import Transitions
+
+if TYPE_CHECKING:
+    from .present import Presentation
 
 TITLE_BAR = 40  # pixels, roughly
 PAUSE = 700  # milliseconds without a change
@@ -97,6 +100,8 @@ class MainWindow(Frame):
 
     def present(self, screen: QScreen | None = None) -> None:
         """By default on another display than the window's, if there is one: that is usually the projector."""
+        from .present import Presentation  # and with it every view, which the launch shouldn't wait for
+
         if self.presentation:
             self.presentation.close()
         shown = self.player.card.view if self.player.card and not self.player.wandered else self.screen_in_view()
