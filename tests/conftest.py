@@ -5,6 +5,7 @@ from attnscope.model.support.errors import AttnscopeError
 from attnscope.visualizer.shell.application import application
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["HF_HUB_ETAG_TIMEOUT"] = "600"  # the oracles download by themselves, and a huge one would overflow
 
 import pytest
 from user import User

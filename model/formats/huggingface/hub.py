@@ -18,6 +18,7 @@ from .hub_errors import BUSY, explain, response_in
 
 Progress = Callable[[int, int], None]  # bytes done, and bytes in all
 TIMEOUT = 10  # seconds to wait for the Hub's first answer
+LONGEST_TIMEOUT = 86_400  # HF_HUB_ETAG_TIMEOUT may be set to more than a socket can wait for
 PAUSES = (1, 2, 4, 8)  # seconds between tries while the Hub is busy
 LONGEST_PAUSE = 30  # if it asks for more, the user is told instead
 
@@ -189,15 +190,18 @@ class _Library:
     """huggingface_hub's global settings. A cancelled download may end after the next has begun, so they are counted."""
 
     def __init__(self) -> None:
-        self._lock, self._users, self._usual = threading.Lock(), 0, (0, False, 0)
+        self._lock, self._users, self._usual = threading.Lock(), 0, (0, False, 0, 0)
 
     @contextmanager
     def quiet_and_interruptible(self) -> Iterator[None]:
         """Plain HTTP in small chunks: Xet reports from threads of its own, where an exception cancels nothing."""
+        from huggingface_hub import constants
+
         with self._lock:
             self._users += 1
             if self._users == 1:
-                self._usual = self._exchange(logging.CRITICAL, True, 2**18)
+                timeout = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_TIMEOUT)
+                self._usual = self._exchange(logging.CRITICAL, True, 2**18, timeout)
         try:
             yield
         finally:
@@ -207,14 +211,15 @@ class _Library:
                     self._exchange(*self._usual)
 
     @staticmethod
-    def _exchange(level: int, no_xet: bool, chunk: int) -> tuple[int, bool, int]:
+    def _exchange(level: int, no_xet: bool, chunk: int, timeout: int) -> tuple[int, bool, int, int]:
         from huggingface_hub import constants
         from huggingface_hub.utils.logging import get_logger
 
         before = get_logger().level, constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE
         get_logger().setLevel(level)
         constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = no_xet, chunk
-        return before
+        usual_timeout, constants.HF_HUB_ETAG_TIMEOUT = constants.HF_HUB_ETAG_TIMEOUT, timeout
+        return *before, usual_timeout
 
 
 _library = _Library()

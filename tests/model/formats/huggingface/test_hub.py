@@ -105,6 +105,12 @@ def test_cancel_and_try_again(server, capfd, kind):
     assert f"Downloading {NAME}: 100%" in capfd.readouterr().err
 
 
+def test_a_timeout_that_stands_for_never(server, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10**10)
+    assert (hub.fetch(NAME, lambda *_: None) / "model.safetensors").is_file()
+    assert constants.HF_HUB_ETAG_TIMEOUT == 10**10
+
+
 def test_shards(server, oracle_of):
     model = oracle_of(server.folder)
     (server.folder / "model.safetensors").unlink()
