@@ -49,9 +49,7 @@ class _Product:
 
     def __init__(self) -> None:
         self._weight = torch.empty(0)
-        self._blocks: dict[
-            int, Tensor
-        ] = {}  # by their size; kept, since making a view costs as much as a small product
+        self._blocks: dict[int, Tensor] = {}  # by their size; kept, since a view costs as much as a small product
 
     def __reduce__(self) -> Any:
         return _Product, ()  # a copy of the model must not drag the views along

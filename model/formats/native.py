@@ -96,10 +96,7 @@ def read(
 
 
 def read_lexicon(folder: Path) -> Lexicon:
-    if not (path := folder / LEXICON).exists():
-        return Lexicon()
-    with reading(path):  # large, and with no NaN in it, so the faster reader serves
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Lexicon)
+    return read_json(folder / LEXICON, Lexicon) if (folder / LEXICON).exists() else Lexicon()
 
 
 def read_vocabularies(folder: Path, architecture: Architecture) -> tuple[Vocabulary, Vocabulary]:
