@@ -7,8 +7,8 @@ from torch import Tensor
 
 from ..checkpoint.checkpoint import Checkpoint
 from ..transformer.tap import Tap, chain, untapped
-from .recording import AttentionRecorder
-from .run import Floats, Run, Step
+from .recording import AttentionRecorder, RowRecorder
+from .run import Bools, Floats, Run, Step
 from .what_if import what_if_tap
 
 
@@ -42,6 +42,13 @@ def attention_at(run: Run, step: Step) -> dict[str, Floats]:
     """The same, for the pass behind a step of a run."""
     replay(run, step, recorder := AttentionRecorder())
     return _stacked(recorder)
+
+
+def encoder_maps(run: Run, step: Step) -> tuple[Floats, Bools | None]:
+    """The encoder's attention, and what its masks hid, if it has any: (layers, queries, keys)."""
+    replay(run, step, recorder := RowRecorder())
+    masked = recorder.masked("encoder")
+    return _stacked(recorder)["encoder"], None if masked is None else masked[0].cpu().numpy()
 
 
 def whole_maps(run: Run, step: Step, kinds: Sequence[str]) -> dict[str, Floats]:

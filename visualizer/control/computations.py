@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ...model.analysis.hypothesis.effect import Effect, effect_of
 from ...model.analysis.hypothesis.heatmaps import Heatmap, heatmap
@@ -22,8 +23,8 @@ from ...model.analysis.inside.work import Work, cached_matrices, measure_work
 from ...model.analysis.why.evidence import Evidence, evidence_for
 from ...model.analysis.why.parts import Parts, parts_of
 from ...model.analysis.why.shown import evidence_map, shares_over, steps_only
-from ...model.decoding.passes import whole_maps
-from ...model.decoding.run import Floats, Run, Step
+from ...model.decoding.passes import encoder_maps, whole_maps
+from ...model.decoding.run import Bools, Floats, Run, Step
 from ...model.support.errors import AttnscopeError
 from ...model.support.language import tr
 from ...model.transformer.tap import Kind
@@ -51,13 +52,14 @@ class Computations:
     def rows(self, scene: Scene, kind: Kind) -> Sequence[Floats]:
         """Every head's rows so far, each (layers, heads, keys)."""
         passed = self._passed(scene, kind)
-        return scene.hypothesis.rows(kind)[: scene.position + 1] if passed is None else passed[1]
+        return scene.hypothesis.rows(kind)[: scene.position + 1] if passed is None else passed.rows
 
     def heatmap(self, scene: Scene, head: Head) -> Heatmap:
         passed, display = self._passed(scene, head.kind), scene.display
-        matrix = scene.hypothesis.matrix(head) if passed is None else head.pick(passed[0])
+        matrix = scene.hypothesis.matrix(head) if passed is None else head.pick(passed.maps)
+        mask = passed.encoder_mask if passed else None
         options = {name: getattr(display, name) for name in ("merge_words", "hide_special", "fold_template")}
-        return heatmap(scene.hypothesis, scene.index, head, matrix, concealed=scene.concealed, **options)
+        return heatmap(scene.hypothesis, scene.index, head, matrix, mask, concealed=scene.concealed, **options)
 
     def trace(self, scene: Scene) -> dict[Key, Floats]:
         if not walks_encoder(scene):
@@ -176,23 +178,30 @@ class Computations:
             scene, "parts", path[-1], lambda run, step: parts_of(run, [path[step.number - 1]])[0]
         )
 
-    def _passed(self, scene: Scene, kind: Kind) -> tuple[Floats, list[Floats]] | None:
-        """The attention (L, H, queries, keys) and its rows, where recorded rows can't give it."""
+    def _passed(self, scene: Scene, kind: Kind) -> _Passed | None:
+        """Where recorded rows can't give the attention."""
         run = scene.run
         require_kind(scene, kind)
         if kind != "encoder" and not run.needs_pass(scene.step):
             return None
-        if (stored := run.stored_maps.get(None if kind == "encoder" else scene.step, {}).get(kind)) is not None:
+        stored = run.stored_maps.get(None if kind == "encoder" else scene.step, {}).get(kind)
+        if stored is not None and not (kind == "encoder" and run.checkpoint.has_weights):  # its mask isn't stored
             return _with_rows(stored)
         if kind == "encoder":
             first = scene.hypothesis.path[0].step
-            return self._answers.fetch("encoder", None, partial(_pass_rows, run, first, ["encoder"]))[kind]
-        return self._answers.fetch_for_step(scene, "pass", None, partial(_pass_rows, kinds=["self", "cross"]))[kind]
+            return self._answers.fetch("encoder", None, lambda: _with_rows(*encoder_maps(run, first)))
+        return self._answers.fetch_for_step(scene, "pass", None, _decoder_rows)[kind]
 
 
-def _pass_rows(run: Run, step: Step, kinds: list[str]) -> dict[str, tuple[Floats, list[Floats]]]:
-    return {kind: _with_rows(maps) for kind, maps in whole_maps(run, step, kinds).items()}
+class _Passed(NamedTuple):
+    maps: Floats  # (L, H, queries, keys)
+    rows: list[Floats]
+    encoder_mask: Bools | None
 
 
-def _with_rows(maps: Floats) -> tuple[Floats, list[Floats]]:
-    return maps, list(maps.transpose(2, 0, 1, 3))
+def _decoder_rows(run: Run, step: Step) -> dict[str, _Passed]:
+    return {kind: _with_rows(maps) for kind, maps in whole_maps(run, step, ["self", "cross"]).items()}
+
+
+def _with_rows(maps: Floats, encoder_mask: Bools | None = None) -> _Passed:
+    return _Passed(maps, list(maps.transpose(2, 0, 1, 3)), encoder_mask)

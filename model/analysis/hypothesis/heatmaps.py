@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...decoding.run import Floats, Run
+from ...decoding.run import Bools, Floats, Run
 from .hypothesis import Hypothesis
 from .maps import Head
 from .words import Folds, groups_of, is_start_or_end
@@ -59,6 +59,7 @@ def heatmap(
     index: int,
     head: Head,
     matrix: Floats,
+    encoder_mask: Bools | None = None,  # (layers, queries, keys); the decoder's masks are in its steps
     *,
     merge_words: bool = False,
     hide_special: bool = False,
@@ -79,6 +80,8 @@ def heatmap(
     values: Floats = np.zeros((count, width), np.float32)
     values[:, : len(keys)] = matrix[:count, : len(keys)]
     masked = mask_of(hypothesis, head, count, width)
+    if encoder_mask is not None:
+        masked |= encoder_mask.all(axis=0) if head.layer is None else encoder_mask[head.layer]
     leaks = not over_source and not run.causal and bool(np.triu(values, 1).any())
 
     checkpoint = run.checkpoint

@@ -21,6 +21,27 @@ def test_a_heatmap(user, look_at, truth, head):
     assert_map(look_at(head.kind), truth, head.kind, weights(truth, head))
 
 
+BANDED = """
+from zoo import Stock, adapter, future
+
+def load(weights=None):
+    return adapter(Stock(masks=lambda s, t: {"src_mask": future(s, s, 2) | future(s, s, 3).T}))
+"""
+
+
+@pytest.mark.parametrize("layer", [1, None])
+def test_a_mask_in_the_encoder_is_hatched(user, tmp_path, layer):
+    (tmp_path / "banded.py").write_text(BANDED)
+    user.open(str(tmp_path / "banded.py"), "a b c d")
+    user.session.feed.move(navigation.with_head, Head("encoder", layer, 0))
+    view = user.view("encoder")
+    picture, centres = Picture(view), [view.placed.rect(each, each).center() for each in range(6)]
+    ahead = np.arange(6) - np.arange(6)[:, None]
+    hatched = picture.hatched([each.x() for each in centres], [each.y() for each in centres])
+    np.testing.assert_array_equal(hatched, (ahead >= 2) | (ahead <= -3))
+    assert picture.all("masked")
+
+
 def test_the_grid(user, look_at, truth):
     user.session.feed.move(navigation.with_head, Head("cross", 1, 0))
     picture = look_at("grid")
