@@ -81,7 +81,7 @@ def heatmap(
     values[:, : len(keys)] = matrix[:count, : len(keys)]
     masked = mask_of(hypothesis, head, count, width)
     if encoder_mask is not None:
-        masked |= encoder_mask.all(axis=0) if head.layer is None else encoder_mask[head.layer]
+        masked |= head.pick_mask(encoder_mask)
     leaks = not over_source and not run.causal and bool(np.triu(values, 1).any())
 
     checkpoint = run.checkpoint

@@ -75,7 +75,7 @@ class Hypothesis:
                 mask = np.zeros((len(rows), width), np.bool_)
                 for whole, row in zip(mask, rows):
                     if row is not None:
-                        whole[: row.shape[1]] = row.all(axis=0) if head.layer is None else row[head.layer]
+                        whole[: row.shape[1]] = head.pick_mask(row)
             self._masks[key] = mask
         return self._masks[key]
 

@@ -26,6 +26,10 @@ class Head:
         heads = heads if self.head is None else heads[:, self.head, None]
         return heads[0, 0] if heads.shape[:2] == (1, 1) else heads.mean(axis=(0, 1))
 
+    def pick_mask(self, masked: Bools) -> Bools:
+        """(layers, ...) -> (...). A mean over layers is masked only where all of them are."""
+        return masked.all(axis=0) if self.layer is None else masked[self.layer]
+
     def fits(self, sizes: dict[Kind, tuple[int, int]]) -> bool:
         layers, heads = sizes.get(self.kind, (0, 0))
         return 0 <= (self.layer or 0) < layers and 0 <= (self.head or 0) < heads
