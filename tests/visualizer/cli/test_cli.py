@@ -207,11 +207,15 @@ def test_ctrl_c_under_start_py_lets_a_slow_save_finish(tmp_path, pytestconfig, s
     starter = [sys.executable, "-c", f"import start, sys; start.become(sys.executable, '-c', {slow!r}, *sys.argv[1:])"]
     words = ["train", "reverse", "-o", str(tmp_path / "model"), "--steps", "9999", "--set", "snapshots=1"]
     with training_under_way(words, tmp_path, starter, cwd=pytestconfig.rootpath, start_new_session=True) as process:
+        for saving in (False, True):  # step 2 is on disk, so the next save to begin is of step 3 or later
+            while any(each.name.endswith("-new") for each in tmp_path.iterdir()) != saving:
+                assert process.poll() is None
+                time.sleep(0.001)
         for _ in range(2):  # as a terminal sends it, to an impatient user's whole group
             os.killpg(process.pid, signal.SIGINT)
             time.sleep(0.2)
     assert process.returncode == 130
-    assert load(tmp_path / "model", "cpu").timeline.snapshots[-1].step > 0
+    assert load(tmp_path / "model", "cpu").timeline.snapshots[-1].step >= 3
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
 
 
