@@ -431,8 +431,8 @@
       <translation>改动前后</translation>
     </message>
     <message>
-      <source>Before anything is written, each source token (a row) draws on the others (the columns). Darker is more, and nothing is hidden, since the whole source is known.</source>
-      <translation>在动笔之前，每个原文词元（一行）先从其他词元（各列）吸取信息。颜色越深越多，没有任何遮挡，因为整句原文是已知的。</translation>
+      <source>Before anything is written, each source token (a row) draws on the others (the columns). Darker is more, and usually nothing is hidden, since the whole source is known.</source>
+      <translation>在动笔之前，每个原文词元（一行）先从其他词元（各列）吸取信息。颜色越深越多，通常没有遮挡，因为整句原文是已知的。</translation>
     </message>
     <message>
       <source>Better or worse?</source>

@@ -17,7 +17,7 @@ HELP = {
     ),
     "encoder": mark(
         "Before anything is written, each source token (a row) draws on the others (the columns). Darker is more, "
-        "and nothing is hidden, since the whole source is known."
+        "and usually nothing is hidden, since the whole source is known."
     ),
     "all-self": mark(
         "The model has many self-attention maps, called heads: a few in each layer. Each small picture is one, and "
